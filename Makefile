@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: aide installer lab test style e2e bench
+
+aide: ## Affiche cette liste
+	@sed -n 's/^\([a-z0-9]*\):.*## /make \1	/p' Makefile
+
+installer: .venv/installe ## Construit l'environnement .venv
+
+.venv/installe: requirements.txt pyproject.toml
+	@$(PYTHON) scripts/installer.py
+
+lab: installer ## Ouvre le cours dans JupyterLab
+	@$(BIN)/atelier
+
+test: style ## Lance tous les tests, sans clé ni réseau
+	$(BIN)/atelier generer --verifier
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
+
+style: installer ## Lance ruff et mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+e2e: installer ## Pose la question des congés de bout en bout, au modèle que désigne MODEL
+	$(BIN)/python scripts/e2e.py
+
+bench: installer ## Mesure les vitesses ; BANCS="lecons notation" pour n'en lancer que certains
+	$(BIN)/python -m bancs $(BANCS)
