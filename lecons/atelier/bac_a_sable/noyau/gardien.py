@@ -1,0 +1,153 @@
+"""Le gardien : un processus hors du bac à sable, qui lance le programme et ne le quitte pas.
+
+Son entrée standard est un socket qui le relie à l'appelant. Si elle se ferme, parce que
+l'appelant le demande ou qu'il est mort, il arrête tout. Il y écrit son rapport.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import resource
+import select
+import signal
+import sys
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NoReturn
+
+from . import Consigne, descendance, enveloppes
+
+if TYPE_CHECKING:
+    from .guichet import Guichet
+
+ECHEC_DU_CONFINEMENT = 125
+_RONDE = 0.02 if sys.platform == "linux" else 0.2
+
+
+def _plafonner(consigne: Consigne) -> None:
+    plafonds = {
+        resource.RLIMIT_DATA: consigne.memoire,
+        resource.RLIMIT_FSIZE: consigne.fichier,
+        resource.RLIMIT_CORE: 0,
+    }
+    if deja := descendance.taches_de_la_machine():
+        # Un filet entre deux rondes. La marge laisse vivre les autres programmes de l'utilisateur.
+        plafonds[resource.RLIMIT_NPROC] = deja + consigne.processus + 256
+    for ressource, plafond in plafonds.items():
+        with contextlib.suppress(ValueError, OSError):  # Un plafond plus bas est déjà en place.
+            resource.setrlimit(ressource, (plafond, plafond))
+
+
+def _se_confiner(consigne: Consigne, guichet: Guichet | None) -> None:
+    os.setsid()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.chdir(consigne.dossier)
+    _plafonner(consigne)
+    if consigne.mecanisme == "landlock":
+        from . import landlock, linux, seccomp
+
+        abi = landlock.version()
+        linux.renoncer_aux_privileges()
+        linux.prctl(linux.PR_SET_PDEATHSIG, signal.SIGKILL)
+        landlock.restreindre(consigne, abi, [0, *guichet.plage] if guichet else [])
+        descripteur = seccomp.pour_landlock(consigne, abi).installer(guichet is not None)
+        if guichet:
+            guichet.deposer(descripteur)
+
+
+def _depassement(consigne: Consigne) -> str:
+    # bubblewrap ajoute deux processus, qui ne sont pas ceux du programme.
+    taches = -2 if consigne.mecanisme == "bubblewrap" else 0
+    memoire = 0
+    for _, _, fils, octets in descendance.parcourir():
+        taches, memoire = taches + fils, memoire + octets
+        if taches > consigne.processus:
+            return "processus"
+    return "memoire" if memoire > consigne.memoire else ""
+
+
+def _surveiller(pid: int, consigne: Consigne, guichet: Guichet | None) -> tuple[int, str]:
+    """Attend la fin du programme ou un dépassement. Rend son code et la cause de l'arrêt."""
+    reveil, sonnette = os.pipe()
+    os.set_blocking(sonnette, False)
+    signal.set_wakeup_fd(sonnette, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    attente = select.poll()
+    for descripteur in (0, reveil, *(guichet.ouvrir() if guichet else ())):
+        attente.register(descripteur, select.POLLIN)
+    debut = ronde = time.monotonic()
+    precedent = ""
+    while True:
+        while (fini := os.waitpid(-1, os.WNOHANG))[0]:
+            if fini[0] == pid:
+                code = os.waitstatus_to_exitcode(fini[1])
+                return (code if code >= 0 else 128 - code), ""
+        maintenant = time.monotonic()
+        if maintenant - debut > consigne.delai:
+            return 124, "temps"
+        if maintenant - ronde >= _RONDE:
+            cause = _depassement(consigne)
+            # Entre fork et exec, la mémoire du parent compte double : on la pèse deux fois.
+            if cause == "processus" or (cause and cause == precedent):
+                return 137, cause
+            ronde, precedent = maintenant, cause
+        for descripteur, evenement in attente.poll(_RONDE * 1000):
+            if descripteur == 0:
+                return 137, "demande"
+            if descripteur == reveil:
+                os.read(reveil, 4096)
+            elif guichet and evenement & select.POLLIN:
+                guichet.servir(descripteur)
+            else:
+                attente.unregister(descripteur)
+
+
+def garder(consigne: Consigne, programme: Callable[[], int]) -> NoReturn:
+    """Exécute `programme` dans un enfant confiné, fait le ménage, puis rend compte."""
+    try:
+        guichet = None
+        if sys.platform == "linux":
+            from . import linux
+
+            linux.prctl(linux.PR_SET_CHILD_SUBREAPER, 1)
+        if consigne.mecanisme == "landlock" and consigne.boucle_locale:
+            from .guichet import Guichet
+
+            guichet = Guichet()
+        pid = os.fork()
+        if pid == 0:
+            _se_confiner(consigne, guichet)
+            os._exit(programme())
+        try:
+            rapport = _surveiller(pid, consigne, guichet)
+        finally:
+            descendance.exterminer(pid)
+        os.write(0, json.dumps(rapport).encode())
+    except BaseException as erreur:
+        os.write(2, f"Le bac à sable n'a pas pu être mis en place : {erreur}\n".encode())
+    finally:
+        # Ce processus peut être une copie de l'appelant : il ne doit jamais y retourner.
+        os._exit(ECHEC_DU_CONFINEMENT)
+
+
+def main() -> None:
+    """Reçoit en arguments la consigne, le programme du mécanisme, puis la commande."""
+    consigne, outil, commande = Consigne(*json.loads(sys.argv[1])), sys.argv[2], sys.argv[3:]
+
+    def remplacer() -> int:
+        enveloppe = []
+        if consigne.mecanisme == "bubblewrap":
+            enveloppe = enveloppes.bubblewrap(outil, consigne)
+        elif consigne.mecanisme == "sandbox-exec":
+            enveloppe = enveloppes.sandbox_exec(outil, consigne)
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        complete = enveloppe + commande
+        try:
+            os.execvpe(complete[0], complete, consigne.environnement)
+        except OSError as erreur:
+            os.write(2, f"Impossible de lancer {complete[0]} : {erreur.strerror}.\n".encode())
+        return 127
+
+    garder(consigne, remplacer)
