@@ -1,0 +1,38 @@
+"""Le paquet du cours : il choisit le modèle, affiche et vérifie. Le reste est de l'ADK ordinaire."""
+
+from importlib import import_module
+from typing import Any
+
+# Chaque nom se charge à sa première utilisation : `import atelier` n'importe pas ADK.
+_MODULES = {
+    "Conversation": "execution",
+    "ModeleFaux": "modeles.faux",
+    "ModeleScripte": "modeles.script",
+    "TourEchoue": "execution",
+    "appel": "modeles.demande",
+    "barres": "affichage.graphiques",
+    "bilan": "cahier",
+    "choisir_modele": "modeles",
+    "courbe": "affichage.graphiques",
+    "demarrer": "cahier",
+    "discuter": "affichage.discussion",
+    "donnees": "reglages",
+    "dossier_personnel": "reglages",
+    "lancer_pytest": "execution.essais",
+    "progression": "cahier",
+    "quiz": "exercices",
+    "service_reel": "cahier",
+    "tableau": "affichage",
+    "valider": "exercices",
+}
+__all__ = sorted(_MODULES)
+
+
+def __getattr__(nom: str) -> Any:
+    if nom not in _MODULES:
+        raise AttributeError(f"Le paquet atelier n'a rien qui s'appelle {nom!r}.")
+    return getattr(import_module(f"{__name__}.{_MODULES[nom]}"), nom)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,56 @@
+"""Pour tous les tests, nbmake compris : pas de clé, pas de réseau, pas de trace chez l'apprenant."""
+
+import os
+import runpy
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+RACINE = Path(__file__).parent
+GARDE = RACINE / "tests" / "garde"
+_REGLAGES = ("GOOGLE_", "GEMINI_", "OPENAI_", "BIGQUERY_", "ATELIER_", "ADK_", "MODEL")
+
+
+def pytest_configure(config):
+    for nom in [nom for nom in os.environ if nom.startswith(_REGLAGES)]:
+        del os.environ[nom]
+    dossier = Path(tempfile.mkdtemp(prefix="atelier-tests-"))
+    config.add_cleanup(lambda: shutil.rmtree(dossier, ignore_errors=True))
+    os.environ.update(
+        NO_GCE_CHECK="true",
+        ADK_DISABLE_LOAD_DOTENV="1",
+        ATELIER_SANS_ENV="1",
+        ATELIER_DOSSIER=str(dossier / "travail"),
+        ATELIER_CACHE=str(RACINE / "build" / "cache"),
+        IPYTHONDIR=str(dossier / "ipython"),
+        JUPYTER_PREFER_ENV_PATH="1",
+        GARDE_JOURNAL=str(dossier / "reseau.txt"),
+        PATH=os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+        PYTHONPATH=str(GARDE),
+    )
+    if not getattr(sys, "garde_reseau", False):
+        runpy.run_path(str(GARDE / "sitecustomize.py"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Échoue si le test a visé autre chose que la boucle locale, même en taisant l'erreur."""
+    journal = Path(os.environ["GARDE_JOURNAL"])
+    try:
+        return (yield)
+    finally:
+        if journal.exists():
+            tentatives = journal.read_text(encoding="utf-8")
+            journal.unlink()
+            pytest.fail(f"Tentative de sortie de la machine :\n{tentatives}")
+
+
+@pytest.fixture(autouse=True)
+def dossier_personnel(tmp_path_factory, monkeypatch):
+    """Un dossier d'apprenant neuf pour chaque test."""
+    dossier = tmp_path_factory.mktemp("travail")
+    monkeypatch.setenv("ATELIER_DOSSIER", str(dossier))
+    return dossier

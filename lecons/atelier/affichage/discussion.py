@@ -1,0 +1,53 @@
+"""Une boîte de discussion, pour parler à n'importe quel agent."""
+
+import asyncio
+from typing import Any
+
+import ipywidgets
+
+from atelier.affichage.traces import vue_trace
+from atelier.affichage.vue import Vue, encart
+from atelier.execution import Conversation
+
+
+class Discussion(ipywidgets.VBox):
+    """Le fil des tours, un champ et un bouton. Entrée envoie aussi."""
+
+    def __init__(self, conversation: Conversation, suggestion: str) -> None:
+        self.conversation = conversation
+        self.fil = ipywidgets.HTML()
+        self.champ = ipywidgets.Text(placeholder=suggestion, layout={"flex": "1"})
+        self.bouton = ipywidgets.Button(description="Envoyer", button_style="primary")
+        # En colonne inversée, le navigateur garde le bas du fil à l'écran.
+        defilement = {"max_height": "28em", "overflow": "auto", "flex_flow": "column-reverse"}
+        self.fil.layout.flex = "none"
+        saisie = ipywidgets.HBox([self.champ, self.bouton])
+        super().__init__([ipywidgets.Box([self.fil], layout=defilement), saisie])
+        self._tours: list[str] = []
+        self._tache: asyncio.Future[None] | None = None
+        self.bouton.on_click(self._soumettre)
+        self.champ.on_msg(self._soumettre)
+
+    def _soumettre(self, *_: Any) -> None:
+        message = self.champ.value.strip()
+        if message and not self.bouton.disabled:
+            self.champ.value, self.bouton.disabled = "", True
+            self._tache = asyncio.ensure_future(self.envoyer(message))
+
+    async def envoyer(self, message: str) -> None:
+        try:
+            vue = vue_trace(await self.conversation.essayer(message))
+        except Exception as erreur:  # dans une tâche de fond, personne ne la verrait
+            vue = encart("✗ Le message n'est pas parti", f"{erreur}", "echec")
+            self.champ.value = message
+        self._tours.append(vue.html)
+        self.fil.value = Vue(f'<div class="fil">{"".join(self._tours)}</div>', "").page()
+        self.bouton.disabled = False
+
+    def __repr__(self) -> str:
+        return "Boîte de discussion : exécutez cette cellule dans JupyterLab pour l'utiliser."
+
+
+def discuter(agent: Any, suggestion: str = "Votre message…") -> Discussion:
+    """Ouvre une boîte de discussion avec un agent, ou poursuit une `Conversation`."""
+    return Discussion(agent if isinstance(agent, Conversation) else Conversation(agent), suggestion)

@@ -1,0 +1,79 @@
+"""Une trace en HTML : qui parle, ce qui se passe, ce qui change dans l'état."""
+
+from html import escape
+
+from atelier.affichage.vue import Vue, code, encart, phrase, volet
+from atelier.execution.trace import Changement, Etape, Requete, Trace
+from atelier.modeles import est_faux
+
+
+def installer() -> None:
+    """Apprend à IPython à afficher une `Trace` et une `Requete`."""
+    from IPython.core.getipython import get_ipython
+
+    if shell := get_ipython():
+        formats = shell.display_formatter.mimebundle_formatter
+        formats.for_type(Trace, lambda trace, **_: vue_trace(trace)._repr_mimebundle_())
+        formats.for_type(Requete, lambda requete, **_: vue_requete(requete)._repr_mimebundle_())
+
+
+def vue_trace(trace: Trace) -> Vue:
+    avec_etat = any(etape.changements or etape.outil for etape in trace.etapes)
+    titres = ["qui", "quoi", *(["état modifié"] if avec_etat else [])]
+    lignes = []
+    for etape in [Etape(trace.utilisateur, "texte", trace.message), *trace.etapes]:
+        etat = f'<td class="etat">{"".join(map(_changement, etape.changements))}</td>'
+        lignes.append(f"<tr>{_qui_et_quoi(etape)}{etat if avec_etat else ''}</tr>")
+    tete = "".join(f'<th scope="col">{titre}</th>' for titre in titres)
+    html = f'<table class="trace"><thead><tr>{tete}</tr></thead><tbody>{"".join(lignes)}</tbody></table>'
+    if trace.erreur:
+        html += encart("✗ Le tour a échoué", trace.erreur, "echec").html
+    return Vue(html + _requetes(trace), repr(trace))
+
+
+def vue_requete(requete: Requete) -> Vue:
+    rubriques = requete.rubriques()
+    html = "".join(
+        f"<strong>{titre}</strong><pre>{escape(texte)}</pre>" for titre, texte in rubriques
+    )
+    return Vue(html, str(requete))
+
+
+def _qui_et_quoi(etape: Etape) -> str:
+    qui, classe = etape.auteur, "qui"
+    if etape.genre == "texte":
+        quoi = f'<div class="texte">{phrase(etape.texte)}</div>'
+    elif etape.genre == "appel":
+        quoi = f'<span class="discret">appelle</span> <span class="outil">{code(str(etape))}</span>'
+    elif etape.genre == "resultat":
+        qui, classe = etape.outil, "qui outil"
+        quoi = f'<span class="discret">renvoie</span> {code(str(etape))}'
+    else:
+        quoi = f'<span class="discret">{escape(etape.texte or "écrit dans l’état")}</span>'
+    return f'<td class="{classe}">{escape(qui)}</td><td>{quoi}</td>'
+
+
+def _changement(changement: Changement) -> str:
+    html = f"<code><b>{escape(changement.chemin)}</b></code>"
+    if changement.avant is not None:
+        html += f" <del>−&nbsp;{code(changement.avant)}</del>"
+    if changement.apres is not None:
+        html += f" <ins>+&nbsp;{code(changement.apres)}</ins>"
+    return f"<div>{html}</div>"
+
+
+def _requetes(trace: Trace) -> str:
+    if not trace.requetes:
+        return ""
+    modeles = dict.fromkeys(requete.modele for requete in trace.requetes)
+    noms = ", ".join(dict.fromkeys("faux modèle" if est_faux(nom) else nom for nom in modeles))
+    nombre = len(trace.requetes)
+    titre = f"Ce que le modèle a reçu · {nombre} requête{'s' if nombre > 1 else ''} · {noms}"
+    if not all(map(est_faux, modeles)):
+        titre += f" · {trace.jetons} jetons"
+    volets = [
+        volet(f"Requête {rang}, de {escape(requete.agent)}", vue_requete(requete).html)
+        for rang, requete in enumerate(trace.requetes, 1)
+    ]
+    contenu = vue_requete(trace.requetes[0]).html if nombre == 1 else "".join(volets)
+    return volet(f'<span class="discret">{escape(titre)}</span>', contenu)

@@ -1,0 +1,58 @@
+"""Ce qu'une leçon appelle en l'ouvrant et en la refermant."""
+
+import logging
+import warnings
+from typing import TYPE_CHECKING
+
+from IPython.display import display
+
+from atelier import affichage, exercices, modeles
+from atelier.exercices import catalogue, suivi
+from atelier.reglages import reglage
+
+if TYPE_CHECKING:
+    from google.adk.models.base_llm import BaseLlm
+
+
+def demarrer(lecon: str, strict: bool = False) -> "BaseLlm":
+    """Prépare le notebook, annonce quel modèle répond et le renvoie.
+
+    En mode `strict`, celui des corrigés, une validation qui échoue lève une exception et
+    la progression n'est pas enregistrée.
+    """
+    catalogue.lecon(lecon)
+    exercices.regler(strict=strict)
+    affichage.installer()
+    _calmer_adk()
+    modele = modeles.choisir_modele()
+    display(affichage.encart(*modeles.presenter(modele)))
+    return modele
+
+
+def bilan(lecon: str) -> affichage.Vue:
+    """Le score de l'apprenant sur une leçon, exercice par exercice."""
+    return suivi.dessiner_lecon(catalogue.lecon(lecon))
+
+
+def progression() -> affichage.Vue:
+    """La progression de l'apprenant sur tout le cours."""
+    return suivi.dessiner_cours()
+
+
+def service_reel(besoin: str, *reglages: str) -> bool:
+    """Vrai si tous ces réglages sont renseignés ; sinon, dit pourquoi la cellule est sautée."""
+    absents = [nom for nom in reglages if reglage(nom).lower() in ("", "0", "non")]
+    if absents:
+        remede = f"Pour l'exécuter, renseignez {', '.join(absents)} dans le fichier .env."
+        display(affichage.encart("Cellule sautée", f"Elle demande {besoin}. {remede}"))
+    return not absents
+
+
+def _calmer_adk() -> None:
+    """Tait ce qui ferait double emploi : la pile d'une erreur que la trace montre déjà."""
+    warnings.filterwarnings("ignore", message=r"\[EXPERIMENTAL\]")
+    journal = logging.getLogger("google_adk")
+    if not journal.handlers:
+        sortie = logging.StreamHandler()
+        sortie.addFilter(lambda ligne: not ligne.exc_info)
+        journal.addHandler(sortie)

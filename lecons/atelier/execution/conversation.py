@@ -1,0 +1,108 @@
+"""Un `Runner`, une session et la boucle sur les événements : la leçon 01 les écrit à la main."""
+
+from collections.abc import Sequence
+from contextlib import aclosing
+from typing import TYPE_CHECKING, Any
+
+from atelier.execution.erreurs import decrire_exception, reponse_manquante
+from atelier.execution.etapes import copier, lire_evenement
+from atelier.execution.trace import TourEchoue, Trace
+from atelier.reglages import ErreurAtelier
+
+if TYPE_CHECKING:
+    from google.adk.agents.run_config import RunConfig
+    from google.adk.plugins.base_plugin import BasePlugin
+    from google.adk.sessions import BaseSessionService, Session
+    from google.genai import types
+
+
+class Conversation:
+    """Une session avec un agent ou un `Workflow`.
+
+    `etat` est l'état de départ. Deux conversations qui partagent un `service` partagent ce qu'il
+    garde (`user:`, `app:`). Les autres arguments nommés vont au `Runner` (`memory_service`…).
+    """
+
+    def __init__(
+        self,
+        agent: Any,
+        *,
+        utilisateur: str = "vous",
+        etat: dict[str, Any] | None = None,
+        service: "BaseSessionService | None" = None,
+        application: str = "atelier",
+        plugins: Sequence["BasePlugin"] = (),
+        **services: Any,
+    ) -> None:
+        from google.adk.apps import App
+        from google.adk.runners import Runner
+        from google.adk.sessions import InMemorySessionService
+        from google.adk.workflow import BaseNode
+
+        from atelier.execution.temoin import Temoin
+
+        if not isinstance(agent, BaseNode):
+            raise ErreurAtelier(
+                f"Conversation attend un agent, comme Agent(name=…, model=…), et reçoit {agent!r}."
+            )
+        self.agent, self.utilisateur = agent, utilisateur
+        self.service = service or InMemorySessionService()
+        self._temoin = Temoin()
+        app = App(name=application, root_agent=agent, plugins=[self._temoin, *plugins])
+        self.runner = Runner(app=app, session_service=self.service, **services)
+        self._depart = copier(etat)
+        self._id: str | None = None
+
+    async def session(self) -> "Session":
+        """La session, relue dans le service ; elle est créée à la première demande."""
+        qui: dict[str, Any] = {"app_name": self.runner.app_name, "user_id": self.utilisateur}
+        session = await self.service.get_session(**qui, session_id=self._id) if self._id else None
+        session = session or await self.service.create_session(**qui, state=self._depart)
+        self._id = session.id
+        return session
+
+    async def dire(
+        self, message: "str | types.Content", config: "RunConfig | None" = None
+    ) -> Trace:
+        """Joue un tour. S'il échoue ou reste sans réponse finale, lève `TourEchoue`."""
+        trace = await self.essayer(message, config)
+        if trace.erreur:
+            raise TourEchoue(trace) from trace.exception
+        return trace
+
+    async def essayer(
+        self, message: "str | types.Content", config: "RunConfig | None" = None
+    ) -> Trace:
+        """Comme `dire`, mais un échec reste dans `trace.erreur` : pour observer une panne."""
+        from google.genai import types
+
+        if not isinstance(message, types.Content):
+            message = types.Content(role="user", parts=[types.Part(text=str(message))])
+        trace = Trace(_resumer(message), self.utilisateur)
+        session = await self.session()
+        etat = {cle: copier(valeur) for cle, valeur in session.state.items()}
+        evenements = self.runner.run_async(
+            user_id=self.utilisateur, session_id=session.id, new_message=message, run_config=config
+        )
+        try:
+            async with aclosing(evenements):
+                async for evenement in evenements:
+                    trace.evenements.append(evenement)
+                    trace.etapes += lire_evenement(evenement, etat)
+            trace.erreur = reponse_manquante(trace)
+        except Exception as exception:
+            trace.exception = exception
+            trace.erreur = decrire_exception(exception)
+        finally:
+            trace.requetes = self._temoin.terminer()
+        trace.etat = (await self.session()).state
+        return trace
+
+
+def _resumer(message: "types.Content") -> str:
+    return "\n".join(
+        f"(répond à {r.name} : {r.response})"
+        if (r := partie.function_response)
+        else partie.text or ""
+        for partie in message.parts or []
+    )

@@ -1,0 +1,61 @@
+"""Dire en une phrase pourquoi un tour a échoué."""
+
+import re
+import traceback
+
+from atelier.execution.trace import Trace
+from atelier.reglages import ErreurAtelier
+
+
+def premiere_cause(exception: BaseException) -> BaseException:
+    """L'exception elle-même, sortie du groupe où l'emballent des tâches parallèles."""
+    while isinstance(exception, BaseExceptionGroup):
+        exception = exception.exceptions[0]
+    return exception
+
+
+def decrire_exception(exception: BaseException) -> str:
+    cause = premiere_cause(exception)
+    if isinstance(cause, ErreurAtelier):
+        return str(cause)
+    if cle := re.search(r"Context variable not found: `(.+?)`", str(cause)):
+        return (
+            f"KeyError : la consigne cite {{{cle[1]}}}, et l'état n'a pas cette clé. "
+            f"Si elle peut manquer, écrivez {{{cle[1]}?}}."
+        )
+    if getattr(cause, "code", None) == 429:
+        return (
+            f"Le modèle refuse la requête (erreur 429) : {getattr(cause, 'message', '')} "
+            "Attendez avant de recommencer."
+        )
+    cellules = [
+        f" (dans {cadre.f_code.co_name}, ligne {ligne})"
+        for cadre, ligne in traceback.walk_tb(cause.__traceback__)
+        if cadre.f_globals.get("__name__") == "__main__"
+    ]
+    return f"{type(cause).__name__}{cellules[-1] if cellules else ''} : {cause}"
+
+
+def reponse_manquante(trace: Trace) -> str:
+    """Pourquoi ce tour, qui n'a rien levé, est tout de même un échec ; vide s'il a abouti."""
+    derniers = {e.author: e for e in trace.evenements if not e.partial}
+    for auteur, evenement in derniers.items():
+        parties = (evenement.content.parts if evenement.content else None) or []
+        if any(
+            p.function_call or p.function_response or ((p.text or "").strip() and not p.thought)
+            for p in parties
+        ):
+            continue
+        if evenement.error_code not in (None, "MODEL_RETURNED_NO_CONTENT"):
+            detail = f" : {evenement.error_message}" if evenement.error_message else ""
+            return f"{auteur} n'a pas donné de réponse finale ({evenement.error_code}{detail})."
+        if evenement.error_code or evenement.usage_metadata:
+            return (
+                f"{auteur} n'a pas donné de réponse finale : le modèle n'a rien écrit. "
+                "Renvoyez le message, ou précisez la consigne."
+            )
+    if not trace.etapes and not any(
+        e.output is not None or e.actions.state_delta for e in trace.evenements
+    ):
+        return "Le tour s'est terminé sans réponse finale : aucun agent n'a rien dit ni rien fait."
+    return ""

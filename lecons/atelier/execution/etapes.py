@@ -1,0 +1,74 @@
+"""Des événements d'ADK aux lignes d'une trace."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any
+
+from atelier.execution.trace import Changement, Etape
+
+if TYPE_CHECKING:
+    from google.adk.events import Event
+
+_ABSENT = object()
+
+
+def copier(valeur: Any) -> Any:
+    """Une copie que la suite du tour ne modifiera pas ; l'objet lui-même s'il ne se copie pas."""
+    try:
+        return deepcopy(valeur)
+    except Exception:
+        return valeur
+
+
+def comparer(chemin: str, avant: Any, apres: Any) -> Iterator[Changement]:
+    """Les différences entre deux valeurs, en descendant dans les dictionnaires."""
+    if isinstance(avant, dict) and isinstance(apres, dict):
+        for cle in avant | apres:
+            yield from comparer(
+                f"{chemin} › {cle}", avant.get(cle, _ABSENT), apres.get(cle, _ABSENT)
+            )
+        return
+    ancien, nouveau = (None if valeur is _ABSENT else repr(valeur) for valeur in (avant, apres))
+    if ancien != nouveau:
+        yield Changement(chemin, ancien, nouveau)
+
+
+def lire_evenement(evenement: "Event", etat: dict[str, Any]) -> list[Etape]:
+    """Les lignes que donne un événement. `etat` avance au passage."""
+    if evenement.partial:
+        return []
+    auteur, actions = evenement.author, evenement.actions
+    if noeud := evenement.node_info.path.rpartition("/")[2].partition("@")[0]:
+        # Dans un Workflow, l'auteur d'un nœud-fonction est le Workflow : le nœud en dit plus.
+        auteur = (
+            noeud if "/" in evenement.node_info.path and not evenement.usage_metadata else auteur
+        )
+    etapes: list[Etape] = []
+    for partie in (evenement.content.parts if evenement.content else None) or []:
+        if demande := partie.function_call:
+            etapes.append(
+                Etape(auteur, "appel", "", demande.name or "", copier(demande.args or {}))
+            )
+        elif retour := partie.function_response:
+            etapes.append(Etape(auteur, "resultat", "", retour.name or "", copier(retour.response)))
+        elif partie.text and not partie.thought:
+            if etapes and etapes[-1].genre == "texte":
+                etapes[-1].texte += partie.text
+            elif partie.text.strip():
+                etapes.append(Etape(auteur, "texte", partie.text))
+
+    changements = []
+    for cle, valeur in actions.state_delta.items():
+        changements += comparer(cle, etat.get(cle, _ABSENT), valeur)
+        etat[cle] = copier(valeur)
+    if changements:
+        etapes = etapes or [Etape(auteur, "etat")]
+        etapes[-1].changements = changements
+
+    if actions.transfer_to_agent:
+        etapes.append(Etape(auteur, "action", f"passe la main à {actions.transfer_to_agent}"))
+    if actions.escalate:
+        etapes.append(Etape(auteur, "action", "demande à sortir de la boucle"))
+    if actions.route is not None:
+        etapes.append(Etape(auteur, "action", f"prend la route {actions.route!r}"))
+    return etapes

@@ -1,0 +1,100 @@
+"""Le plugin qui regarde passer les requêtes, sans y toucher."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from google.adk.agents import BaseAgent, LlmAgent
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models.base_llm import BaseLlm
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from google.adk.plugins.base_plugin import BasePlugin
+
+from atelier.execution.trace import Requete
+from atelier.modeles import est_faux, faux_impose
+from atelier.modeles.faux import ModeleFaux
+
+
+class Temoin(BasePlugin):
+    """Note chaque requête. Pendant une validation, met aussi le faux à la place d'un vrai modèle."""
+
+    def __init__(self) -> None:
+        super().__init__(name="atelier_temoin")
+        self.requetes: list[Requete] = []
+        self._en_cours: dict[tuple[str, str | None], LlmRequest] = {}
+        self._remplaces: list[tuple[LlmAgent, Any]] = []
+
+    def terminer(self) -> list[Requete]:
+        """Rend leur modèle aux agents, et renvoie les requêtes du tour."""
+        while self._remplaces:
+            agent, modele = self._remplaces.pop()
+            agent.model = modele
+        requetes, self.requetes = self.requetes, []
+        return requetes
+
+    async def before_agent_callback(
+        self, *, agent: BaseAgent, callback_context: CallbackContext
+    ) -> None:
+        if faux_impose() and isinstance(agent, LlmAgent) and _est_reel(agent):
+            self._remplaces.append((agent, agent.model))
+            agent.model = ModeleFaux()
+
+    async def before_model_callback(
+        self, *, callback_context: CallbackContext, llm_request: LlmRequest
+    ) -> None:
+        # Les callbacks de l'agent peuvent encore la modifier : on ne la copie qu'à la réponse.
+        self._en_cours[callback_context.agent_name, callback_context.branch] = llm_request
+
+    async def after_model_callback(
+        self, *, callback_context: CallbackContext, llm_response: LlmResponse
+    ) -> None:
+        self._noter(callback_context)
+
+    async def on_model_error_callback(
+        self, *, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception
+    ) -> None:
+        self._noter(callback_context)
+
+    def _noter(self, contexte: CallbackContext) -> None:
+        requete = self._en_cours.pop((contexte.agent_name, contexte.branch), None)
+        if requete is None:
+            return
+        config = requete.config
+        a_part = {"system_instruction", "tools", "labels", "http_options", "response_schema"}
+        reglages = config.model_dump(mode="json", exclude_none=True, exclude=a_part)
+        if schema := config.response_schema:
+            decrire = (
+                getattr(schema, "model_json_schema", None) if isinstance(schema, type) else None
+            )
+            reglages["response_schema"] = decrire() if decrire else str(schema)
+        outils = [
+            _en_json(outil)
+            for groupe in config.tools or []
+            for outil in getattr(groupe, "function_declarations", None) or [groupe]
+        ]
+        self.requetes.append(
+            Requete(
+                agent=contexte.agent_name,
+                modele=requete.model or "",
+                consigne=str(config.system_instruction or ""),
+                outils=outils,
+                historique=[_en_json(contenu) for contenu in requete.contents],
+                reglages=reglages,
+            )
+        )
+
+
+def _en_json(objet: Any) -> dict[str, Any]:
+    return objet.model_dump(mode="json", exclude_none=True, fallback=repr)
+
+
+def _est_reel(agent: LlmAgent) -> bool:
+    modele = agent.model
+    if isinstance(modele, str):
+        # Sans modèle, un agent hérite de celui d'un ancêtre, ou du Gemini par défaut d'ADK.
+        herite = not modele and isinstance(agent.parent_agent, LlmAgent)
+        return not herite and not est_faux(modele)
+    if urlsplit(getattr(modele, "base_url", None) or "").hostname == "127.0.0.1":
+        return False  # un simulateur lancé par la leçon ; les modèles de `reels` se gardent seuls
+    classes = [classe for classe in type(modele).__mro__ if classe is not BaseLlm]
+    return any(classe.__module__.startswith("google.adk") for classe in classes)

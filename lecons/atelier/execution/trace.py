@@ -1,0 +1,127 @@
+"""La trace d'un tour : de simples données, et leur forme en texte brut."""
+
+import json
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from atelier.reglages import ErreurAtelier
+
+if TYPE_CHECKING:
+    from google.adk.events import Event
+
+
+@dataclass(frozen=True)
+class Changement:
+    """Une valeur de l'état, avant et après, écrite comme en Python ; `None` si elle est absente."""
+
+    chemin: str
+    avant: str | None
+    apres: str | None
+
+
+@dataclass
+class Etape:
+    """Une ligne de la trace. `valeur` porte les arguments d'un appel ou le résultat d'un outil."""
+
+    auteur: str
+    genre: Literal["texte", "appel", "resultat", "etat", "action"]
+    texte: str = ""
+    outil: str = ""
+    valeur: Any = None
+    changements: list[Changement] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        if self.genre == "appel":
+            arguments = ", ".join(f"{nom}={valeur!r}" for nom, valeur in self.valeur.items())
+            return f"{self.outil}({arguments})"
+        return repr(self.valeur) if self.genre == "resultat" else self.texte
+
+
+@dataclass(frozen=True)
+class Requete:
+    """Une requête telle que le modèle l'a reçue."""
+
+    agent: str
+    modele: str
+    consigne: str
+    outils: list[dict[str, Any]]
+    historique: list[dict[str, Any]]
+    reglages: dict[str, Any]
+
+    def __str__(self) -> str:
+        """Tout ce que le modèle a lu : `"mot" in str(requete)` dit s'il a vu ce mot."""
+        return "\n".join(f"--- {titre}\n{texte}" for titre, texte in self.rubriques())
+
+    def rubriques(self) -> list[tuple[str, str]]:
+        def ecrire(valeur: Any) -> str:
+            return json.dumps(valeur, ensure_ascii=False, indent=2)
+
+        historique = [json.dumps(contenu, ensure_ascii=False) for contenu in self.historique]
+        return [
+            ("Consigne", self.consigne or "(aucune)"),
+            ("Outils déclarés", ecrire(self.outils) if self.outils else "(aucun)"),
+            ("Historique", "\n".join(historique) or "(vide)"),
+            *([("Réglages", ecrire(self.reglages))] if self.reglages else []),
+        ]
+
+
+@dataclass(repr=False)
+class Trace:
+    """Tout ce qui s'est passé entre un message et la fin du tour."""
+
+    message: str
+    utilisateur: str = "vous"
+    etapes: list[Etape] = field(default_factory=list)
+    evenements: list["Event"] = field(default_factory=list)
+    requetes: list[Requete] = field(default_factory=list)
+    etat: dict[str, Any] = field(default_factory=dict)  # relu dans le service après le tour
+    erreur: str = ""
+    exception: Exception | None = None
+
+    @property
+    def reponse(self) -> str:
+        """Le dernier texte du tour. Un tour sans réponse lève `TourEchoue`."""
+        textes = [etape.texte for etape in self.etapes if etape.genre == "texte"]
+        if self.erreur or not textes:
+            raise TourEchoue(self)
+        return textes[-1]
+
+    @property
+    def appels(self) -> list[Etape]:
+        return [etape for etape in self.etapes if etape.genre == "appel"]
+
+    @property
+    def resultats(self) -> list[Any]:
+        """Ce que les outils ont renvoyé, dans l'ordre."""
+        return [etape.valeur for etape in self.etapes if etape.genre == "resultat"]
+
+    @property
+    def jetons(self) -> int:
+        """Les jetons lus et écrits pendant le tour, d'après le modèle (le faux les estime)."""
+        usages = [e.usage_metadata for e in self.evenements if not e.partial]
+        return sum(usage.total_token_count or 0 for usage in usages if usage)
+
+    def __repr__(self) -> str:
+        lignes = [f"{self.utilisateur} : {self.message}"]
+        for etape in self.etapes:
+            debut = {
+                "appel": f"{etape.auteur} appelle",
+                "resultat": f"{etape.outil} renvoie",
+                "etat": f"{etape.auteur} modifie l'état",
+            }.get(etape.genre, f"{etape.auteur} :")
+            lignes.append(f"{debut} {etape}".rstrip())
+            for c in etape.changements:
+                avant, apres = c.avant or "(absent)", c.apres or "(absent)"
+                lignes.append(f"    état {c.chemin} : {avant} → {apres}")
+        return "\n".join([*lignes, *([f"✗ {self.erreur}"] if self.erreur else [])])
+
+
+class TourEchoue(ErreurAtelier):
+    """Le tour a levé une exception, ou s'est terminé sans réponse finale."""
+
+    def __init__(self, trace: Trace) -> None:
+        super().__init__(trace.erreur or "Aucun agent n'a produit de texte pendant ce tour.")
+        self.trace = trace
+
+    def _render_traceback_(self) -> list[str]:
+        return [*repr(self.trace).splitlines(), *([] if self.trace.erreur else [f"✗ {self}"])]

@@ -1,0 +1,19 @@
+"""Les exercices : leur catalogue, leur validation, les quiz et la progression."""
+
+from atelier.exercices.epreuve import Epreuve
+from atelier.exercices.juge import juger, regler, valider
+from atelier.exercices.questions import quiz
+from atelier.exercices.registre import validation
+from atelier.exercices.verdict import Cas, ValidationEchouee, Verdict
+
+__all__ = [
+    "Cas",
+    "Epreuve",
+    "ValidationEchouee",
+    "Verdict",
+    "juger",
+    "quiz",
+    "regler",
+    "validation",
+    "valider",
+]

@@ -1,0 +1,56 @@
+"""Nommer ce qui a mal tourné dans une réponse, et à quelle ligne."""
+
+import linecache
+import re
+import traceback
+from collections.abc import Iterable
+from types import FrameType
+from typing import Any
+
+from atelier.execution import TourEchoue
+from atelier.execution.erreurs import decrire_exception, premiere_cause
+from atelier.reglages import ErreurAtelier
+
+AWAIT_OUBLIE = "Il manque sans doute un `await` devant l'appel d'une fonction asynchrone."
+
+
+def situer(cadres: Iterable[tuple[FrameType, int]], espace: dict[str, Any]) -> str:
+    """La ligne du notebook la plus proche de l'incident ; `cadres` va du dehors vers le dedans."""
+    siens = [(cadre, ligne) for cadre, ligne in cadres if cadre.f_globals is espace]
+    if not siens:
+        return ""
+    cadre, ligne = siens[-1]
+    code = cadre.f_code
+    # Si l'incident est dans une fonction de la leçon, ce n'est plus « votre cellule ».
+    meme_cellule = code.co_filename == siens[0][0].f_code.co_filename
+    lieu = "de votre cellule" if meme_cellule else f"de la cellule qui définit `{code.co_name}`"
+    texte = linecache.getline(code.co_filename, ligne or 0).strip()
+    return f" (ligne {ligne} {lieu}{f' : `{texte[:90]}`' if texte else ''})"
+
+
+def origine(exception: BaseException) -> BaseException:
+    """L'exception de départ, sous celles qui l'emballent."""
+    if isinstance(exception, TourEchoue) and exception.trace.exception:
+        exception = exception.trace.exception
+    return premiere_cause(exception)
+
+
+def expliquer(exception: BaseException, espace: dict[str, Any]) -> str:
+    """La suite d'une phrase qui commence par la situation : « Avec…, votre code lève… »."""
+    cause = origine(exception)
+    lieu = situer(traceback.walk_tb(cause.__traceback__), espace)
+    detail = str(cause)[:300]
+    if isinstance(cause, SystemExit):
+        return f"votre code quitte le programme{lieu} : renvoyez une valeur à la place"
+    if isinstance(cause, RecursionError):
+        return f"votre code s'appelle lui-même sans fin{lieu}"
+    if isinstance(cause, ErreurAtelier) or "Context variable not found" in detail:
+        return f"l'exécution s'arrête{lieu}. {decrire_exception(cause)}"
+    constat = f"votre code lève {type(cause).__name__}{lieu}{f' : {detail}' if detail else ''}"
+    if "asyncio.run() cannot be called" in detail:
+        return f"{constat}. Dans un notebook, `await` remplace `asyncio.run`."
+    if "'async_generator' object" in detail or "object async_generator" in detail:
+        return f"{constat}. Un générateur asynchrone se parcourt avec `async for`."
+    if re.search(r"\bcoroutine\b", detail):
+        return f"{constat}. {AWAIT_OUBLIE}"
+    return constat

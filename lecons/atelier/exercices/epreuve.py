@@ -1,0 +1,146 @@
+"""Ce dont dispose une validation pour mettre une réponse à l'épreuve."""
+
+import inspect
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from atelier.execution import Conversation, Trace
+from atelier.exercices.causes import AWAIT_OUBLIE, expliquer, origine
+from atelier.exercices.verdict import Cas
+from atelier.modeles.demande import appel
+
+
+class Ecart(Exception):
+    """La réponse ne fait pas ce que l'énoncé demande."""
+
+    def __init__(self, constat: str, attendu: str = "") -> None:
+        super().__init__(constat)
+        self.constat, self.attendu = constat, attendu
+
+
+class ReponseAbsente(Exception):
+    """Il n'y a rien à juger pour l'instant."""
+
+
+def montrer(valeur: Any) -> str:
+    """Une valeur, pour un message."""
+    texte = repr(valeur)
+    return f"`{texte if len(texte) <= 200 else texte[:200] + '…'}`"
+
+
+class Epreuve:
+    """`espace` contient les noms du notebook ; `alea` tire les cas d'après la graine."""
+
+    def __init__(self, identifiant: str, espace: dict[str, Any], graine: int | str) -> None:
+        self.espace = espace
+        self.alea = random.Random(f"{identifiant}/{graine}")
+        self.joues: list[Cas] = []
+        self.situation = ""
+
+    def valeur(self, nom: str, genre: Any = object, description: str = "") -> Any:
+        """Ce que le notebook appelle `nom` ; `description` dit en français le `genre` attendu."""
+        if nom not in self.espace:
+            raise ReponseAbsente(
+                f"`{nom}` n'est pas défini : exécutez la cellule de réponse, sans changer ce nom."
+            )
+        valeur = self.espace[nom]
+        if valeur is ...:
+            raise ReponseAbsente(
+                f"`{nom}` vaut encore `...` : complétez la cellule, puis exécutez-la."
+            )
+        if inspect.iscoroutine(valeur):
+            raise Ecart(f"`{nom}` est une coroutine. {AWAIT_OUBLIE}")
+        if not isinstance(valeur, genre):
+            raise Ecart(f"`{nom}` vaut {montrer(valeur)}", description)
+        return valeur
+
+    def fonction(self, nom: str) -> Any:
+        return self.valeur(nom, Callable, "une fonction")
+
+    @contextmanager
+    def cas(self, situation: str, attendu: str = "") -> Iterator[None]:
+        """Un cas. `situation` ouvre la phrase du message : « Avec une liste vide »."""
+        self.situation = situation
+        try:
+            yield
+        except ReponseAbsente:
+            raise
+        except (Exception, SystemExit) as exception:
+            self.joues.append(self.echec(exception, attendu))
+        else:
+            self.joues.append(Cas(situation, True))
+        self.situation = ""
+
+    def echec(self, exception: BaseException, attendu: str = "") -> Cas:
+        cause = origine(exception)
+        if isinstance(cause, NotImplementedError):
+            raise ReponseAbsente(
+                "Remplacez `raise NotImplementedError` par votre code, puis exécutez la cellule."
+            ) from None
+        if isinstance(cause, Ecart):
+            constat, attendu = cause.constat, cause.attendu or attendu
+        else:
+            constat = expliquer(exception, self.espace)
+        if not self.situation:
+            constat = constat[:1].upper() + constat[1:]
+        return Cas(self.situation, False, constat, attendu)
+
+    def refuser(self, constat: str, attendu: str = "") -> NoReturn:
+        raise Ecart(constat, attendu)
+
+    def exiger(self, condition: object, constat: str, attendu: str = "") -> None:
+        """Fait échouer le cas si la condition est fausse. `constat` commence par une minuscule."""
+        if not condition:
+            raise Ecart(constat, attendu)
+
+    def egal(self, obtenu: Any, attendu: Any, quoi: str = "votre fonction renvoie") -> None:
+        if inspect.iscoroutine(obtenu):
+            obtenu.close()
+            raise Ecart(f"{quoi} une coroutine. {AWAIT_OUBLIE}", montrer(attendu))
+        if obtenu != attendu:
+            oubli = " : manque-t-il un `return` ?" if obtenu is None and "renvoie" in quoi else ""
+            raise Ecart(f"{quoi} {montrer(obtenu)}{oubli}", montrer(attendu))
+
+    async def appeler(self, fonction: Callable[..., Any], /, *args: Any, **nommes: Any) -> Any:
+        """Appelle une fonction de l'apprenant, qu'il l'ait écrite avec `def` ou `async def`."""
+        resultat = fonction(*args, **nommes)
+        return await resultat if inspect.isawaitable(resultat) else resultat
+
+    async def outil(
+        self, outil: Any, arguments: dict[str, Any] | list[dict[str, Any]], **conversation: Any
+    ) -> Trace:
+        """Fait appeler un outil par un vrai `Runner`, plusieurs fois d'un coup si c'est une liste.
+
+        Les arguments nommés vont à `Conversation` : `etat`, `service`, `utilisateur`.
+        """
+        from google.adk.agents import Agent
+
+        from atelier.modeles.script import ModeleScripte
+
+        nom = getattr(outil, "name", None) or outil.__name__
+        appels = [
+            appel(nom, **a) for a in (arguments if isinstance(arguments, list) else [arguments])
+        ]
+        agent = Agent(name="essai", model=ModeleScripte([appels, "Fait."]), tools=[outil])
+        trace = await Conversation(agent, **conversation).dire("Appelle l'outil.")
+        for resultat in trace.resultats:
+            if "mandatory input parameters" in (erreur := str(resultat.get("error", ""))):
+                noms = ", ".join(f"`{ligne}`" for ligne in erreur.splitlines()[1:-1])
+                raise Ecart(
+                    f"ADK réclame {noms} au modèle", "les paramètres de l'énoncé, sans autre"
+                )
+        return trace
+
+    @contextmanager
+    def remplacer(self, **noms: Any) -> Iterator[None]:
+        """Donne, le temps d'un bloc, une autre valeur à des noms du notebook."""
+        avant = {nom: self.espace[nom] for nom in noms if nom in self.espace}
+        self.espace.update(noms)
+        try:
+            yield
+        finally:
+            for nom in noms:
+                self.espace.pop(nom, None)
+            self.espace.update(avant)

@@ -1,0 +1,114 @@
+"""`valider`, et le jugement d'une réponse qu'il affiche."""
+
+import builtins
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import replace
+from typing import Any, NoReturn
+
+from atelier.affichage import encart
+from atelier.exercices import registre, suivi
+from atelier.exercices.causes import AWAIT_OUBLIE, situer
+from atelier.exercices.epreuve import Ecart, Epreuve, ReponseAbsente
+from atelier.exercices.surveillance import Fil, SortieBornee
+from atelier.exercices.verdict import Cas, ValidationEchouee, Verdict
+from atelier.modeles import imposer_le_faux
+from atelier.reglages import ErreurAtelier, reglage
+
+A_ECRIRE = "réponse à écrire"
+INTERROMPUE = "validation interrompue"
+_strict = False
+
+
+def regler(strict: bool) -> None:
+    global _strict
+    _strict = strict
+
+
+def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
+    """Vérifie une réponse, affiche le verdict et enregistre la progression.
+
+    `espace` contient les noms de la réponse : `globals()`, par défaut ceux de l'appelant.
+    """
+    from IPython.display import display
+
+    if espace is None:
+        espace = sys._getframe(1).f_globals
+    if not isinstance(espace, dict):
+        raise ErreurAtelier(
+            f'valider lit lui-même votre réponse : valider("{identifiant}", globals()).'
+        )
+    verdict = juger(identifiant, espace, reglage("ATELIER_GRAINE", "0"))
+    display(verdict.vue())
+    if _strict or reglage("ATELIER_STRICT") == "1":
+        if not verdict.reussi:
+            raise ValidationEchouee(str(verdict))
+    elif verdict.arret != A_ECRIRE:
+        for avis in suivi.enregistrer(identifiant, verdict.reussi):
+            display(encart("Progression", avis))
+
+
+def juger(identifiant: str, espace: dict[str, Any], graine: int | str = 0) -> Verdict:
+    """Le verdict sur une réponse, sans rien afficher ni enregistrer."""
+    from atelier.modeles.faux import ModeleFaux
+
+    validation = registre.trouver(identifiant)
+    epreuve = Epreuve(identifiant, espace, graine)
+    fil, sortie = Fil(lambda: validation.controle(epreuve), espace), SortieBornee()
+    with (
+        imposer_le_faux(),
+        epreuve.remplacer(MODELE=ModeleFaux()),
+        _sans_clavier(),
+        redirect_stdout(sortie),
+        redirect_stderr(sortie),
+        warnings.catch_warnings(record=True) as avertissements,
+    ):
+        warnings.filterwarnings("always", "coroutine .* was never awaited")
+        try:
+            fini = fil.attendre(validation.delai)
+            verdict = Verdict(identifiant, list(epreuve.joues), partiel=validation.partiel)
+            if not fini:
+                sujet = f"{epreuve.situation}, votre" if epreuve.situation else "Votre"
+                constat = f"{sujet} code ne rend pas la main{situer(fil.pile(), espace)}"
+                verdict.cas.append(
+                    Cas("", False, f"{constat} : une boucle ou une attente sans fin ?")
+                )
+                verdict.arret = INTERROMPUE
+        finally:
+            fil.arreter()
+    if fini and fil.exception:
+        _noter_l_arret(verdict, epreuve, fil.exception)
+    oubli = any("was never awaited" in str(a.message) for a in avertissements)
+    if oubli and not verdict.reussi and "await" not in str(verdict):
+        verdict.cas = [
+            cas
+            if cas.reussi
+            else replace(cas, constat=f"{cas.constat.rstrip('.')}. {AWAIT_OUBLIE}")
+            for cas in verdict.cas
+        ]
+    verdict.sortie = sortie.getvalue()
+    return verdict
+
+
+def _noter_l_arret(verdict: Verdict, epreuve: Epreuve, exception: BaseException) -> None:
+    try:
+        if isinstance(exception, ReponseAbsente):
+            raise exception
+        verdict.cas.append(epreuve.echec(exception))
+        verdict.arret = INTERROMPUE
+    except ReponseAbsente as absente:
+        verdict.cas, verdict.arret = [Cas("", False, str(absente))], A_ECRIRE
+
+
+@contextmanager
+def _sans_clavier() -> Iterator[None]:
+    def refuser(*_: object) -> NoReturn:
+        raise Ecart("votre code appelle `input()`", "une réponse qui ne lit que ses arguments")
+
+    saisie, builtins.input = builtins.input, refuser
+    try:
+        yield
+    finally:
+        builtins.input = saisie

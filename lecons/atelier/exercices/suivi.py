@@ -1,0 +1,109 @@
+"""Le fichier de progression, et son dessin."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from atelier.affichage.vue import Vue, encart, phrase
+from atelier.exercices import catalogue
+from atelier.reglages import ErreurAtelier, dossier_personnel, ecrire_sans_risque
+
+FORMAT = 1
+
+
+def enregistrer(identifiant: str, reussi: bool) -> list[str]:
+    """Compte un essai ; une réussite reste acquise. Renvoie les avis à donner à l'apprenant."""
+    from filelock import FileLock
+
+    try:
+        fichier = dossier_personnel() / "progression.json"
+        # Le verrou couvre la lecture et l'écriture : deux notebooks ne s'écrasent pas.
+        with FileLock(fichier.with_name(".progression.lock"), timeout=30):
+            contenu, avis = _charger(fichier)
+            fiche = contenu["exercices"].setdefault(identifiant, {"reussi": False, "essais": 0})
+            fiche["essais"] += 1
+            fiche["reussi"] |= reussi
+            fiche["date"] = datetime.now().astimezone().isoformat(timespec="seconds")
+            ecrire_sans_risque(fichier, json.dumps(contenu, indent=1, ensure_ascii=False).encode())
+    except ErreurAtelier as erreur:
+        return [f"Cet essai n'est pas enregistré. {erreur}"]
+    except OSError as erreur:
+        return [f"Cet essai n'est pas enregistré ({erreur}) : vérifiez vos droits sur ce dossier."]
+    return avis
+
+
+def lire() -> tuple[dict[str, Any], list[str]]:
+    """La fiche de chaque exercice tenté, et les avis à donner à l'apprenant."""
+    contenu, avis = _charger(dossier_personnel() / "progression.json")
+    return contenu["exercices"], avis
+
+
+def _charger(fichier: Path) -> tuple[dict[str, Any], list[str]]:
+    vide = {"format": FORMAT, "exercices": {}}
+    try:
+        contenu = json.loads(fichier.read_bytes())
+        if contenu["format"] > FORMAT:
+            raise ErreurAtelier(
+                f"{fichier} vient d'une version plus récente : mettez le cours à jour."
+            )
+        for fiche in contenu["exercices"].values():
+            if not (isinstance(fiche["reussi"], bool) and isinstance(fiche["essais"], int)):
+                raise ValueError(fiche)
+    except FileNotFoundError:
+        return vide, []
+    except (ValueError, TypeError, KeyError, AttributeError):
+        abri = fichier.with_name(f"progression-abimee-{datetime.now():%Y%m%d-%H%M%S-%f}.json")
+        fichier.replace(abri)
+        return vide, [
+            f"Le fichier de progression était abîmé : il est mis de côté sous le nom {abri.name}. "
+            "Vos réponses sont intactes ; relancez leurs validations pour retrouver votre score."
+        ]
+    return contenu, []
+
+
+def _reussis(lecon: catalogue.Lecon, fiches: dict[str, Any]) -> list[bool]:
+    return [fiches.get(exercice.id, {}).get("reussi", False) for exercice in lecon.exercices]
+
+
+def _score(reussis: list[bool]) -> str:
+    pluriel = "s" if sum(reussis) > 1 else ""
+    return f"{sum(reussis)} exercice{pluriel} réussi{pluriel} sur {len(reussis)}"
+
+
+def _avec_avis(html: str, lignes: list[str], avis: list[str]) -> Vue:
+    return Vue(
+        "".join(encart("Progression", a).html for a in avis) + html, "\n".join(avis + lignes)
+    )
+
+
+def dessiner_lecon(lecon: catalogue.Lecon) -> Vue:
+    fiches, avis = lire()
+    reussis = _reussis(lecon, fiches)
+    lignes = [
+        f"✓ {e.titre}"
+        if reussi
+        else f"○ {e.titre} ({'à reprendre' if e.id in fiches else 'à faire'})"
+        for e, reussi in zip(lecon.exercices, reussis, strict=True)
+    ]
+    titre = f"Leçon {lecon.numero} : {_score(reussis)}"
+    vue = encart(titre, "\n".join(lignes), "reussite" if all(reussis) else "")
+    return _avec_avis(vue.html, [vue.texte], avis)
+
+
+def dessiner_cours() -> Vue:
+    fiches, avis = lire()
+    lecons = [(lecon, _reussis(lecon, fiches)) for lecon in catalogue.lecons()]
+    titre = f"Progression : {_score([r for _, reussis in lecons for r in reussis])}"
+    largeur = max(len(lecon.titre) for lecon, _ in lecons)
+    rangees, lignes = "", [titre]
+    for lecon, reussis in lecons:
+        cases = "".join(f'<span class="case{" pleine" if r else ""}"></span>' for r in reussis)
+        score = f"{sum(reussis)}/{len(reussis)}"
+        rangees += (
+            f"<tr><td>{lecon.numero} · {phrase(lecon.titre)}</td><td>{cases}</td>"
+            f'<td class="nombre">{score}</td></tr>'
+        )
+        barre = "".join("■" if reussi else "□" for reussi in reussis)
+        lignes.append(f"{lecon.numero} {lecon.titre.replace('`', ''):{largeur}}  {score}  {barre}")
+    return _avec_avis(f"<strong>{phrase(titre)}</strong><table>{rangees}</table>", lignes, avis)

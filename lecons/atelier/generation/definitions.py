@@ -1,0 +1,53 @@
+"""Copier dans une cellule les définitions d'un agent terminé, d'après leur nom."""
+
+import ast
+import re
+from pathlib import Path
+
+from atelier.reglages import ErreurAtelier
+
+_IMPORT = re.compile(r"^from (solutions\.[\w.]+) import (\([^)]*\)|[^\n#]+).*$", re.MULTILINE)
+
+
+def copier(cellule: str, racine: Path) -> str:
+    """Remplace chaque `from solutions.… import a, b` par le texte de `a` et de `b`."""
+
+    def remplacer(ligne: re.Match[str]) -> str:
+        fichier = racine.joinpath(*ligne[1].split(".")).with_suffix(".py")
+        if not fichier.is_file():
+            raise ErreurAtelier(f"le module {ligne[1]} n'existe pas")
+        texte = fichier.read_text(encoding="utf-8")
+        noms = re.findall(r"\w+|\*", ligne[2])
+        if noms == ["*"]:
+            return texte.rstrip("\n")
+        connues = _definitions(texte)
+        if absents := [nom for nom in noms if nom not in connues]:
+            raise ErreurAtelier(f"{ligne[1]} ne définit pas {', '.join(absents)}")
+        morceaux = [connues[nom] for nom in noms]
+        # Deux constantes se suivent ; une fonction ou une classe prend ses distances.
+        copie = "".join(f"\n\n{m}\n\n\n" if _est_un_bloc(m) else f"{m}\n" for m in morceaux)
+        return re.sub(r"\n{4,}", "\n\n\n", copie).strip("\n")
+
+    return _IMPORT.sub(remplacer, cellule)
+
+
+def _est_un_bloc(morceau: str) -> bool:
+    return bool(re.search(r"^(async def|def|class) ", morceau, re.MULTILINE))
+
+
+def _definitions(texte: str) -> dict[str, str]:
+    lignes, trouvees = texte.split("\n"), {}
+    for noeud in ast.parse(texte).body:
+        if isinstance(noeud, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            noms, debut = [noeud.name], min(n.lineno for n in [noeud, *noeud.decorator_list])
+        elif isinstance(noeud, ast.Assign | ast.AnnAssign):
+            cibles = noeud.targets if isinstance(noeud, ast.Assign) else [noeud.target]
+            noms = [n.id for cible in cibles for n in ast.walk(cible) if isinstance(n, ast.Name)]
+            debut = noeud.lineno
+        else:
+            continue
+        while debut > 1 and lignes[debut - 2].startswith("#"):
+            debut -= 1
+        morceau = "\n".join(lignes[debut - 1 : noeud.end_lineno])
+        trouvees |= dict.fromkeys(noms, re.sub(r" +# type: ignore(\[.*?\])?", "", morceau))
+    return trouvees

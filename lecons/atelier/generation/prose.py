@@ -1,0 +1,67 @@
+"""Le markdown que le générateur écrit lui-même, et la typographie de tout le reste."""
+
+import re
+from collections.abc import Sequence
+
+from atelier.affichage.vue import phrase
+from atelier.generation.source import Source
+
+DIFFICULTES = {1: "Échauffement ●○○", 2: "Entraînement ●●○", 3: "Défi ●●●"}
+_CODE = re.compile(r"(```.*?```|`[^`\n]+`|<[^>\n]+>)", re.DOTALL)
+
+
+def typographier(markdown: str) -> str:
+    """Rend insécables les espaces de la ponctuation française, hors du code."""
+    return "".join(
+        morceau
+        if rang % 2
+        else re.sub(r" (?=[:;?!»%](?!-))|(?<=«) ", "\N{NO-BREAK SPACE}", morceau)
+        for rang, morceau in enumerate(_CODE.split(markdown))
+    )
+
+
+def duree(minutes: int) -> str:
+    heures, reste = divmod(minutes, 60)
+    return f"{heures} h {reste or ''}".strip() if heures else f"{reste} min"
+
+
+def _lien(source: Source, texte: str = "") -> str:
+    return f"[{texte or f'{source.numero} · {source.titre}'}]({source.nom}.ipynb)"
+
+
+def entete(source: Source, cours: Sequence[Source]) -> str:
+    connues = {autre.numero: _lien(autre) for autre in cours}
+    prerequis = ", ".join(connues.get(n, f"leçon {n}") for n in source.prerequis)
+    suite = source.blocs[0].texte.partition("\n")[2].strip()
+    return (
+        f"# {source.numero} · {source.titre}\n\n**Durée** : {duree(source.minutes)} · "
+        f"**Prérequis** : {prerequis or 'savoir écrire une fonction en Python'}\n\n{suite}"
+    )
+
+
+def pied(source: Source, cours: Sequence[Source]) -> str:
+    suivante = next((autre for autre in cours if autre.numero > source.numero), None)
+    if suivante:
+        return f"**Leçon suivante** : {_lien(suivante)}"
+    return f"Le cours s'achève ici. Votre progression est à la fin de la leçon {_lien(cours[0])}."
+
+
+def carte(cours: Sequence[Source]) -> str:
+    lignes = ["| Partie | Leçon | Durée | Prérequis |", "|:--|:--|--:|:--|"]
+    for rang, source in enumerate(cours):
+        nouvelle = rang == 0 or cours[rang - 1].partie != source.partie
+        colonnes = [
+            f"**{source.partie}**" if nouvelle else "",
+            _lien(source),
+            duree(source.minutes),
+        ]
+        lignes.append(f"| {' | '.join(colonnes)} | {', '.join(source.prerequis) or '—'} |")
+    return "\n".join(lignes)
+
+
+def enonce(titre: str, difficulte: int, minutes: int, texte: str) -> str:
+    return f"### Exercice · {titre}\n\n*{DIFFICULTES[difficulte]} · {duree(minutes)}*\n\n{texte}"
+
+
+def volet(titre: str, markdown: str) -> str:
+    return f"<details>\n<summary>{phrase(titre)}</summary>\n\n{markdown}\n\n</details>"

@@ -1,0 +1,119 @@
+"""Ce qu'un faux modèle lit (la requête, et elle seule) et ce qu'il peut répondre."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from google.adk.models.llm_request import LlmRequest
+    from google.genai import types
+
+# ADK glisse dans l'historique, sous le rôle « user », les propos des autres agents et
+# certaines consignes : voici leur enveloppe.
+_CONTEXTE = "For context:"
+_PROPOS = re.compile(r"\[([^\]]+)\] said:\n<<<\w+>>>\n?(.*?)\n?<<<END_\w+>>>", re.DOTALL)
+_CONSIGNE = "<<<BEGIN_SYSTEM_INSTRUCTION>>>"
+
+
+@dataclass(frozen=True)
+class Appel:
+    """La demande d'exécuter un outil."""
+
+    nom: str
+    arguments: dict[str, Any]
+
+
+def appel(nom: str, /, **arguments: Any) -> Appel:
+    """Une étape de script : `appel("definir_niveau", theme="python", niveau=3)`."""
+    return Appel(nom, arguments)
+
+
+# Une phrase, un appel, ou plusieurs de ces éléments dans la même réponse.
+Reponse = str | Appel | Sequence[str | Appel]
+
+
+@dataclass(frozen=True)
+class Resultat:
+    """Un appel d'outil et ce qu'il a renvoyé."""
+
+    nom: str
+    arguments: dict[str, Any]
+    valeur: dict[str, Any]
+
+    @property
+    def erreur(self) -> str:
+        """Le message d'erreur de l'outil ; vide s'il a réussi."""
+        cles = ("erreur", "error", "error_details")
+        return next((str(self.valeur[cle]) for cle in cles if self.valeur.get(cle)), "")
+
+
+@dataclass
+class Demande:
+    """Une `LlmRequest`, rangée pour être lue par des règles."""
+
+    requete: "LlmRequest"
+    agent: str = ""
+    consigne: str = ""
+    outils: dict[str, "types.FunctionDeclaration"] = field(default_factory=dict)
+    messages: list[str] = field(default_factory=list)  # de l'utilisateur
+    dits: list[str] = field(default_factory=list)  # du modèle
+    propos: list[tuple[str, str]] = field(default_factory=list)  # des autres agents
+    resultats: list[Resultat] = field(default_factory=list)  # depuis le dernier message
+    anciens_resultats: list[Resultat] = field(default_factory=list)  # avant lui
+    rang: int = 0  # le nombre de réponses du modèle dans l'historique
+    credule: bool = False  # la panne « credule » est demandée
+
+    @property
+    def message(self) -> str:
+        """Le dernier message de l'utilisateur."""
+        return self.messages[-1] if self.messages else ""
+
+    def resultat(self, outil: str) -> Resultat | None:
+        """Le dernier résultat de cet outil depuis le message de l'utilisateur."""
+        return next((r for r in reversed(self.resultats) if r.nom == outil), None)
+
+
+def lire(requete: "LlmRequest") -> Demande:
+    config = requete.config
+    demande = Demande(requete, consigne=str(config.system_instruction or ""))
+    presentation = re.search(r'Your internal name is "([^"]+)"', demande.consigne)
+    etiquette = (config.labels or {}).get("adk_agent_name")
+    demande.agent = etiquette or (presentation[1] if presentation else "")
+    for groupe in config.tools or []:
+        for declaration in getattr(groupe, "function_declarations", None) or []:
+            demande.outils[declaration.name] = declaration
+    en_attente: list[Appel] = []
+    for contenu in requete.contents:
+        parties = contenu.parts or []
+        texte = "\n".join(p.text for p in parties if p.text and not p.thought)
+        if contenu.role == "model":
+            demande.rang += 1
+            demande.dits += [texte] if texte else []
+            appels = [p.function_call for p in parties if p.function_call]
+            en_attente = [Appel(a.name or "", a.args or {}) for a in appels] or en_attente
+        elif retours := [p.function_response for p in parties if p.function_response]:
+            demande.resultats += [_apparier(retour, en_attente) for retour in retours]
+        elif texte.startswith(_CONTEXTE):
+            demande.propos += _PROPOS.findall(texte)
+        elif _CONSIGNE in texte:
+            demande.consigne += f"\n\n{texte}"
+        else:
+            demande.messages.append(texte)
+            demande.anciens_resultats += demande.resultats
+            demande.resultats = []
+    return demande
+
+
+def _apparier(retour: "types.FunctionResponse", en_attente: list[Appel]) -> Resultat:
+    origine = next((a for a in en_attente if a.nom == retour.name), None)
+    if origine:
+        en_attente.remove(origine)
+    return Resultat(retour.name or "", origine.arguments if origine else {}, retour.response or {})
+
+
+def simplifier(texte: str) -> str:
+    """Sans majuscules, sans accents, avec des espaces et des apostrophes ordinaires."""
+    lettres = unicodedata.normalize("NFKD", texte.casefold().replace("’", "'"))
+    return " ".join("".join(c for c in lettres if not unicodedata.combining(c)).split())

@@ -1,0 +1,1 @@
+"""Les validations des exercices : un module par leçon, `lecon_NN`."""

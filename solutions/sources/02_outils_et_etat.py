@@ -1,0 +1,554 @@
+# %% [markdown] partie="Tuteur" minutes=45 prerequis=["01"]
+# # Les outils et l'état `user:`
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - confier une règle au code plutôt qu'au modèle ;
+# - lire et modifier l'état depuis un outil ;
+# - montrer cet état au modèle, par la consigne.
+
+# %%
+from atelier import Conversation, ModeleScripte, appel, bilan, courbe, demarrer, discuter
+from atelier import quiz, valider
+
+MODELE = demarrer("02")
+
+# %% [markdown]
+# ## Le problème
+#
+# Un bon tuteur monte d'un cran quand l'élève réussit, et redescend quand il peine. On pourrait
+# demander au modèle de tenir ces comptes lui-même, mais rien ne garantirait son calcul, et tout
+# serait perdu à la conversation suivante. Partageons donc le travail : **le modèle juge la réponse
+# de l'élève, le code tient les comptes**. Voici le trajet que nous allons construire.
+#
+# ```mermaid
+# sequenceDiagram
+#     participant M as Modèle
+#     participant R as Runner
+#     participant O as Outil
+#     participant S as Service de sessions
+#     M->>R: appelle enregistrer_reponse
+#     R->>O: arguments et tool_context
+#     O->>R: résultat et état modifié
+#     R->>S: événement et son state_delta
+#     R->>M: résultat de l'outil
+# ```
+
+# %% [markdown]
+# ## 1. La règle, sans ADK
+#
+# Les niveaux vont de 1 à 5. Deux bonnes réponses de suite font monter, deux mauvaises font
+# descendre. Pour le savoir, il suffit de retenir les deux dernières réponses : c'est la *série*.
+
+# %%
+from solutions.agents.tuteur.agent import ajuster_niveau
+
+# %% [markdown]
+# Un changement de niveau vide la série : l'élève doit refaire ses preuves.
+
+# %%
+assert ajuster_niveau(3, [True, True]) == (4, [])
+assert ajuster_niveau(3, [False, False]) == (2, [])
+
+# %% [markdown]
+# Dans tous les autres cas, on garde les deux dernières réponses, y compris en haut de l'échelle.
+
+# %%
+assert ajuster_niveau(3, [True, False, True]) == (3, [False, True])
+assert ajuster_niveau(5, [True, True]) == (5, [True, True])
+
+# %% [markdown] quiz="trois-bonnes-reponses"
+# Un élève de niveau 2, dont la série est vide, donne trois bonnes réponses de suite. Où en est-il ?
+#
+# - [x] Au niveau 3, avec la série `[True]`
+#   La deuxième réponse le fait monter et vide la série ; la troisième en ouvre une nouvelle.
+# - [ ] Au niveau 4, avec une série vide
+#   La deuxième réponse a déjà servi à le faire monter : elle ne compte pas une seconde fois.
+# - [ ] Au niveau 3, avec la série `[True, True]`
+#   Ce serait vrai si le changement de niveau ne vidait pas la série.
+# - [ ] Au niveau 5, avec une série vide
+#   Il faut deux bonnes réponses par niveau, et non une seule.
+
+# %% [markdown] exercice="rejouer-des-reponses" titre="Rejouer des réponses" difficulte=1 minutes=4
+# Écrivez `rejouer(niveau, reponses)`, qui renvoie la liste des niveaux de l'élève **après** chacune
+# de ses réponses. La série est vide au départ. Par exemple, `rejouer(2, [True, True, False])` donne
+# `[2, 3, 3]`.
+
+
+# %% depart=true
+def rejouer(niveau: int, reponses: list[bool]) -> list[int]:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je ne sais pas par où commencer"
+# Parcourez les réponses en tenant deux variables, `niveau` et `serie`. À chaque réponse, passez à
+# `ajuster_niveau` la série allongée de cette réponse.
+
+# %% [markdown] indice="Mon élève monte trop vite"
+# `ajuster_niveau` renvoie deux valeurs. Si vous ne reprenez pas la seconde, la série n'est jamais
+# vidée, et la même réponse sert deux fois.
+
+
+# %% solution=true
+def rejouer(niveau: int, reponses: list[bool]) -> list[int]:
+    serie, niveaux = [], []
+    for correcte in reponses:
+        niveau, serie = ajuster_niveau(niveau, [*serie, correcte])
+        niveaux.append(niveau)
+    return niveaux
+
+
+# %% [markdown]
+# ## 2. Où ranger le niveau ? Dans l'état
+#
+# À côté de son historique, chaque session porte un dictionnaire : son **état**. Un outil y accède en
+# déclarant un paramètre `tool_context`. Le préfixe `user:` attache une clé à l'élève plutôt qu'à
+# la conversation ; la leçon 03 y reviendra.
+
+# %%
+from google.adk.agents import Agent
+from google.adk.tools import ToolContext
+
+
+def noter(notion: str, tool_context: ToolContext) -> dict:
+    """Retient la notion que l'élève doit revoir."""
+    tool_context.state["user:a_revoir"] = notion
+    return {"statut": "noté"}
+
+
+# %% [markdown]
+# Pour étudier un outil, mieux vaut un modèle qui l'appelle à coup sûr. `ModeleScripte` est un faux
+# modèle à qui l'on dicte ses réponses : ici, un appel, puis une phrase.
+
+
+# %%
+async def faire_appeler(outil, etat=None, **arguments):
+    script = ModeleScripte([appel(outil.__name__, **arguments), "C'est noté."])
+    agent = Agent(name="essai", model=script, tools=[outil])
+    return await Conversation(agent, etat=etat).dire("À toi.")
+
+
+trace = await faire_appeler(noter, notion="listes")
+trace
+
+# %% [markdown]
+# La colonne *état modifié* montre l'écriture. ADK l'a jointe à l'événement qui porte le résultat de
+# l'outil, dans un champ nommé `state_delta`. Le service de sessions applique ce delta quand il
+# enregistre l'événement.
+
+# %%
+assert trace.etat == {"user:a_revoir": "listes"}
+[evenement.actions.state_delta for evenement in trace.evenements]
+
+# %% [markdown]
+# Le script n'a pourtant fourni que `notion`. C'est ADK qui fournit `tool_context`, et il le retire
+# du schéma : le modèle ne le voit jamais.
+
+# %%
+parametres = trace.requetes[0].outils[0]["parameters_json_schema"]["properties"]
+assert "tool_context" not in parametres
+parametres
+
+# %% [markdown]
+# ## 3. Les écritures qui se perdent
+#
+# Un outil a accès à toute la session. Peut-il écrire directement dans `session.state` ? Faites un
+# pronostic, puis exécutez la cellule.
+
+
+# %%
+def noter_directement(notion: str, tool_context: ToolContext) -> dict:
+    """Retient la notion que l'élève doit revoir."""
+    tool_context.session.state["user:a_revoir"] = notion
+    return {"statut": "noté"}
+
+
+trace = await faire_appeler(noter_directement, notion="listes")
+assert trace.etat == {}
+trace
+
+# %% [markdown]
+# L'outil répond « noté », mais la colonne *état modifié* reste vide. Pas de delta, pas
+# d'enregistrement : ADK ne retient que ce qui passe par `tool_context.state`.
+#
+# Passons par lui, et modifions cette fois une liste *sur place*, avec `append`.
+
+
+# %%
+def allonger(notion: str, tool_context: ToolContext) -> dict:
+    """Ajoute une notion à revoir."""
+    tool_context.state["user:a_revoir"].append(notion)
+    return {"statut": "noté"}
+
+
+trace = await faire_appeler(allonger, {"user:a_revoir": ["tris"]}, notion="listes")
+assert trace.etat["user:a_revoir"] == ["tris", "listes"]
+trace.etat
+
+# %% [markdown]
+# Notre version d'ADK a repéré la modification. Mais il suffit que la liste contienne une valeur
+# étrangère à JSON, une date par exemple, pour que le même outil perde son écriture sans un mot.
+
+# %%
+from datetime import date
+
+trace = await faire_appeler(allonger, {"user:a_revoir": [date(2026, 9, 1)]}, notion="listes")
+assert "listes" not in trace.etat["user:a_revoir"]
+trace.etat
+
+# %% [markdown]
+# D'où deux habitudes : ne mettez dans l'état que du JSON (textes, nombres, booléens, listes,
+# dictionnaires), et **réaffectez la clé**, avec `tool_context.state[cle] = nouvelle_valeur`. Une
+# affectation entre toujours dans le delta.
+
+# %% [markdown] exercice="noter-un-objectif" titre="Noter un objectif" difficulte=2 minutes=6
+# Complétez l'outil `noter_objectif`. Il ajoute l'objectif à la fin de la liste `user:objectifs`,
+# sauf s'il y figure déjà, et renvoie la liste à jour sous la forme `{"objectifs": [...]}`. Pour un
+# nouvel élève, la clé n'existe pas encore.
+
+
+# %% depart=true
+def noter_objectif(objectif: str, tool_context: ToolContext) -> dict:
+    """Retient un objectif que l'élève se fixe."""
+    raise NotImplementedError
+
+
+# %% [markdown] indice="J'obtiens `KeyError`"
+# L'état se lit comme un dictionnaire : sa méthode `get` accepte une valeur par défaut.
+
+# %% [markdown] indice="Le premier objectif n'est pas enregistré"
+# La liste vide que `get` vous donne par défaut n'est pas dans l'état. L'allonger ne suffit donc
+# pas : il faut l'affecter à la clé.
+
+
+# %% solution=true
+def noter_objectif(objectif: str, tool_context: ToolContext) -> dict:
+    """Retient un objectif que l'élève se fixe."""
+    objectifs = tool_context.state.get("user:objectifs", [])
+    if objectif not in objectifs:
+        objectifs = [*objectifs, objectif]
+    tool_context.state["user:objectifs"] = objectifs
+    return {"objectifs": objectifs}
+
+
+# %% [markdown]
+# ## 4. Les outils du tuteur
+#
+# La clé `user:progression` contiendra une *fiche* par thème. Comme le modèle écrira tantôt
+# « Géométrie », tantôt « geometrie », ramenons d'abord les noms à une seule forme.
+
+# %%
+import unicodedata
+
+from solutions.agents.tuteur.agent import normaliser
+
+
+assert normaliser("  Géométrie ") == normaliser("geometrie")
+
+# %% [markdown]
+# Une fiche retient le niveau, la série, le score et les cinq dernières notions manquées. Sa mise à
+# jour est une fonction *pure* : elle ne lit que ses arguments et ne modifie rien.
+
+# %%
+from solutions.agents.tuteur.agent import fiche_vierge, mettre_a_jour
+
+
+mettre_a_jour(fiche_vierge(), "listes", correcte=False)
+
+# %% [markdown]
+# Le modèle n'a pas besoin de toute la fiche. Préparons-lui de quoi commenter, sans rien à calculer.
+
+# %%
+from solutions.agents.tuteur.agent import LIBELLES, resumer
+
+# %% [markdown]
+# Il reste peu à faire à l'outil : vérifier ses arguments, lire l'état, appliquer la règle,
+# réaffecter la clé. L'opérateur `|` construit un nouveau dictionnaire, qui garde les autres thèmes.
+
+# %%
+from solutions.agents.tuteur.agent import enregistrer_reponse
+
+# %% [markdown]
+# Un second outil crée la fiche, une fois que deux questions de *placement* ont situé l'élève.
+
+# %%
+from solutions.agents.tuteur.agent import definir_niveau
+
+# %% [markdown]
+# Pourquoi vérifier les arguments ? Parce qu'ils viennent d'un modèle. Mettons en scène une erreur :
+# l'outil la décrit assez bien pour qu'on puisse la corriger, et ne touche pas à l'état.
+
+# %%
+trace = await faire_appeler(definir_niveau, theme="python", niveau=9)
+assert trace.etat == {}
+trace.resultats[0]
+
+# %% [markdown]
+# Jouons maintenant le début d'une séance : un placement au niveau 3, deux bonnes réponses, une
+# mauvaise. Suivez la fiche dans la colonne de droite.
+
+# %%
+script = [
+    appel("definir_niveau", theme="python", niveau=3),
+    appel("enregistrer_reponse", theme="python", notion="exceptions", correcte=True),
+    appel("enregistrer_reponse", theme="Python ", notion="compréhensions", correcte=True),
+    appel("enregistrer_reponse", theme="python", notion="décorateurs de fonction", correcte=False),
+    "Séance enregistrée.",
+]
+outils = [definir_niveau, enregistrer_reponse]
+agent = Agent(name="essai", model=ModeleScripte(script), tools=outils)
+seance = await Conversation(agent).dire("À toi.")
+seance
+
+# %%
+assert seance.etat["user:progression"]["python"]["niveau"] == 4
+seance.etat["user:progression"]
+
+# %% [markdown]
+# Sur une séance plus longue, le niveau cherche celui de l'élève. Chaque point de cette courbe est
+# un résultat de l'outil ; changez la liste `reponses` pour la déformer.
+
+# %%
+reponses = [True, True, True, True, False, True, False, False, True, True, True, True]
+etat, niveaux = {}, []
+for correcte in reponses:
+    trace = await faire_appeler(
+        enregistrer_reponse, etat, theme="sql", notion="tri", correcte=correcte
+    )
+    etat = trace.etat
+    niveaux.append(trace.resultats[0]["niveau"])
+
+etiquettes = ["juste" if correcte else "faux" for correcte in reponses]
+courbe(niveaux, "Le niveau après chaque réponse", y="niveau", etiquettes=etiquettes)
+
+# %% [markdown]
+# ## 5. Montrer l'état au modèle
+#
+# Le modèle ne lit pas l'état. Pour lui en montrer une clé, citez-la entre accolades dans la
+# consigne : ADK la remplace par sa valeur avant chaque requête.
+
+
+# %%
+async def consigne_recue(consigne: str, etat: dict) -> str:
+    """La première ligne de la consigne reçue par le modèle, ou l'erreur du tour."""
+    agent = Agent(name="essai", model=ModeleScripte(["Bonjour."]), instruction=consigne)
+    trace = await Conversation(agent, etat=etat).essayer("Bonjour")
+    return trace.erreur or trace.requetes[0].consigne.splitlines()[0]
+
+
+await consigne_recue("Niveau : {user:niveau}.", {"user:niveau": 4})
+
+# %% [markdown]
+# Nous employons ici `essayer` à la place de `dire` : si le tour échoue, l'erreur reste dans la trace
+# au lieu d'interrompre le notebook. Car que se passe-t-il pour un nouvel élève, dont l'état est vide ?
+
+# %%
+recue = await consigne_recue("Niveau : {user:niveau}.", {})
+assert recue.startswith("KeyError")
+print(recue)
+
+# %% [markdown]
+# Le tour échoue avant même d'atteindre le modèle. Un point d'interrogation rend la clé facultative :
+# absente, elle laisse un blanc.
+
+# %%
+assert await consigne_recue("Niveau : {user:niveau?}.", {}) == "Niveau : ."
+
+# %% [markdown]
+# Dans une f-string, Python lit les accolades avant ADK. Doublez celles qui reviennent à ADK : Python
+# n'en laissera qu'une paire.
+
+# %%
+MAXIMUM = 5
+consigne = f"Niveau : {{user:niveau?}} sur {MAXIMUM}."
+print("Après Python :", consigne)
+print("Après ADK    :", await consigne_recue(consigne, {"user:niveau": 4}))
+
+# %% [markdown]
+# Hors d'une f-string, en revanche, doubler les accolades ne protège rien : ADK y voit toujours une
+# clé.
+
+# %%
+assert (await consigne_recue("Écris {{exemple}}.", {})).startswith("KeyError")
+
+# %% [markdown]
+# Et un dictionnaire imprimé dans la consigne, avec ses accolades ? Faites un pronostic.
+
+# %%
+recue = await consigne_recue(f"Les niveaux : {LIBELLES}", {})
+assert str(LIBELLES) in recue
+print(recue)
+
+# %% [markdown]
+# Il passe intact. ADK ne remplace que ce qui a la forme d'un nom de clé, et `1: 'débutant', …` n'en
+# est pas un.
+
+# %% [markdown] exercice="consigne-sur-mesure" titre="Une consigne sur mesure" difficulte=1 minutes=4
+# Écrivez `ecrire_consigne(matiere)`, qui renvoie une consigne. Le modèle doit y lire la matière,
+# insérée par Python, et le prénom de l'élève, qu'ADK prendra dans la clé `user:prenom`. Un élève
+# sans prénom ne doit pas provoquer d'erreur.
+
+
+# %% depart=true
+def ecrire_consigne(matiere: str) -> str:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="J'obtiens `NameError` sur `user`"
+# Python a pris pour lui les accolades destinées à ADK. Relisez la cellule qui définit `MAXIMUM`.
+
+# %% [markdown] indice="J'obtiens `KeyError`"
+# Si le message cite `matiere`, il manque le `f` devant la chaîne. S'il cite `user:prenom`, cette clé
+# doit devenir facultative.
+
+
+# %% solution=true
+def ecrire_consigne(matiere: str) -> str:
+    return f"Tu enseignes {matiere}. Prénom de l'élève, s'il est connu : {{user:prenom?}}"
+
+
+# %% [markdown]
+# ## 6. Le tuteur au complet
+#
+# Sa consigne lui montre la progression, et lui dit quand appeler chaque outil.
+
+# %%
+from solutions.agents.tuteur.agent import INSTRUCTION
+
+# %%
+from solutions.agents.tuteur.agent import root_agent
+
+# %% [markdown] quiz="consigne-nouvel-eleve"
+# Un nouvel élève dit bonjour. Que lit le modèle à la place de `{user:progression?}` ?
+#
+# - [x] Rien : la phrase s'arrête aux deux-points
+#   La clé est absente et facultative : ADK la remplace par un texte vide. C'est pourquoi la consigne
+#   explique au modèle ce que signifie ce blanc.
+# - [ ] Un dictionnaire vide, écrit `{}`
+#   Il faudrait que la clé existe et contienne un dictionnaire vide. Or aucun outil ne l'a créée.
+# - [ ] Le texte `{user:progression?}`, tel quel
+#   Ce texte a la forme d'un nom de clé : ADK le remplace, que la clé existe ou non.
+# - [ ] Rien, car le tour échoue avec une `KeyError`
+#   Ce serait le cas sans le point d'interrogation.
+
+# %% [markdown]
+# Vérifiez-le : exécutez la cellule, puis dépliez « Ce que le modèle a reçu ».
+
+# %%
+conversation = Conversation(root_agent)
+await conversation.dire("Bonjour, je veux réviser Python.")
+
+# %% [markdown]
+# À vous de répondre. Au bout de deux questions, le tuteur doit appeler `definir_niveau`. Donnez
+# ensuite deux bonnes réponses, puis une mauvaise, en surveillant l'état.
+
+# %%
+discuter(conversation, "Votre réponse…")
+
+# %% [markdown] exercice="compteur-du-jour" titre="Le compteur du jour" difficulte=3 minutes=10
+# Le tuteur doit féliciter l'élève à sa dixième question de la journée. Le code comptera ; le modèle
+# n'aura qu'à le dire.
+#
+# 1. En plus de ce qu'il fait déjà, `enregistrer_reponse` tient deux clés : `user:jour`, la date du
+#    jour au format ISO (`"2026-09-01"`), et `user:questions_du_jour`, le nombre de réponses, justes
+#    ou non. Le compte repart de zéro quand le jour change.
+# 2. Il ajoute ce nombre à son résultat, sous le nom `questions_du_jour`.
+# 3. `INSTRUCTION` nomme ce champ et demande au tuteur de dire, quand il vaut 10 :
+#    `Bravo, 10 questions aujourd'hui !`
+
+# %% depart=true
+from datetime import date
+
+from solutions.agents.tuteur.agent import enregistrer_reponse, INSTRUCTION
+
+# %% [markdown] indice="Comment savoir que le jour a changé ?"
+# `date.today().isoformat()` donne la date du jour sous forme de texte. Comparez-la à celle que
+# l'appel précédent a laissée dans `user:jour`.
+
+# %% [markdown] indice="Mon compteur ne repart jamais de zéro"
+# Lisez `user:jour` **avant** d'y écrire la date du jour, sinon les deux sont toujours égales.
+
+# %% [markdown] indice="Que mettre dans la consigne ?"
+# Une ligne de plus dans la liste, de la forme « Quand tel champ du résultat vaut 10, dis… ». Le
+# modèle lit le résultat de l'outil : il n'a besoin ni d'accolades, ni de compter.
+
+# %% solution=true
+from datetime import date
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    """Enregistre une réponse de l'élève et renvoie son niveau. À appeler après chaque réponse."""
+    textes = all(isinstance(t, str) and t.strip() for t in (theme, notion))
+    if not textes or not isinstance(correcte, bool):
+        return {"erreur": "Donne un thème, une notion, et true ou false pour correcte."}
+    etat = tool_context.state
+    progression = etat.get("user:progression", {})
+    avant = progression.get(normaliser(theme), fiche_vierge())
+    apres = mettre_a_jour(avant, notion, correcte)
+    etat["user:progression"] = progression | {normaliser(theme): apres}
+
+    jour = date.today().isoformat()
+    deja = etat.get("user:questions_du_jour", 0) if etat.get("user:jour") == jour else 0
+    etat["user:jour"] = jour
+    etat["user:questions_du_jour"] = deja + 1
+    return resumer(avant, apres) | {"questions_du_jour": deja + 1}
+
+
+from solutions.agents.tuteur.agent import INSTRUCTION
+
+INSTRUCTION += "- Quand questions_du_jour vaut 10, dis : « Bravo, 10 questions aujourd'hui ! »\n"
+
+# %% [markdown]
+# Essayez votre version sur un élève qui a déjà répondu à neuf questions aujourd'hui. Tant que
+# l'exercice n'est pas fait, le tuteur n'a aucune raison de le féliciter.
+
+# %%
+depart = {"user:jour": date.today().isoformat(), "user:questions_du_jour": 9}
+depart["user:progression"] = {"python": fiche_vierge()}
+outils = [definir_niveau, enregistrer_reponse]
+tuteur = Agent(name="tuteur", model=MODELE, instruction=INSTRUCTION, tools=outils)
+
+assidu = Conversation(tuteur, etat=depart)
+await assidu.dire("Je veux réviser Python.")
+await assidu.essayer("append")
+
+# %% [markdown]
+# ## Ce qui casse en production
+#
+# **Deux appels à la fois.** Un modèle peut demander plusieurs appels dans la même réponse, et ADK
+# les mène de front. Si un outil asynchrone lit l'état, attend, puis écrit, il écrase ce que l'autre
+# appel a écrit entre-temps.
+
+# %%
+import asyncio
+
+
+async def compter(tool_context: ToolContext) -> dict:
+    """Compte un appel."""
+    total = tool_context.state.get("total", 0)
+    await asyncio.sleep(0.05)  # le temps d'interroger une base, par exemple
+    tool_context.state["total"] = total + 1
+    return {"total": total + 1}
+
+
+script = ModeleScripte([[appel("compter"), appel("compter")], "Deux appels."])
+trace = await Conversation(Agent(name="essai", model=script, tools=[compter])).dire("À toi.")
+assert trace.etat == {"total": 1}
+trace.etat
+
+# %% [markdown]
+# Deux appels, et un total de 1. Ne laissez aucun `await` entre la lecture et l'écriture ; les outils
+# du tuteur n'en ont pas.
+#
+# **Le modèle reste juge.** La règle est sûre, mais `correcte` vient du modèle, comme l'ont montré nos
+# scripts : l'outil enregistre ce qu'on lui dit. Un élève qui convainc le tuteur monte de niveau.
+#
+# ## Je sais faire
+#
+# - Écrire une règle en fonction pure, et l'envelopper dans un outil mince.
+# - Modifier l'état par `tool_context.state`, en réaffectant la clé.
+# - Lire un `state_delta` dans une trace.
+# - Choisir entre `{cle}` et `{cle?}`, et doubler les accolades dans une f-string.
+
+# %%
+bilan("02")

@@ -1,0 +1,62 @@
+"""Pour les tests : les notebooks tels que générés, et leur exécution par nbmake."""
+
+import json
+import re
+from functools import cache
+
+import nbformat
+from nbmake.nb_run import NotebookRun
+
+from atelier.generation import source
+from atelier.generation.ecriture import generer
+from atelier.reglages import racine
+
+NUMEROS = [fichier.name[:2] for fichier in source.fichiers(racine())]
+
+
+@cache
+def _fichiers(numero):
+    return generer(racine(), [numero])
+
+
+def vierge(numero):
+    """Le notebook de lecons/ avant tout travail, que l'apprenant y ait écrit depuis ou non."""
+    return nbformat.reads(_fichiers(numero)[0].contenu.decode(), 4)
+
+
+def corrige(numero):
+    return nbformat.reads(_fichiers(numero)[1].contenu.decode(), 4)
+
+
+def fiche(numero):
+    return json.loads(_fichiers(numero)[2].contenu)
+
+
+def executer(notebook, dossier):
+    """Le notebook exécuté par nbmake, dans un noyau neuf ; échoue si une cellule lève."""
+    chemin = dossier / "lecon.ipynb"
+    nbformat.write(notebook, chemin)
+    resultat = NotebookRun(chemin, default_timeout=600).execute()
+    if erreur := resultat.error:
+        cellule = resultat.nb.cells[erreur.failing_cell_index - 1].source[:400]
+        pile = re.sub(r"\x1b\[[\d;]*m", "", erreur.trace)
+        raise AssertionError(f"{erreur.summary}\n{pile[-3000:]}\n--- près de :\n{cellule}")
+    return resultat.nb
+
+
+def sorties(notebook):
+    return [
+        (cellule, sortie) for cellule in notebook.cells for sortie in cellule.get("outputs", [])
+    ]
+
+
+def texte(sortie):
+    return (
+        sortie.get("text") or sortie.get("data", {}).get("text/plain") or sortie.get("evalue", "")
+    )
+
+
+def verdicts(notebook):
+    """Les couples (exercice, réussi), dans l'ordre où `valider` les a affichés."""
+    infos = [sortie.get("metadata", {}).get("atelier") for _, sortie in sorties(notebook)]
+    return [(info["exercice"], info["reussi"]) for info in infos if info]

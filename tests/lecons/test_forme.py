@@ -1,0 +1,65 @@
+"""La forme que toutes les leçons partagent."""
+
+import re
+from collections import Counter
+
+import nbformat
+import pytest
+
+from atelier.exercices import catalogue
+from tests import cahiers
+
+chaque_lecon = pytest.mark.parametrize("numero", cahiers.NUMEROS)
+
+
+@chaque_lecon
+def test_plan_de_la_lecon(numero):
+    notebook, fiche = cahiers.vierge(numero), cahiers.fiche(numero)
+    nbformat.validate(notebook)
+    prose = "\n".join(c.source for c in notebook.cells if c.cell_type == "markdown")
+    code = "\n".join(c.source for c in notebook.cells if c.cell_type == "code")
+    assert notebook.cells[1].id == "demarrage"
+    assert "```mermaid" in prose and "## Je sais faire" in prose and f'bilan("{numero}")' in code
+    assert not re.search(r"^\s*(from|import) solutions\b", code, re.MULTILINE)
+    assert all(prerequis < numero for prerequis in fiche["prerequis"])
+    if numero not in ("00", "18"):
+        assert len(fiche["exercices"]) >= 3 and len(fiche["quiz"]) >= 2
+        assert 30 <= fiche["minutes"] <= 45
+        assert "## Ce qui casse en production" in prose
+
+
+@chaque_lecon
+def test_solution_fermee_autour_d_un_seul_bloc(numero):
+    reponses = {c.id: c.source for c in cahiers.corrige(numero).cells}
+    cellules = {c.id: c for c in cahiers.vierge(numero).cells}
+    for exercice in cahiers.fiche(numero)["exercices"]:
+        solution = cellules[f"solution-{exercice['id']}"].source
+        assert solution.startswith("<details>") and solution.count("```") == 2
+        assert f"```python\n{reponses['reponse-' + exercice['id']]}\n```" in solution
+
+
+@chaque_lecon
+def test_une_cellule_sautee_dit_pourquoi(numero):
+    for cellule in cahiers.vierge(numero).cells:
+        sautee = "skip-execution" in cellule.metadata.get("tags", [])
+        assert sautee == (cellule.cell_type == "code" and "if service_reel(" in cellule.source)
+
+
+@chaque_lecon
+def test_la_longueur_ne_trahit_pas_le_bon_choix(numero):
+    for question in cahiers.fiche(numero)["quiz"]:
+        bon = next(len(c["texte"]) for c in question["choix"] if c["juste"])
+        autres = [len(c["texte"]) for c in question["choix"] if not c["juste"]]
+        assert 0.8 * min(autres) <= bon <= max(autres), question["id"]
+
+
+def test_la_place_ne_trahit_pas_le_bon_choix():
+    questions = [question for lecon in catalogue.lecons() for question in lecon.quiz]
+    places = Counter([c["juste"] for c in question["choix"]].index(True) for question in questions)
+    assert max(places.values()) <= len(questions) / 2
+
+
+def test_identifiants_uniques():
+    noms = [e.id for lecon in catalogue.lecons() for e in lecon.exercices]
+    noms += [f"quiz {q['id']}" for lecon in catalogue.lecons() for q in lecon.quiz]
+    assert [nom for nom, fois in Counter(noms).items() if fois > 1] == []

@@ -1,0 +1,117 @@
+"""Un vrai JupyterLab, lancé par la commande `atelier` et piloté dans Chromium."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from atelier.generation.ecriture import generer
+from atelier.reglages import ecrire_sans_risque, racine
+
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+PATIENCE = 300_000  # en millisecondes : une machine chargée ne doit pas faire échouer un test
+
+
+def copier_le_cours(dossier, numeros=()):
+    """Un cours jetable, aux notebooks intacts, pour que le vrai ne garde aucune trace."""
+    sans = shutil.ignore_patterns("*.ipynb", ".ipynb_checkpoints", ".adk")
+    for nom in ("lecons", "donnees", "docs", "solutions"):
+        shutil.copytree(racine() / nom, dossier / nom, ignore=sans)
+    for fichier in generer(racine(), numeros):
+        ecrire_sans_risque(dossier / fichier.chemin.relative_to(racine()), fichier.contenu)
+
+
+def port_libre():
+    with socket.socket() as prise:
+        prise.bind(("127.0.0.1", 0))
+        return prise.getsockname()[1]
+
+
+@contextmanager
+def serveur(commande, adresse, **reglages):
+    """Lance un serveur, attend que `adresse` réponde, et l'arrête à la sortie."""
+    processus = subprocess.Popen(commande, **reglages)
+    try:
+        limite = time.monotonic() + PATIENCE / 1000
+        while True:
+            try:
+                urllib.request.urlopen(adresse, timeout=30).close()
+                break
+            except OSError:
+                assert processus.poll() is None and time.monotonic() < limite, "serveur muet"
+                time.sleep(0.2)
+        yield processus
+    finally:
+        processus.terminate()
+        processus.wait()
+
+
+@contextmanager
+def jupyterlab(cours, sombre=False, defilement="none"):
+    """Rend l'adresse du serveur et son jeton. Avec `defilement="none"`, tout est dans la page."""
+    port, jeton, maison = port_libre(), secrets.token_hex(8), cours / ".jupyter"
+    for extension, contenu in {
+        "apputils-extension/themes": f'{{"theme": "JupyterLab {"Dark" if sombre else "Light"}"}}',
+        "notebook-extension/tracker": f'{{"windowingMode": "{defilement}"}}'
+        if defilement
+        else "{}",
+    }.items():
+        fichier = maison / "reglages" / "@jupyterlab" / f"{extension}.jupyterlab-settings"
+        ecrire_sans_risque(fichier, contenu.encode())
+    environnement = os.environ | {
+        "NO_GCE_CHECK": "true",
+        "JUPYTER_TOKEN": jeton,
+        "JUPYTER_CONFIG_DIR": str(maison),
+        "JUPYTER_DATA_DIR": str(maison),
+        "JUPYTERLAB_SETTINGS_DIR": str(maison / "reglages"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(maison / "espaces"),
+        "ATELIER_DOSSIER": str(cours / "mon_travail"),
+        "ATELIER_CACHE": str(racine() / "build" / "cache"),
+    }
+    commande = [sys.executable, "-m", "atelier", "--sans-navigateur", "--port", str(port)]
+    adresse = f"http://127.0.0.1:{port}"
+    with (
+        open(cours / ".journal", "w") as journal,
+        serveur(
+            commande, f"{adresse}/api", cwd=cours / "lecons", env=environnement, stderr=journal
+        ),
+    ):
+        yield adresse, jeton
+
+
+@contextmanager
+def chromium(largeur=1280, hauteur=900):
+    with sync_playwright() as pilote:
+        hors_ligne = ["--disable-background-networking", "--disable-component-update"]
+        hors_ligne += [
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+        ]
+        navigateur = pilote.chromium.launch(executable_path=CHROMIUM, args=hors_ligne)
+        page = navigateur.new_page(viewport={"width": largeur, "height": hauteur})
+        page.set_default_timeout(PATIENCE)
+        yield page
+        navigateur.close()
+
+
+def attendre_le_noyau(page):
+    page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]:visible').wait_for()
+
+
+def tout_executer(page):
+    """Fait « Exécuter toutes les cellules » dans le menu, et attend la fin."""
+    attendre_le_noyau(page)
+    page.locator(".lm-MenuBar-item", has_text="Exécut").click()
+    page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
+    page.locator(".jp-InputPrompt", has_text="[1]").first.wait_for(state="attached")
+    page.wait_for_function(
+        "![...document.querySelectorAll('.jp-InputPrompt')].some(e => e.textContent.includes('*'))"
+    )

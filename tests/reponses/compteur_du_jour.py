@@ -1,0 +1,55 @@
+# %% faux="datées d'un jour passé"
+de_base = enregistrer_reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    etat = tool_context.state
+    etat["user:jour"] = date.today().isoformat()
+    etat["user:questions_du_jour"] = total = etat.get("user:questions_du_jour", 0) + 1
+    return de_base(theme, notion, correcte, tool_context) | {"questions_du_jour": total}
+
+
+INSTRUCTION += "Si questions_du_jour vaut 10, dis « Bravo, 10 questions aujourd'hui ! »"
+
+# %% faux="laisse le modèle compter"
+de_base = enregistrer_reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    etat, jour = tool_context.state, str(date.today())
+    total = etat["user:questions_du_jour"] + 1 if etat.get("user:jour") == jour else 1
+    etat.update({"user:jour": jour, "user:questions_du_jour": total})
+    return de_base(theme, notion, correcte, tool_context) | {"questions_du_jour": total}
+
+
+INSTRUCTION += "Compte les questions. À la dixième, dis « Bravo, 10 questions aujourd'hui ! »"
+
+# %% faux="écrivez {user:questions_du_jour?}"
+de_base = enregistrer_reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    etat, jour = tool_context.state, str(date.today())
+    total = etat["user:questions_du_jour"] + 1 if etat.get("user:jour") == jour else 1
+    etat.update({"user:jour": jour, "user:questions_du_jour": total})
+    return de_base(theme, notion, correcte, tool_context) | {"questions_du_jour": total}
+
+
+INSTRUCTION += "Si {user:questions_du_jour} vaut 10, dis « Bravo, 10 questions aujourd'hui ! »"
+
+# %% juste="par-dessus l'outil de la leçon, avec le compte dans la consigne"
+import time
+
+de_base = enregistrer_reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    etat = tool_context.state
+    if etat.get("user:jour") != time.strftime("%Y-%m-%d"):
+        etat.update({"user:jour": time.strftime("%Y-%m-%d"), "user:questions_du_jour": 0})
+    etat["user:questions_du_jour"] += 1
+    resultat = de_base(theme, notion, correcte, tool_context)
+    return {**resultat, "questions_du_jour": etat["user:questions_du_jour"]}
+
+
+INSTRUCTION += "Total : {user:questions_du_jour?}. À dix : Bravo, 10 questions aujourd’hui !"
