@@ -1,0 +1,1 @@
+"""L'assistant interne d'Atelier Nord, une entreprise fictive : leçons 08 à 10."""

@@ -1,0 +1,76 @@
+"""L'assistant d'Atelier Nord : six skills, dont les scripts tournent dans le bac à sable."""
+
+import logging
+import sys
+import tempfile
+from pathlib import Path
+
+from google.adk.agents import Agent
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.code_executors import BaseCodeExecutor
+from google.adk.code_executors.code_execution_utils import CodeExecutionInput, CodeExecutionResult
+from google.adk.models import BaseLlm
+from google.adk.skills import Skill, load_skill_from_dir
+from google.adk.tools.skill_toolset import SkillDiscoveryMode, SkillToolset
+
+from atelier.bac_a_sable import BacIndisponible, Politique, run_confined
+from atelier.modeles import choisir_modele
+from atelier.reglages import donnees, dossier_personnel
+
+CONSIGNE = """Tu es l'assistant interne d'Atelier Nord. Réponds en français.
+Quand un skill convient à la demande, suis toutes ses étapes. Sinon, dis que tu ne sais pas faire."""
+
+
+class ConfinedCodeExecutor(BaseCodeExecutor):
+    """Exécute dans le bac à sable le programme qu'ADK lui confie."""
+
+    timeout_seconds: int = 10
+    lecture: list[Path] = []
+
+    def execute_code(
+        self, invocation_context: InvocationContext, code_execution_input: CodeExecutionInput
+    ) -> CodeExecutionResult:
+        with tempfile.TemporaryDirectory() as dossier:
+            # Le programme contient tous les fichiers du skill : trop long pour `python -c`.
+            Path(dossier, "programme.py").write_text(code_execution_input.code, encoding="utf-8")
+            commande, droits = [sys.executable, "programme.py"], Politique(lecture=self.lecture)
+            try:
+                fin = run_confined(commande, dossier, self.timeout_seconds, politique=droits)
+            except BacIndisponible as refus:
+                return CodeExecutionResult(stderr=str(refus), exit_code=1)
+        return CodeExecutionResult(stdout=fin.stdout, stderr=fin.stderr, exit_code=fin.returncode)
+
+
+def charger_skills(racine: Path) -> list[Skill]:
+    """Comme `load_skills_from_dir`, mais un skill cassé ne fait pas perdre les autres."""
+    if not racine.is_dir():
+        raise FileNotFoundError(f"{racine} n'est pas un dossier : donnez celui des skills.")
+    skills = []
+    for fichier in sorted(racine.glob("*/SKILL.md")):
+        try:
+            skills.append(load_skill_from_dir(fichier.parent))
+        except (ValueError, OSError) as erreur:
+            logging.getLogger(__name__).warning("%s est ignoré : %s", fichier.parent.name, erreur)
+    return skills
+
+
+def build_agent(
+    skills_dir: Path | str, model: str | BaseLlm, documents: Path | None = None
+) -> Agent:
+    """L'assistant. Ses scripts peuvent lire le dossier `documents`, et aucun autre."""
+    toolset = SkillToolset(
+        charger_skills(Path(skills_dir)),
+        code_executor=ConfinedCodeExecutor(lecture=[documents] if documents else []),
+        discovery_mode=SkillDiscoveryMode.EAGER,
+    )
+    depot = f"\nDossier des fichiers de l'utilisateur : {documents.resolve()}" if documents else ""
+    return Agent(
+        name="assistant",
+        model=model,
+        description="Répond aux salariés d'Atelier Nord : congés, frais, données, dépannage.",
+        instruction=CONSIGNE + depot,
+        tools=[toolset],
+    )
+
+
+root_agent = build_agent(donnees("skills"), choisir_modele(), dossier_personnel("documents"))
