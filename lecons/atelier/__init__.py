@@ -22,6 +22,7 @@ _MODULES = {
     "progression": "cahier",
     "quiz": "exercices",
     "service_reel": "cahier",
+    "servir": "execution.serveur",
     "tableau": "affichage",
     "valider": "exercices",
 }
