@@ -1,0 +1,179 @@
+"""Le serveur HTTP du simulateur."""
+
+import json
+import re
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
+from typing import Any, Self
+
+from google.genai.errors import ClientError
+
+from atelier.modeles.faux import ModeleFaux
+from atelier.modeles.gemini_local import protocole
+from atelier.modeles.gemini_local.pannes import PANNES, SILENCES, Refus, refus
+from atelier.reglages import ErreurAtelier
+
+# L'API par clé, puis celle de Vertex AI.
+_CHEMIN = re.compile(
+    r"/v1\w*/(?:(?:projects/[^/]+/locations/[^/]+/)?publishers/google/)?"
+    r"models/([^:/]+):(generateContent|streamGenerateContent)(?:\?alt=sse)?"
+)
+
+
+@dataclass
+class Echange:
+    """Une requête reçue, et le statut de sa réponse (0 si la connexion a été coupée)."""
+
+    chemin: str
+    corps: Any
+    statut: int = 0
+    instant: float = field(default_factory=time.monotonic)
+
+
+class GeminiLocal:
+    """Sert `generateContent` et `streamGenerateContent` le temps d'un bloc `with`.
+
+    `modele` est le faux modèle qui décide des réponses. `pannes` donne le sort des premières
+    requêtes, une par une (voir `PANNES`) ; `attente` est le délai qu'annonce un 429, en secondes.
+    Avec `cle` ou `noms`, toute autre clé ou tout autre nom de modèle est refusé.
+    """
+
+    NOM = "gemini-simulateur"
+
+    def __init__(
+        self,
+        modele: ModeleFaux | None = None,
+        *,
+        pannes: Iterable[str | int] = (),
+        attente: float = 0,
+        cle: str = "",
+        noms: Sequence[str] = (),
+    ) -> None:
+        if not isinstance(modele, ModeleFaux | None):
+            raise ErreurAtelier("GeminiLocal attend un ModeleFaux ou un ModeleScripte.")
+        self.modele = modele or ModeleFaux()
+        self.attente, self.noms = attente, noms
+        self.cle, self._cle_exigee = cle or "cle-du-simulateur", bool(cle)
+        self.requetes: list[Echange] = []
+        self._pannes: deque[str] = deque()
+        self._serveur: _Serveur | None = None
+        self.programmer(*([pannes] if isinstance(pannes, str | int) else pannes))
+
+    def programmer(self, *pannes: str | int) -> None:
+        """Ajoute des pannes à la file : `programmer("429", "503")` vise deux requêtes."""
+        if inconnues := [panne for panne in pannes if str(panne) not in PANNES]:
+            raise ErreurAtelier(
+                f"Panne inconnue : « {inconnues[0]} ». Choisissez parmi {', '.join(PANNES)}."
+            )
+        self._pannes.extend(map(str, pannes))
+
+    @property
+    def statuts(self) -> list[int]:
+        return [echange.statut for echange in self.requetes]
+
+    @property
+    def url(self) -> str:
+        if self._serveur is None:
+            raise ErreurAtelier("Le simulateur est arrêté : écrivez « with GeminiLocal() as … : ».")
+        return f"http://127.0.0.1:{self._serveur.server_address[1]}"
+
+    def __enter__(self) -> Self:
+        if self._serveur is None:
+            self._serveur = _Serveur(self)
+            threading.Thread(target=self._serveur.serve_forever, args=[0.02], daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._serveur:
+            self._serveur.shutdown()
+            self._serveur.server_close()
+            self._serveur = None
+
+    def __repr__(self) -> str:
+        return f"Simulateur local de l'API Gemini ({self.url if self._serveur else 'arrêté'})"
+
+    def _repondre(self, echange: Echange, cle: str) -> dict[str, Any] | None:
+        """Le corps de la réponse ; `None` pour couper la connexion."""
+        route = _CHEMIN.fullmatch(echange.chemin)
+        if not route:
+            raise Refus(404, "Only generateContent and streamGenerateContent are served.")
+        nom, panne = route[1], ""
+        if not cle or (self._cle_exigee and cle != self.cle):
+            panne = "cle"
+        elif not (nom in self.noms if self.noms else nom.startswith("gemini-")):
+            panne = "modele"
+        else:
+            with suppress(IndexError):
+                panne = self._pannes.popleft()
+        if panne == "coupure":
+            return None
+        if panne in SILENCES:
+            usage = {"promptTokenCount": 1, "totalTokenCount": 1}
+            return SILENCES[panne] | {"usageMetadata": usage, "modelVersion": protocole.VERSION}
+        if panne:
+            raise refus(panne, nom, cle, self.attente)
+        requete = protocole.lire_requete(echange.corps, nom)
+        time.sleep(self.modele.latence)
+        try:
+            return protocole.ecrire_reponse(self.modele.repondre(requete), requete)
+        except ClientError as erreur:  # la panne « 429 » du faux modèle
+            raise refus("429", nom, cle, self.attente) from erreur
+        except Exception as erreur:
+            # Un 400 : le client relancerait un 500, et un script épuisé le restera.
+            raise Refus(400, f"Le faux modèle a échoué ({erreur!r}).") from erreur
+
+
+class _Serveur(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def __init__(self, simulateur: GeminiLocal) -> None:
+        self.simulateur = simulateur
+        super().__init__(("127.0.0.1", 0), _Guichet)
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # sans la recherche DNS inverse de HTTPServer
+
+
+class _Guichet(BaseHTTPRequestHandler):
+    server: _Serveur
+    server_version = protocole.VERSION
+    disable_nagle_algorithm = True
+
+    def do_POST(self) -> None:
+        echange = Echange(self.path, None)
+        with suppress(ValueError):
+            taille = max(0, int(self.headers.get("Content-Length", 0)))
+            echange.corps = json.loads(self.rfile.read(taille))
+        self.server.simulateur.requetes.append(echange)
+        jeton = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        try:
+            corps = self.server.simulateur._repondre(
+                echange, self.headers.get("x-goog-api-key", jeton)
+            )
+            if corps is None:
+                return
+            echange.statut = 200
+        except Refus as erreur:
+            echange.statut, corps = erreur.code, erreur.corps
+        genre, morceaux = "application/json", [json.dumps(corps)]
+        if echange.statut == 200 and ":stream" in self.path:
+            genre = "text/event-stream"
+            morceaux = [f"data: {json.dumps(m)}\r\n\r\n" for m in protocole.decouper(corps)]
+        with suppress(ConnectionError):  # le client a pu renoncer entre-temps
+            self.send_response(echange.statut)
+            self.send_header("Content-Type", genre)
+            self.send_header("Content-Length", str(sum(map(len, morceaux))))
+            self.end_headers()
+            for morceau in morceaux:
+                self.wfile.write(morceau.encode())
+
+    do_GET = do_POST
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
