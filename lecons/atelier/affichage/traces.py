@@ -1,6 +1,7 @@
 """Une trace en HTML : qui parle, ce qui se passe, ce qui change dans l'état."""
 
 from html import escape
+from itertools import groupby
 
 from atelier.affichage.vue import Vue, code, encart, phrase, volet
 from atelier.execution.trace import Changement, Etape, Requete, Trace
@@ -22,7 +23,7 @@ def vue_trace(trace: Trace) -> Vue:
     titres = ["qui", "quoi", *(["état modifié"] if avec_etat else [])]
     lignes = []
     for etape in [Etape(trace.utilisateur, "texte", trace.message), *trace.etapes]:
-        etat = f'<td class="etat">{"".join(map(_changement, etape.changements))}</td>'
+        etat = f'<td class="etat">{_changements(etape.changements)}</td>'
         lignes.append(f"<tr>{_qui_et_quoi(etape)}{etat if avec_etat else ''}</tr>")
     tete = "".join(f'<th scope="col">{titre}</th>' for titre in titres)
     html = f'<table class="trace"><thead><tr>{tete}</tr></thead><tbody>{"".join(lignes)}</tbody></table>'
@@ -53,13 +54,20 @@ def _qui_et_quoi(etape: Etape) -> str:
     return f'<td class="{classe}">{escape(qui)}</td><td>{quoi}</td>'
 
 
-def _changement(changement: Changement) -> str:
-    html = f"<code><b>{escape(changement.chemin)}</b></code>"
-    if changement.avant is not None:
-        html += f" <del>−&nbsp;{code(changement.avant)}</del>"
-    if changement.apres is not None:
-        html += f" <ins>+&nbsp;{code(changement.apres)}</ins>"
-    return f"<div>{html}</div>"
+def _changements(changements: list[Changement]) -> str:
+    """Le diff, où les champs d'un même dictionnaire sont groupés sous son chemin."""
+    html = ""
+    for parent, groupe in groupby(changements, lambda c: c.chemin.rpartition(" › ")[0]):
+        if parent:
+            html += f"<div><code><b>{escape(parent)}</b></code></div>"
+        for changement in groupe:
+            nom = escape(changement.chemin.rpartition(" › ")[2])
+            avant, apres = changement.avant, changement.apres
+            ancien = f"<del>{code(avant)}</del> →" if avant is not None else '<span class="bon">+</span>'
+            nouveau = f"<ins>{code(apres)}</ins>" if apres is not None else "(supprimé)"
+            debut = f'<div class="changement"><code>{nom}' if parent else f"<div><code><b>{nom}</b>"
+            html += f"{debut}</code> {ancien} {nouveau}</div>"
+    return html
 
 
 def _requetes(trace: Trace) -> str:
