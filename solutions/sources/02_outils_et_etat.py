@@ -8,8 +8,8 @@
 # - montrer cet état au modèle, par la consigne.
 
 # %%
-from atelier import Conversation, ModeleScripte, appel, bilan, courbe, demarrer, discuter
-from atelier import quiz, valider
+from atelier import Conversation, ModeleScripte, appel, courbe, discuter
+from atelier import bilan, demarrer, quiz, valider
 
 MODELE = demarrer("02")
 
@@ -454,7 +454,9 @@ discuter(conversation, "Votre réponse…")
 #    ou non. Le compte repart de zéro quand le jour change.
 # 2. Il ajoute ce nombre à son résultat, sous le nom `questions_du_jour`.
 # 3. `INSTRUCTION` nomme ce champ et demande au tuteur de dire, quand il vaut 10 :
-#    `Bravo, 10 questions aujourd'hui !`
+#    « Bravo, 10 questions aujourd'hui ! »
+#
+# La cellule reprend l'outil et la consigne de la leçon : modifiez-les.
 
 # %% depart=true
 from datetime import date
@@ -499,8 +501,8 @@ from solutions.agents.tuteur.agent import INSTRUCTION
 INSTRUCTION += "- Quand questions_du_jour vaut 10, dis : « Bravo, 10 questions aujourd'hui ! »\n"
 
 # %% [markdown]
-# Essayez votre version sur un élève qui a déjà répondu à neuf questions aujourd'hui. Tant que
-# l'exercice n'est pas fait, le tuteur n'a aucune raison de le féliciter.
+# Une fois l'exercice réussi, essayez votre version. Vous voici dans la peau d'un élève qui a déjà
+# répondu à neuf questions aujourd'hui : demandez à réviser Python, puis répondez à la dixième.
 
 # %%
 depart = {"user:jour": date.today().isoformat(), "user:questions_du_jour": 9}
@@ -508,9 +510,7 @@ depart["user:progression"] = {"python": fiche_vierge()}
 outils = [definir_niveau, enregistrer_reponse]
 tuteur = Agent(name="tuteur", model=MODELE, instruction=INSTRUCTION, tools=outils)
 
-assidu = Conversation(tuteur, etat=depart)
-await assidu.dire("Je veux réviser Python.")
-await assidu.essayer("append")
+discuter(Conversation(tuteur, etat=depart), "Je veux réviser Python.")
 
 # %% [markdown]
 # ## Ce qui casse en production

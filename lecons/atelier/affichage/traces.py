@@ -63,7 +63,9 @@ def _changements(changements: list[Changement]) -> str:
         for changement in groupe:
             nom = escape(changement.chemin.rpartition(" › ")[2])
             avant, apres = changement.avant, changement.apres
-            ancien = f"<del>{code(avant)}</del> →" if avant is not None else '<span class="bon">+</span>'
+            ancien = (
+                f"<del>{code(avant)}</del> →" if avant is not None else '<span class="bon">+</span>'
+            )
             nouveau = f"<ins>{code(apres)}</ins>" if apres is not None else "(supprimé)"
             debut = f'<div class="changement"><code>{nom}' if parent else f"<div><code><b>{nom}</b>"
             html += f"{debut}</code> {ancien} {nouveau}</div>"

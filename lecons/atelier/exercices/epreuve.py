@@ -2,14 +2,14 @@
 
 import inspect
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from atelier.execution import Conversation, Trace
 from atelier.exercices.causes import AWAIT_OUBLIE, expliquer, origine
 from atelier.exercices.verdict import Cas
-from atelier.modeles.demande import appel
+from atelier.modeles.demande import Reponse, appel
 
 
 class Ecart(Exception):
@@ -108,6 +108,22 @@ class Epreuve:
         resultat = fonction(*args, **nommes)
         return await resultat if inspect.isawaitable(resultat) else resultat
 
+    def faire_appeler(self, outil: Any, tours: Sequence[Any], **conversation: Any) -> Conversation:
+        """Une conversation dont le modèle appelle cet outil à chaque tour, avec ces arguments."""
+        from google.adk.agents import Agent
+
+        from atelier.modeles.script import ModeleScripte
+
+        nom = getattr(outil, "name", None) or outil.__name__
+        script: list[Reponse] = []
+        for tour in tours:
+            script += [
+                [appel(nom, **a) for a in (tour if isinstance(tour, list) else [tour])],
+                "Fait.",
+            ]
+        agent = Agent(name="essai", model=ModeleScripte(script), tools=[outil])
+        return Conversation(agent, **conversation)
+
     async def outil(
         self, outil: Any, arguments: dict[str, Any] | list[dict[str, Any]], **conversation: Any
     ) -> Trace:
@@ -115,16 +131,9 @@ class Epreuve:
 
         Les arguments nommés vont à `Conversation` : `etat`, `service`, `utilisateur`.
         """
-        from google.adk.agents import Agent
-
-        from atelier.modeles.script import ModeleScripte
-
-        nom = getattr(outil, "name", None) or outil.__name__
-        appels = [
-            appel(nom, **a) for a in (arguments if isinstance(arguments, list) else [arguments])
-        ]
-        agent = Agent(name="essai", model=ModeleScripte([appels, "Fait."]), tools=[outil])
-        trace = await Conversation(agent, **conversation).dire("Appelle l'outil.")
+        trace = await self.faire_appeler(outil, [arguments], **conversation).dire(
+            "Appelle l'outil."
+        )
         for resultat in trace.resultats:
             if "mandatory input parameters" in (erreur := str(resultat.get("error", ""))):
                 noms = ", ".join(f"`{ligne}`" for ligne in erreur.splitlines()[1:-1])

@@ -52,11 +52,11 @@ class Verdict:
 
     @property
     def explications(self) -> list[str]:
-        """Les cas manqués ; un même constat n'est donné qu'une fois."""
+        """Les cas manqués ; une erreur levée à la même ligne n'est donnée qu'une fois."""
         uniques: dict[str, str] = {}
         for cas in self.cas:
             if not cas.reussi:
-                uniques.setdefault(cas.constat, str(cas))
+                uniques.setdefault(cas.constat if "(ligne " in cas.constat else str(cas), str(cas))
         return list(uniques.values())
 
     def __str__(self) -> str:

@@ -113,7 +113,9 @@ async def compteur_du_jour(e: Epreuve) -> None:
             "l'outil ne tient plus `user:progression`, ou ne renvoie plus le niveau et le score",
             "le compteur s'ajoute à ce que faisait l'outil",
         )
-    with e.cas(f"Après {deja} réponses aujourd'hui, puis une mauvaise sur un autre thème"):
+    with e.cas(
+        f"Avec un compteur à {deja - 1}, puis deux réponses dont une fausse sur un autre thème"
+    ):
         service = InMemorySessionService()
         await e.outil(outil, reponse(), etat=etat(deja - 1), service=service)
         compter(await e.outil(outil, reponse("sql", False), service=service), deja + 1)

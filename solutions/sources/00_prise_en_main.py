@@ -1,0 +1,199 @@
+# %% [markdown] partie="Départ" minutes=15
+# # Prise en main
+#
+# Ce cours vous apprend à construire des agents avec **ADK** (*Agent Development Kit*), la
+# bibliothèque Python de Google. Il ne demande ni clé ni compte. Dans un quart d'heure, vous aurez :
+#
+# - parlé à un premier agent, et vu ce qu'il fait pour vous répondre ;
+# - réussi un exercice ;
+# - compris quel modèle répond, et comment en changer.
+#
+# Cliquez dans la cellule ci-dessous, puis tapez **Maj + Entrée** pour l'exécuter. Continuez ainsi,
+# de haut en bas.
+
+# %%
+from atelier import Conversation, demarrer, discuter, progression
+from atelier import bilan, valider
+
+MODELE = demarrer("00")
+
+# %% [markdown]
+# ## Qu'est-ce qu'un agent ?
+#
+# Un modèle de langage reçoit du texte et en produit. Il ne peut ni lire vos fichiers ni interroger
+# votre base. Un **agent** est un programme qui lui propose des fonctions, appelées **outils** : le
+# modèle demande un appel, le programme l'exécute et lui rend le résultat, jusqu'à ce que le modèle
+# puisse répondre.
+#
+# ```mermaid
+# flowchart LR
+#     Q([Votre question]) --> M[Modèle]
+#     M -- demande un appel --> O[Outil]
+#     O -- résultat --> M
+#     M --> R([Sa réponse])
+# ```
+#
+# ## 1. Une première conversation
+#
+# Construisons un guide pour ce cours. Son unique outil est une fonction Python ordinaire.
+
+# %%
+SOMMAIRE = {
+    "outils": "01",
+    "état": "02",
+    "tests": "03",
+    "injection": "07",
+    "sql": "11",
+    "mcp": "15",
+}
+
+
+def trouver_lecon(sujet: str) -> dict:
+    """Donne le numéro de la leçon qui traite un sujet."""
+    if sujet.lower() in SOMMAIRE:
+        return {"lecon": SOMMAIRE[sujet.lower()]}
+    return {"sujets_connus": list(SOMMAIRE)}
+
+
+# %% [markdown]
+# L'agent réunit un modèle, cet outil et une **consigne**, le texte qui dit au modèle ce qu'on attend
+# de lui.
+
+# %%
+from google.adk.agents import Agent
+
+guide = Agent(
+    name="guide",
+    model=MODELE,
+    instruction="Tu es le guide d'un cours sur les agents. Cherche les leçons avec ton outil.",
+    tools=[trouver_lecon],
+)
+
+await Conversation(guide).dire("Où parle-t-on de SQL ?")
+
+# %% [markdown]
+# Ce tableau est une **trace** : tout ce qui s'est passé entre votre message et la réponse. On y lit
+# chaque appel d'outil, avec ses arguments et son résultat. La dernière colonne servira à partir de
+# la leçon 02.
+#
+# À vous. Exécutez la cellule, puis demandez au guide où l'on parle de MCP, ou de cuisine.
+
+# %%
+discuter(guide, "Où parle-t-on de MCP ?")
+
+# %% [markdown]
+# ## 2. Qui vous répond ?
+#
+# L'encart en haut de la page le dit. Tant que vous n'avez rien réglé, c'est un **faux modèle** :
+# quelques règles écrites pour ce cours, à la place du réseau de neurones. Tout le reste est réel :
+# ADK, l'outil, son résultat. Faisons trois expériences avec lui.
+#
+# Il ne récite pas : changez les données, et sa réponse change.
+
+# %%
+from atelier import ModeleFaux
+
+faux_guide = Agent(name="guide", model=ModeleFaux(), tools=[trouver_lecon])
+SOMMAIRE["sql"] = "12"
+
+trace = await Conversation(faux_guide).dire("Où parle-t-on de SQL ?")
+assert "12" in trace.reponse
+trace.reponse
+
+# %% [markdown]
+# Il ne triche pas : retirez-lui l'outil, et il ne peut plus l'appeler.
+
+# %%
+sans_outil = Agent(name="guide", model=ModeleFaux())
+
+trace = await Conversation(sans_outil).dire("Où parle-t-on de SQL ?")
+assert trace.appels == []
+trace.reponse
+
+# %% [markdown]
+# Mais il ne comprend pas le français : hors de ses règles, il l'avoue.
+
+# %%
+trace = await Conversation(faux_guide).dire("Écris-moi un sonnet.")
+trace.reponse
+
+# %% [markdown]
+# Ce que vous observez avec lui vous renseigne donc sur **votre code et sur ADK**, jamais sur ce que
+# ferait Gemini. En échange, il est gratuit, instantané, et répond toujours de la même façon.
+#
+# Vous avez vu passer des `assert`. Dans tout le cours, ils vérifient ce que le texte affirme : un
+# `assert` qui n'affiche rien a réussi.
+#
+# ## 3. Un premier exercice
+#
+# Un exercice tient en deux cellules : votre réponse, puis `valider`, qui la met à l'épreuve. Après
+# chaque modification, exécutez **les deux**, dans l'ordre. Les indices et la solution se déplient
+# d'un clic.
+
+# %% [markdown] exercice="compter-les-seances" titre="Combien de séances ?" difficulte=1 minutes=3
+# Cette fonction doit dire combien de séances il faut pour venir à bout d'un cours, la dernière
+# pouvant être plus courte que les autres. Elle contient une erreur. Exécutez d'abord les deux
+# cellules telles quelles, lisez le message, puis corrigez-la.
+
+
+# %% depart=true
+def compter_seances(minutes_de_cours: int, minutes_par_seance: int) -> int:
+    return minutes_de_cours // minutes_par_seance
+
+
+# %% [markdown] indice="Il me manque une séance"
+# `//` arrondit vers le bas. Or 100 minutes de cours ne tiennent pas dans deux séances de 45 minutes.
+
+# %% [markdown] indice="J'ai parfois une séance de trop"
+# Ajouter 1 ne convient pas quand la division tombe juste. Le module `math` a une fonction qui
+# arrondit vers le haut.
+
+# %% solution=true
+import math
+
+
+def compter_seances(minutes_de_cours: int, minutes_par_seance: int) -> int:
+    return math.ceil(minutes_de_cours / minutes_par_seance)
+
+
+# %% [markdown] carte=true
+# ## 4. La carte du cours
+#
+# Chaque partie construit un agent complet. Commencez par le tuteur : toutes les autres s'appuient
+# sur lui. Une leçon s'exécute seule, sans qu'il faille relancer les précédentes.
+
+# %% [markdown]
+# Chaque validation enregistre votre progression. Revenez exécuter cette cellule quand vous voulez,
+# ou tapez `atelier progression` dans un terminal de JupyterLab.
+
+# %%
+progression()
+
+# %% [markdown]
+# ## 5. Passer à Gemini, quand vous voudrez
+#
+# Les mêmes cellules tournent sur un vrai modèle.
+#
+# 1. Créez une clé dans [Google AI Studio](https://aistudio.google.com/apikey).
+# 2. Dans le dossier du cours, copiez le fichier `.env.example` sous le nom `.env`, et écrivez-y :
+#
+#    ```ini
+#    MODEL=gemini-3.5-flash
+#    GOOGLE_API_KEY=votre-clé
+#    ```
+#
+# 3. Redémarrez le noyau, c'est-à-dire le Python qui exécute ce notebook (menu *Noyau*), puis relancez
+#    les cellules : l'encart du haut nomme le nouveau modèle.
+#
+# Une clé seule ne change rien : sans `MODEL`, vous restez sur le faux modèle. Les validations, elles,
+# l'utilisent toujours. En cas de souci, tapez `atelier diagnostic` dans un terminal. La page
+# [Choisir le modèle](../docs/modeles.md) décrit aussi Vertex AI et les modèles locaux.
+#
+# ## Je sais faire
+#
+# - Exécuter une cellule, et lire une trace.
+# - Dire ce que le faux modèle prouve, et ce qu'il ne prouve pas.
+# - Valider un exercice, et retrouver ma progression.
+
+# %%
+bilan("00")

@@ -1,0 +1,420 @@
+# %% [markdown] partie="Tuteur" minutes=45 prerequis=["02"]
+# # Mémoire persistante et tests
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - choisir la portée d'une clé de l'état ;
+# - garder la progression d'un élève quand le programme s'arrête ;
+# - tester une règle, un outil et un agent sans appeler de vrai modèle.
+
+# %%
+from atelier import Conversation, ModeleScripte, appel, dossier_personnel, lancer_pytest, tableau
+from atelier import bilan, demarrer, quiz, valider
+
+MODELE = demarrer("03")
+
+# %% [markdown]
+# La cellule repliée ci-dessous redéfinit le tuteur de la leçon 02. Exécutez-la.
+
+# %% replie=true
+# Rappel : le tuteur de la leçon 02
+import unicodedata
+
+from google.adk.agents import Agent
+from google.adk.tools import ToolContext
+
+from solutions.agents.tuteur.agent import (
+    LIBELLES,
+    ajuster_niveau,
+    normaliser,
+    fiche_vierge,
+    mettre_a_jour,
+    resumer,
+    definir_niveau,
+    enregistrer_reponse,
+    INSTRUCTION,
+    root_agent,
+)
+
+# %% [markdown]
+# ## Le problème
+#
+# Camille, une élève imaginaire, révise lundi et revient mardi. Entre-temps, le serveur a redémarré,
+# et Noé s'est inscrit. Le tuteur doit reconnaître Camille, sans rien dévoiler d'elle à Noé. Et nous
+# voulons en être sûrs après chaque modification du code, sans rejouer la scène à la main.
+#
+# ```mermaid
+# flowchart LR
+#     L[Lundi : Camille] -- écrit --> B[(sessions.db)]
+#     B -- sa progression --> M[Mardi : Camille]
+#     B -. rien .-> N[Mardi : Noé]
+# ```
+#
+# ## 1. Les quatre portées de l'état
+#
+# Le préfixe d'une clé fixe sa **portée** : qui la verra, et pendant combien de temps. Écrivons une clé
+# de chaque sorte.
+
+
+# %%
+def semer(tool_context: ToolContext) -> dict:
+    """Écrit une clé dans chaque portée."""
+    for cle in ["temp:brouillon", "question", "user:niveau", "app:annonce"]:
+        tool_context.state[cle] = "présente"
+    return {"statut": "écrit"}
+
+
+# %% [markdown]
+# Camille fait appeler cet outil. Nous lisons ensuite l'état de trois sessions du même service : la
+# sienne, une autre à son nom, et une de Noé. Lesquelles verront `user:niveau` ? Faites un pronostic.
+
+# %%
+from google.adk.sessions import InMemorySessionService
+
+service = InMemorySessionService()
+script = ModeleScripte([appel("semer"), "Fait."])
+semeur = Agent(
+    name="semeur", model=script, instruction="Brouillon : {temp:brouillon?}", tools=[semer]
+)
+trace = await Conversation(semeur, utilisateur="camille", service=service).dire("À toi.")
+
+autre = await service.create_session(app_name="atelier", user_id="camille")
+de_noe = await service.create_session(app_name="atelier", user_id="noe")
+etats = {"même session": trace.etat, "autre session de Camille": autre.state, "Noé": de_noe.state}
+
+assert [len(etat) for etat in etats.values()] == [3, 2, 1]
+tableau(
+    {"clé": cle} | {qui: cle in etat for qui, etat in etats.items()}
+    for cle in ["temp:brouillon", "question", "user:niveau", "app:annonce"]
+)
+
+# %% [markdown]
+# Sans préfixe, une clé reste dans sa session. Avec `user:`, elle suit l'élève. Avec `app:`, tous les
+# utilisateurs de l'application la partagent ; `Conversation` nomme la nôtre `atelier`.
+#
+# Quant à `temp:`, elle n'est enregistrée nulle part. Elle vit le temps du tour : la consigne l'a bien
+# vue, juste après l'appel de l'outil.
+
+# %%
+assert "présente" in trace.requetes[1].consigne
+trace.requetes[1].consigne.splitlines()[0]
+
+# %% [markdown] quiz="portee-de-la-fiche"
+# Par erreur, le tuteur range la progression sous `app:progression`. Que se passe-t-il ?
+#
+# - [x] Tous les élèves partagent la même fiche
+#   Les réponses de Camille changent le niveau de Noé, qui voit aussi ses notions à revoir.
+# - [ ] La fiche disparaît à la fin de chaque tour
+#   C'est ce qui arriverait avec `temp:`.
+# - [ ] Chaque nouvelle session repart de zéro
+#   C'est ce qui arriverait sans préfixe.
+# - [ ] ADK refuse qu'un outil écrive cette clé
+#   Notre outil `semer` vient d'écrire une clé `app:` sans difficulté : ADK ne protège pas ces clés.
+
+# %% [markdown] exercice="trois-compteurs" titre="Trois compteurs" difficulte=1 minutes=5
+# L'outil `compter_indice` est appelé chaque fois qu'un élève demande un indice. Faites-lui tenir trois
+# compteurs et renvoyer leurs nouvelles valeurs : `{"seance": …, "eleve": …, "ecole": …}`. Le premier
+# compte les indices de cette session, le deuxième ceux de cet élève, le dernier ceux de tous les
+# élèves. Les noms des clés sont à votre choix.
+
+
+# %% depart=true
+def compter_indice(tool_context: ToolContext) -> dict:
+    """Compte un indice demandé par l'élève."""
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Un de mes compteurs repart de 1"
+# Sa clé a une portée trop courte. Dans le tableau, cherchez la ligne qui dit « oui » pour tous ceux
+# qui doivent partager ce compteur, et pour eux seuls.
+
+
+# %% solution=true
+def compter_indice(tool_context: ToolContext) -> dict:
+    """Compte un indice demandé par l'élève."""
+    cles = {"seance": "indices", "eleve": "user:indices", "ecole": "app:indices"}
+    for cle in cles.values():
+        tool_context.state[cle] = tool_context.state.get(cle, 0) + 1
+    return {nom: tool_context.state[cle] for nom, cle in cles.items()}
+
+
+# %% [markdown]
+# ## 2. Survivre à un redémarrage
+#
+# `user:` dit à qui appartient une clé, pas où elle est rangée. Un programme qui redémarre crée un
+# nouveau service ; si celui-ci vit en mémoire, il est vide.
+
+# %%
+apres_redemarrage = InMemorySessionService()
+session = await apres_redemarrage.create_session(app_name="atelier", user_id="camille")
+assert session.state == {}
+
+# %% [markdown]
+# `SqliteSessionService` offre les mêmes méthodes, mais écrit dans un fichier. Créons-en un dans votre
+# dossier personnel, en effaçant celui d'un essai précédent.
+
+# %%
+from google.adk.sessions.sqlite_session_service import SqliteSessionService
+
+DOSSIER = dossier_personnel("lecon_03")
+BASE = DOSSIER / "sessions.db"
+BASE.unlink(missing_ok=True)
+
+# %% [markdown]
+# Lundi, Camille est placée au niveau 4, puis se trompe sur les générateurs. Un script joue le modèle ;
+# `clone` copie le tuteur en ne changeant que lui.
+
+# %%
+lundi = [
+    appel("definir_niveau", theme="python", niveau=4),
+    appel("enregistrer_reponse", theme="python", notion="générateurs", correcte=False),
+    "À demain !",
+]
+tuteur = root_agent.clone({"model": ModeleScripte(lundi)})
+service = SqliteSessionService(str(BASE))
+trace = await Conversation(tuteur, utilisateur="camille", service=service).dire("Révisons.")
+trace.etat
+
+# %% [markdown]
+# Pour que la preuve soit honnête, le mardi doit se jouer dans un autre programme, qui ne partage
+# aucune variable avec ce notebook. Écrivons donc le tuteur dans un fichier. La commande `%%writefile`
+# enregistre le contenu d'une cellule au lieu de l'exécuter.
+
+# %%
+(DOSSIER / "agents" / "tuteur").mkdir(parents=True, exist_ok=True)
+
+# %% replie=true fichier="{DOSSIER}/agents/tuteur/agent.py"
+from solutions.agents.tuteur.agent import *  # noqa: F403
+
+# %% [markdown]
+# Voici le programme du mardi. Hors d'un notebook, `await` ne s'écrit que dans une fonction `async`,
+# que lance `asyncio.run`.
+
+# %% fichier="{DOSSIER}/mardi.py"
+import asyncio
+
+from google.adk.sessions.sqlite_session_service import SqliteSessionService
+
+from agents.tuteur.agent import root_agent
+from atelier import Conversation
+
+
+async def main():
+    service = SqliteSessionService("sessions.db")
+    for eleve in ["camille", "noe"]:
+        trace = await Conversation(root_agent, utilisateur=eleve, service=service).dire("Bonjour !")
+        print(trace, end="\n\n")
+        assert ("générateurs" in trace.requetes[0].consigne) == (eleve == "camille")
+
+
+asyncio.run(main())
+
+# %%
+import subprocess
+import sys
+
+commande = [sys.executable, "-X", "utf8", "mardi.py"]
+mardi = subprocess.run(commande, cwd=DOSSIER, capture_output=True, encoding="utf-8")
+assert mardi.returncode == 0, mardi.stderr
+print(mardi.stdout)
+
+# %% [markdown]
+# Le nouveau programme a retrouvé le niveau de Camille et sa notion à revoir, et les a mis dans la
+# consigne. Celle de Noé n'en contient rien. Le code du tuteur, lui, n'a pas changé d'une ligne.
+
+# %% [markdown] quiz="mardi-matin"
+# Mardi, Camille ouvre une nouvelle session sur la même base. Que reçoit le modèle au sujet de lundi ?
+#
+# - [x] Sa progression, mais pas ses messages
+#   La clé `user:progression` suit l'élève, et la consigne la cite. Les messages restent dans la
+#   session de lundi.
+# - [ ] Ses messages, mais pas sa progression
+#   L'historique est celui de la session en cours, qui vient de naître.
+# - [ ] Ses messages et sa progression
+#   La base garde bien les deux, mais ADK n'envoie que l'historique de la session en cours.
+# - [ ] Rien, tant qu'il n'appelle pas un outil
+#   La consigne cite `{user:progression?}` : elle est remplie dès la première requête.
+
+# %% [markdown]
+# ## 3. Tester, du plus simple au plus complet
+#
+# Un test est une fonction dont le nom commence par `test_` et qui échoue si un `assert` est faux.
+# **pytest** trouve ces fonctions et les exécute. Commençons par la règle : elle est pure, il suffit de
+# l'appeler.
+
+# %% fichier="{DOSSIER}/test_regle.py"
+from agents.tuteur.agent import ajuster_niveau
+
+
+def test_deux_bonnes_reponses_font_monter():
+    assert ajuster_niveau(2, [True, True]) == (3, [])
+
+
+def test_le_niveau_plafonne_a_cinq():
+    assert ajuster_niveau(5, [True, True]) == (5, [True, True])
+
+
+# %% [markdown]
+# `lancer_pytest` fait ce que ferait la commande `pytest` dans un terminal. Chaque point est un test
+# réussi.
+
+# %%
+lancer_pytest(DOSSIER / "test_regle.py")
+
+# %% [markdown] exercice="tester-la-descente" titre="Tester la descente" difficulte=2 minutes=6
+# Ces deux tests ne disent rien des mauvaises réponses. Complétez `test_descente`, qui appelle
+# `ajuster_niveau` et vérifie par des `assert` tout ce que la règle promet à leur sujet : quand on
+# descend, quand on ne descend pas, et ce que devient la série.
+#
+# Un test ne vaut que par les erreurs qu'il attrape. La validation lancera donc le vôtre sur la vraie
+# règle, où il doit passer, puis sur plusieurs versions abîmées, où il doit échouer.
+
+
+# %% depart=true
+def test_descente():
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Une version abîmée passe mon test"
+# Le message décrit son défaut. Cherchez un niveau et une série pour lesquels elle ne répond pas comme
+# la vraie règle, et ajoutez cet `assert`.
+
+# %% [markdown] indice="Il m'en reste toujours une"
+# Comparez le couple entier, série comprise. Trois situations comptent : deux erreurs de suite, une
+# seule erreur, et deux erreurs au niveau 1.
+
+
+# %% solution=true
+def test_descente():
+    assert ajuster_niveau(3, [False, False]) == (2, [])
+    assert ajuster_niveau(3, [True, False]) == (3, [True, False])
+    assert ajuster_niveau(1, [False, False]) == (1, [False, False])
+
+
+# %% [markdown]
+# Un outil, lui, a besoin d'un `tool_context`. Le nôtre n'en lit que l'attribut `state` : un petit objet
+# muni d'un dictionnaire en tient lieu.
+
+# %% fichier="{DOSSIER}/test_outil.py"
+from types import SimpleNamespace
+
+from agents.tuteur.agent import definir_niveau
+
+
+def test_un_niveau_impossible_ne_change_rien():
+    contexte = SimpleNamespace(state={})
+    assert "erreur" in definir_niveau("python", 9, contexte)
+    assert contexte.state == {}
+
+
+# %% [markdown]
+# Ce test ne prouve pas qu'ADK enregistre quoi que ce soit, ni que l'agent possède cet outil. Pour
+# cela, il faut jouer un vrai tour. Avec un script à la place du modèle, ce tour est gratuit et donne
+# toujours le même résultat.
+
+# %% fichier="{DOSSIER}/test_agent.py"
+import asyncio
+
+from agents.tuteur.agent import root_agent
+from atelier import Conversation, ModeleScripte, appel
+
+
+def test_le_niveau_revient_dans_la_consigne():
+    script = ModeleScripte([appel("definir_niveau", theme="SQL", niveau=3), "C'est noté."])
+    conversation = Conversation(root_agent.clone({"model": script}))
+    trace = asyncio.run(conversation.dire("Place-moi."))
+    assert trace.etat["user:progression"]["sql"]["niveau"] == 3
+    assert "'niveau': 3" in trace.requetes[-1].consigne
+
+
+# %%
+lancer_pytest(DOSSIER)
+
+# %% [markdown]
+# Le dernier test ne vérifie pas la phrase « C'est noté » : nous l'avons dictée. Il vérifie ce que
+# notre code en fait, c'est-à-dire l'état enregistré et la requête suivante.
+
+# %% [markdown] exercice="tester-la-memoire" titre="Tester la mémoire" difficulte=3 minutes=10
+# Automatisez la scène du début. Écrivez `verifier_memoire(outil)`, une fonction asynchrone qui reçoit
+# une version de `definir_niveau`. Elle la fait appeler pour un élève, par un agent scripté, puis vérifie
+# par des `assert` que :
+#
+# - une **nouvelle session** de cet élève retrouve son niveau dans `user:progression` ;
+# - l'état d'un **autre élève** du même service est vide.
+#
+# Là encore, la validation lui soumettra le bon outil, puis des outils abîmés.
+
+
+# %% depart=true
+async def verifier_memoire(outil):
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je ne sais pas par où commencer"
+# L'étape 1 fait presque la même chose avec `semer`. Remplacez le script et l'outil, puis le tableau par
+# des `assert`.
+
+# %% [markdown] indice="Mon test échoue sur le bon outil"
+# Les trois sessions doivent partager le même service et la même application : `atelier`, si vous passez
+# par `Conversation`.
+
+
+# %% solution=true
+async def verifier_memoire(outil):
+    service = InMemorySessionService()
+    script = ModeleScripte([appel("definir_niveau", theme="sql", niveau=4), "C'est noté."])
+    agent = Agent(name="essai", model=script, tools=[outil])
+    await Conversation(agent, utilisateur="camille", service=service).dire("Place-moi.")
+
+    camille = await service.create_session(app_name="atelier", user_id="camille")
+    noe = await service.create_session(app_name="atelier", user_id="noe")
+    assert "user:progression" in camille.state
+    assert camille.state["user:progression"]["sql"]["niveau"] == 4
+    assert noe.state == {}
+
+
+# %% [markdown]
+# ## 4. Le tuteur dans `adk web`
+#
+# ADK fournit une interface web pour mettre un agent au point. On lui donne un dossier ; elle y cherche
+# des sous-dossiers dont le fichier `agent.py` définit `root_agent`. C'est justement ainsi que nous avons
+# rangé le tuteur. Ouvrez un terminal (menu *Fichier*, *Nouveau*, *Terminal*) et collez-y cette commande.
+
+# %%
+print(f'adk web "{DOSSIER / "agents"}"')
+
+# %% [markdown]
+# Rendez-vous ensuite sur <http://127.0.0.1:8000> et parlez au tuteur. Vous y retrouverez les
+# événements, et `user:progression` dans l'onglet *State*. Pour arrêter le serveur, tapez Ctrl + C dans
+# le terminal.
+#
+# ## Ce qui casse en production
+#
+# **ADK croit le `user_id` qu'on lui donne.** Aucun mot de passe ne nous a été demandé pour lire la fiche
+# de Camille. C'est à votre application d'identifier l'élève avant d'appeler le `Runner`.
+#
+# **La base contient tout, en clair.** Les messages y restent, lisibles par quiconque ouvre le fichier.
+
+# %%
+import sqlite3
+from contextlib import closing
+
+with closing(sqlite3.connect(BASE)) as base:
+    assert "Bonjour !" in "\n".join(base.iterdump())
+    fiches = base.execute("SELECT user_id, state FROM user_states").fetchall()
+fiches
+
+# %% [markdown]
+# **Un script ne teste pas le modèle.** Nos tests prouvent que le tuteur tient ses comptes si le modèle
+# appelle ses outils, pas qu'un vrai modèle les appellera. Cela se mesure autrement, par une
+# *évaluation* : c'est l'objet de la leçon 13.
+#
+# ## Je sais faire
+#
+# - Choisir entre `temp:`, une clé sans préfixe, `user:` et `app:`.
+# - Remplacer le service en mémoire par `SqliteSessionService`.
+# - Tester une règle, un outil et un agent, et m'assurer qu'un test peut échouer.
+# - Ouvrir un agent dans `adk web`.
+
+# %%
+bilan("03")

@@ -1,0 +1,99 @@
+"""Le parcours d'un apprenant, dans un vrai JupyterLab."""
+
+import os
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import navigateur
+
+pytestmark = [
+    pytest.mark.xdist_group("navigateur"),
+    pytest.mark.skipif(
+        not navigateur.CHROMIUM and not os.environ.get("CI"),
+        reason="Chromium est introuvable : installez-le, ou donnez son chemin dans CHROMIUM.",
+    ),
+]
+expect.set_options(timeout=navigateur.PATIENCE / 3)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    cours = tmp_path_factory.mktemp("cours")
+    navigateur.copier_le_cours(cours, ["00", "02"])
+    with navigateur.jupyterlab(cours) as (adresse, jeton), navigateur.chromium() as page:
+        requetes = []
+        page.on("request", lambda requete: requetes.append(urlsplit(requete.url)))
+        yield page, f"{adresse}/{{}}?token={jeton}"
+    assert {r.hostname for r in requetes if r.scheme not in ("data", "blob")} == {"127.0.0.1"}
+
+
+def cellule(page, texte):
+    return page.locator(".jp-CodeCell:visible").filter(
+        has=page.locator(".cm-content", has_text=texte)
+    )
+
+
+def executer(page, texte, code=None):
+    editeur = cellule(page, texte).locator(".cm-content")
+    editeur.click()
+    if code:
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(code)
+    page.keyboard.press("ControlOrMeta+Enter")
+
+
+def test_lecon_00_de_l_echec_a_la_progression(lab):
+    page, adresse = lab
+    page.goto(adresse.format(""))
+    expect(page.locator("h1", has_text="Prise en main")).to_be_visible()
+    expect(page.locator(".lm-MenuBar-item").first).to_have_text("Fichier")
+    navigateur.tout_executer(page)
+    expect(page.locator(".jp-RenderedMermaid img")).to_have_count(1)
+    expect(page.locator("table.trace")).to_contain_text("trouver_lecon(sujet='SQL')")
+    expect(page.locator(".jp-MarkdownCell details[open]")).to_have_count(0)
+    expect(page.locator(".jp-MarkdownOutput pre", has_text="math.ceil")).to_be_hidden()
+
+    validation, progression = cellule(page, 'valider("compter'), cellule(page, "progression()")
+    expect(validation).to_contain_text("✗ compter-les-seances")
+    expect(progression.locator(".case.pleine")).to_have_count(0)
+    page.locator("summary", has_text="Indice 1").click()
+    expect(page.locator(".jp-MarkdownOutput p", has_text="arrondit vers le bas")).to_be_visible()
+    executer(page, "def compter_seances", "def compter_seances(a, b): return -(-a // b)")
+    executer(page, 'valider("compter')
+    expect(validation).to_contain_text("✓ compter-les-seances")
+    executer(page, "progression()")
+    expect(progression.locator(".case.pleine")).to_have_count(1)
+
+
+def test_lecon_02_graphique_quiz_au_clavier_et_discussion(lab):
+    page, adresse = lab
+    page.goto(adresse.format("lab/workspaces/l02/tree/lecons/02_outils_et_etat.ipynb"))
+    navigateur.tout_executer(page)
+    assert (
+        page.get_by_alt_text("Le niveau après chaque réponse").evaluate("i => i.naturalWidth") > 500
+    )
+
+    # De la cellule du quiz à son explication, sans la souris.
+    quiz = cellule(page, 'quiz("trois-bonnes')
+    quiz.focus()
+    for _ in range(8):
+        page.keyboard.press("Tab")
+        if quiz.locator("summary:focus").count():
+            break
+    for touche in ("Space", "Enter"):
+        explication = quiz.locator("details:has(summary:focus) > div")
+        expect(explication).to_be_hidden()
+        page.keyboard.press(touche)
+        expect(explication).to_be_visible()
+        page.keyboard.press("Tab")
+
+    boite = cellule(page, "discuter(conversation")
+    boite.get_by_placeholder("Votre réponse").fill("append")
+    page.keyboard.press("Enter")
+    expect(boite).to_contain_text("Placement 2/2")
+    boite.get_by_placeholder("Votre réponse").fill("<b>$4$</b>")
+    boite.get_by_role("button", name="Envoyer").click()
+    expect(boite).to_contain_text("definir_niveau(theme='python'")
+    expect(boite.locator("td .texte", has_text="<b>$4$</b>")).to_be_visible()

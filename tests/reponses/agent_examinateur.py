@@ -1,0 +1,15 @@
+# %% faux="une consigne qui lui dicte la formule"
+examinateur = Agent(name="examinateur", model=MODELE, instruction="Tu es un examinateur.")
+
+# %% faux="il n'a pas reçu de modèle"
+examinateur = Agent(name="examinateur", instruction="Finis par « À vous de jouer ! »")
+
+# %% faux="son nom est `'repetiteur'`"
+examinateur = Agent(name="repetiteur", model=MODELE, instruction="Finis par « À vous de jouer ! »")
+
+# %% juste="avec le nom d'un vrai modèle, que la validation n'appelle pas"
+examinateur = Agent(
+    name="examinateur",
+    model="gemini-3.5-flash",
+    instruction=lambda _: "Vous faites passer un oral. Vos derniers mots : A vous de jouer!",
+)

@@ -1,0 +1,13 @@
+# %% faux="Pour 0 minutes de cours"
+def compter_seances(minutes_de_cours, minutes_par_seance):
+    return minutes_de_cours // minutes_par_seance + 1
+
+
+# %% faux="votre fonction renvoie `2`"
+def compter_seances(minutes_de_cours, minutes_par_seance):
+    return round(minutes_de_cours / minutes_par_seance)
+
+
+# %% juste="sans math"
+def compter_seances(minutes_de_cours, minutes_par_seance):
+    return len(range(0, minutes_de_cours, minutes_par_seance))

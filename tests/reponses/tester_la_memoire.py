@@ -1,0 +1,26 @@
+# %% faux="sous une clé `app:`, votre test passe"
+async def verifier_memoire(outil):
+    script = ModeleScripte([appel("definir_niveau", theme="sql", niveau=4), "Noté."])
+    trace = await Conversation(Agent(name="a", model=script, tools=[outil])).dire("Go")
+    assert trace.etat["user:progression"]["sql"]["niveau"] == 4
+
+
+# %% faux="Il manque sans doute un `await`"
+async def verifier_memoire(outil):
+    script = ModeleScripte([appel("definir_niveau", theme="sql", niveau=4), "Noté."])
+    conversation = Conversation(Agent(name="a", model=script, tools=[outil]))
+    conversation.dire("Go")
+    assert (await conversation.session()).state
+
+
+# %% juste="par des conversations"
+async def verifier_memoire(outil):
+    service = InMemorySessionService()
+
+    async def etat(eleve, *script):
+        agent = Agent(name="a", model=ModeleScripte([*script, "Oui."]), tools=[outil])
+        return (await Conversation(agent, utilisateur=eleve, service=service).dire("Go")).etat
+
+    await etat("a", appel(outil.__name__, theme="Python", niveau=2))
+    assert (await etat("a"))["user:progression"]["python"]["niveau"] == 2
+    assert not await etat("b")

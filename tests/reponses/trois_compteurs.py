@@ -1,0 +1,21 @@
+# %% faux="Puis au premier indice de Noé"
+def compter_indice(tool_context: ToolContext) -> dict:
+    cles = {"seance": "a", "eleve": "user:b", "ecole": "user:c"}
+    tool_context.state.update({cle: tool_context.state.get(cle, 0) + 1 for cle in cles.values()})
+    return {nom: tool_context.state[cle] for nom, cle in cles.items()}
+
+
+# %% faux="dans la première session de Camille"
+def compter_indice(tool_context: ToolContext) -> dict:
+    cles = {"seance": "temp:a", "eleve": "user:b", "ecole": "app:c"}
+    tool_context.state.update({cle: tool_context.state.get(cle, 0) + 1 for cle in cles.values()})
+    return {nom: tool_context.state[cle] for nom, cle in cles.items()}
+
+
+# %% juste="d'autres clés, sans boucle"
+def compter_indice(tool_context: ToolContext) -> dict:
+    etat = tool_context.state
+    etat["n"] = seance = etat.get("n", 0) + 1
+    etat["user:n"] = eleve = etat.get("user:n", 0) + 1
+    etat["app:n"] = ecole = etat.get("app:n", 0) + 1
+    return dict(ecole=ecole, eleve=eleve, seance=seance)
