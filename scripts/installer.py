@@ -7,7 +7,9 @@ import sys
 
 RACINE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 VENV = os.path.join(RACINE, ".venv")
-PYTHON = os.path.join(VENV, "Scripts" if os.name == "nt" else "bin", "python")
+WINDOWS = os.name == "nt"
+PROGRAMMES = os.path.join(".venv", "Scripts" if WINDOWS else "bin")
+PYTHON = os.path.join(RACINE, PROGRAMMES, "python")
 
 
 def lancer(commande, remede):
@@ -15,19 +17,31 @@ def lancer(commande, remede):
         sys.exit(remede)
 
 
+def reutilisable():
+    """Vrai si .venv est sain. Déplacé, ses commandes viseraient encore son ancien dossier."""
+    pip = [os.path.join(RACINE, PROGRAMMES, "pip"), "--version"]
+    try:
+        reponse = subprocess.check_output(pip, stderr=subprocess.STDOUT)
+    except (OSError, subprocess.CalledProcessError):
+        return False
+    return ("(python %d.%d)" % sys.version_info[:2]).encode() in reponse
+
+
 def main():
     if sys.version_info < (3, 11):
+        relance = "py scripts/installer.py" if WINDOWS else "make installer PYTHON=python3.11"
         sys.exit(
             "Le cours demande Python 3.11 ou plus récent, et celui-ci est le %d.%d : "
-            "installez-en un, puis lancez « make installer PYTHON=python3.11 »."
-            % sys.version_info[:2]
+            "installez-en un, puis lancez « %s »." % (sys.version_info[:2] + (relance,))
         )
     print("Installation du cours dans .venv (quelques minutes, une seule fois)…")
     sys.stdout.flush()
-    lancer(
-        [sys.executable, "-m", "venv", VENV],
-        "Python n'a pas pu créer .venv : sous Debian ou Ubuntu, installez le paquet python3-venv.",
-    )
+    if not reutilisable():
+        lancer(
+            [sys.executable, "-m", "venv", "--clear", VENV],
+            "Python n'a pas pu créer .venv : vérifiez que vous pouvez écrire dans ce dossier et, "
+            "sous Debian ou Ubuntu, installez le paquet python3-venv.",
+        )
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     remede = "pip a échoué (voir ci-dessus) : vérifiez votre connexion, puis recommencez."
     lancer(pip + ["--compile", "-r", "requirements.txt"], remede)
@@ -37,7 +51,7 @@ def main():
         "Un fichier de lecons/atelier est abîmé (voir ci-dessus) : rétablissez-le avec git.",
     )
     open(os.path.join(VENV, "installe"), "w").close()
-    print("Installation terminée.")
+    print("Installation terminée. Pour ouvrir le cours : " + os.path.join(PROGRAMMES, "atelier"))
 
 
 if __name__ == "__main__":

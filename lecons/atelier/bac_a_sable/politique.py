@@ -116,6 +116,7 @@ def rediger(
     if politique.imbrication:
         lecture.append(racine() / "lecons" / "atelier")
         environnement["ATELIER_SANS_ENV"] = "1"
+        environnement["ATELIER_COURS"] = str(racine())
         if mecanisme != "bubblewrap":
             environnement[REGLAGE] = mecanisme
     ouverts = [forme for chemin in lecture for forme in _ouvrable(chemin)]

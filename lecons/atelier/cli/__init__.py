@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from atelier.cli._analyseur import Analyseur
-from atelier.reglages import ErreurAtelier
+from atelier.reglages import ErreurAtelier, installe_par_pip
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,6 +30,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         mots.insert(0, "ouvrir")
     options = analyseur.parse_args(mots)
     try:
+        # Un verbe qui a l'option --dossier dépose le cours lui-même, là où on le lui demande.
+        if installe_par_pip() and "dossier_du_cours" not in options:
+            from atelier.installation.dossier import preparer
+
+            for ligne in preparer():
+                print(ligne, file=sys.stderr)
         return int(options.executer(options))
     except ErreurAtelier as erreur:
         print(erreur, file=sys.stderr)

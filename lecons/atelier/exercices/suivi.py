@@ -1,6 +1,7 @@
 """Le fichier de progression, et son dessin."""
 
 import json
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,14 @@ def enregistrer(identifiant: str, reussi: bool) -> list[str]:
 
 def lire() -> tuple[dict[str, Any], list[str]]:
     """La fiche de chaque exercice tenté, et les avis à donner à l'apprenant."""
-    contenu, avis = _charger(dossier_personnel() / "progression.json")
+    from filelock import FileLock
+
+    fichier = dossier_personnel() / "progression.json"
+    with ExitStack() as pile:
+        # Sans le verrou, on pourrait mettre de côté le fichier qu'un autre vient de réparer.
+        with suppress(OSError):  # un dossier en lecture seule se lit quand même
+            pile.enter_context(FileLock(fichier.with_name(".progression.lock"), timeout=30))
+        contenu, avis = _charger(fichier)
     return contenu["exercices"], avis
 
 

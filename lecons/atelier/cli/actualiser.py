@@ -1,0 +1,37 @@
+"""Met le cours à jour, en gardant vos réponses et votre progression."""
+
+from argparse import ArgumentParser, Namespace
+
+from atelier.cli.ouvrir import declarer_le_dossier
+from atelier.reglages import ErreurAtelier, installe_par_pip, racine
+
+
+def declarer(analyseur: ArgumentParser) -> None:
+    declarer_le_dossier(analyseur)
+
+
+def executer(options: Namespace) -> int:
+    from atelier.installation import depot, dossier
+
+    for ligne in dossier.preparer(options.dossier_du_cours, completer=True):
+        print(ligne)
+    if dossier.est_depose(racine()):
+        if not installe_par_pip():
+            raise ErreurAtelier("Lancez la commande « atelier actualiser » que pip a installée.")
+        print("Pour recevoir une version plus récente du cours : pip install --upgrade.")
+    elif depot.est_un_clone(racine()):
+        try:
+            for ligne in depot.actualiser(racine()):
+                print(ligne)
+        except OSError as erreur:
+            raise ErreurAtelier(
+                f"La mise à jour s'est arrêtée ({erreur}) : vérifiez vos droits sur ce dossier. "
+                "Vos notebooks sont copiés dans mon_travail/sauvegardes avant toute modification."
+            ) from erreur
+        print("Le cours est à jour.")
+    else:
+        raise ErreurAtelier(
+            f"{racine()} ne vient ni de git ni de pip : décompressez la nouvelle version dans un "
+            "autre dossier, puis copiez-y mon_travail/ et les leçons que vous avez commencées."
+        )
+    return 0

@@ -1,0 +1,16 @@
+"""Remet une leçon à neuf, après avoir sauvegardé votre version."""
+
+from argparse import ArgumentParser, Namespace
+
+from atelier.reglages import racine
+
+
+def declarer(analyseur: ArgumentParser) -> None:
+    analyseur.add_argument("lecon", metavar="LECON", help="le numéro de la leçon, par exemple 02")
+
+
+def executer(options: Namespace) -> int:
+    from atelier.installation.remise_a_zero import reinitialiser, trouver
+
+    print(reinitialiser(racine(), trouver(racine(), options.lecon)))
+    return 0
