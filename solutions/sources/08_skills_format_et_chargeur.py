@@ -1,0 +1,537 @@
+# %% [markdown] partie="Skills" minutes=45 prerequis=["02"]
+# # Les skills : le format et un chargeur maison
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - lire et écrire un *skill*, c'est-à-dire un savoir-faire rangé dans un dossier ;
+# - n'en montrer au modèle que ce dont il a besoin, et mesurer ce que cela épargne ;
+# - brancher des skills sur un agent avec trois outils ordinaires.
+
+# %%
+from atelier import Conversation, ModeleScripte, appel, barres, bilan, demarrer, discuter
+from atelier import donnees, dossier_personnel, quiz, tableau, valider
+
+MODELE = demarrer("08")
+
+# %% [markdown]
+# ## Le problème
+#
+# Atelier Nord, une menuiserie fictive, veut un assistant interne : congés, notes de frais, pannes,
+# comptes rendus… On pourrait coller toutes les procédures dans sa consigne. Le modèle relirait alors
+# la fiche de l'imprimante à chaque question sur les congés, et chaque service devrait toucher au
+# code pour changer la sienne. Faisons comme avec un classeur : **le sommaire sous les yeux, et l'on
+# n'ouvre que la fiche utile**.
+#
+# ```mermaid
+# flowchart LR
+#     A["Niveau 1 : le catalogue<br>toujours dans la consigne"] -- load_skill --> B["Niveau 2 : le corps<br>la marche à suivre"]
+#     B -- load_skill_resource --> C["Niveau 3 : un fichier<br>le modèle lit son texte"]
+#     B -- run_skill_script --> D["Niveau 3 : un script<br>le modèle lit sa sortie"]
+# ```
+
+# %% [markdown]
+# ## 1. Un skill est un dossier
+#
+# Le format s'appelle *Agent Skills*. Il n'appartient pas à ADK : d'autres agents lisent les mêmes
+# dossiers. Voici celui des congés.
+
+# %%
+RACINE = donnees("skills")
+CONGES = RACINE / "leave-balance-calculator"
+
+for fichier in sorted(CONGES.rglob("*.*")):
+    print(fichier.relative_to(RACINE))
+
+# %% [markdown]
+# Seul `SKILL.md` est obligatoire. Par convention, `references/` contient ce qui se lit, `scripts/` ce
+# qui s'exécute, et `assets/` les modèles de documents et les données.
+
+# %%
+texte = (CONGES / "SKILL.md").read_text(encoding="utf-8")
+print(texte)
+
+# %% [markdown]
+# Entre les deux lignes `---` se trouve l'**en-tête**, écrit en YAML. Sa `description` dit ce que fait
+# le skill et *quand* s'en servir. La suite est le **corps** : une consigne en Markdown, qui renvoie
+# aux autres fichiers.
+#
+# ## 2. Lire l'en-tête
+#
+# Notre chargeur commence par séparer les deux.
+
+# %%
+import re
+
+import yaml
+
+from solutions.agents.assistant.chargeur import SkillInvalide, decouper
+
+# %%
+entete, corps = decouper(texte)
+yaml.safe_load(entete)
+
+# %% [markdown]
+# Un collègue écrit maintenant deux descriptions, en bon français. Que va en faire YAML ? Faites un
+# pronostic.
+
+# %%
+DIESE = "description: Réserve la salle #2 ou la salle #3."
+DEUX_POINTS = "description: À utiliser quand : un client réclame."
+
+for ligne in (DIESE, DEUX_POINTS):
+    try:
+        print(yaml.safe_load(ligne))
+    except yaml.YAMLError as erreur:
+        print("Erreur :", erreur.problem)
+
+# %% [markdown]
+# Pour YAML, un `#` ouvre un commentaire : la première phrase est coupée, sans un mot. Dans la
+# seconde, il prend le deux-points pour le début d'un autre champ. Des guillemets autour de la phrase
+# règlent les deux cas.
+
+# %% [markdown] exercice="skill-entete" titre="Un en-tête à toute épreuve" difficulte=1 minutes=4
+# Un formulaire permettra aux salariés de créer leurs skills. Écrivez `rediger(nom, description,
+# corps)`, qui renvoie le texte d'un `SKILL.md`. Un lecteur de YAML strict doit y retrouver la
+# description intacte, même si elle contient `:`, `#`, des apostrophes ou des guillemets.
+
+
+# %% depart=true
+def rediger(nom: str, description: str, corps: str) -> str:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Mes guillemets ne suffisent pas"
+# La description peut en contenir elle aussi. N'écrivez pas le YAML à la main : `yaml.safe_dump`
+# transforme un dictionnaire en texte, et protège ce qui doit l'être.
+
+# %% [markdown] indice="L'en-tête n'est pas reconnu"
+# Le texte commence par une ligne `---`, sans rien avant. Une seconde ligne `---` ferme l'en-tête, dont
+# les champs s'appellent `name` et `description`.
+
+
+# %% solution=true
+def rediger(nom: str, description: str, corps: str) -> str:
+    champs = {"name": nom, "description": description}
+    return f"---\n{yaml.safe_dump(champs, allow_unicode=True, sort_keys=False)}---\n\n{corps}\n"
+
+
+# %% [markdown]
+# ## 3. Un chargeur indulgent, mais pas muet
+#
+# Les auteurs de skills ne sont pas tous développeurs. Notre chargeur répare ce qui ne laisse aucun
+# doute, et le signale. D'abord les traces d'un éditeur de Windows : le *BOM*, une marque invisible en
+# tête de fichier, et les fins de ligne *CRLF*.
+
+# %%
+from pathlib import Path
+
+from solutions.agents.assistant.chargeur import lire_texte
+
+# %% [markdown]
+# Puis nos deux pièges. Inutile de déchiffrer l'expression régulière : elle repère une phrase sans
+# guillemets, que `proteger` récrit sous une forme où YAML n'interprète rien.
+
+# %%
+from solutions.agents.assistant.chargeur import lire_entete
+
+# %%
+avertissements = []
+assert lire_entete(DIESE, avertissements)["description"].endswith("la salle #3.")
+assert lire_entete(DEUX_POINTS, avertissements)["description"].endswith("un client réclame.")
+avertissements[0]
+
+# %% [markdown]
+# Les règles du format, elles, ne se négocient pas : un nom en minuscules et tirets, identique à celui
+# du dossier, et une description d'au plus 1 024 caractères.
+
+# %%
+from solutions.agents.assistant.chargeur import verifier_entete
+
+# %% [markdown]
+# Assemblons ces étapes pour charger un skill.
+
+# %%
+from dataclasses import dataclass
+
+from solutions.agents.assistant.chargeur import SkillMaison, charger_skill
+
+# %% [markdown]
+# La *découverte* fait de même pour chaque sous-dossier. Remarquez la place du `try` : à l'intérieur de
+# la boucle, pour qu'un skill cassé ne cache pas les suivants.
+
+# %%
+from solutions.agents.assistant.chargeur import decouvrir
+
+# %% [markdown]
+# Essayons-la sur deux brouillons : l'un a un nom interdit, l'autre cumule les maladresses.
+
+# %%
+BROUILLONS = dossier_personnel("lecon_08", "brouillons")
+for nom, contenu in {
+    "cantine": "---\nname: Menu du jour\ndescription: Donne le menu.\n---\n",
+    "reclamation": f"\ufeff---\r\nname: reclamation\r\n{DEUX_POINTS}\r\n---\r\nReste courtois.",
+}.items():
+    (BROUILLONS / nom).mkdir(exist_ok=True)
+    (BROUILLONS / nom / "SKILL.md").write_bytes(contenu.encode())
+
+trouves, messages = decouvrir(BROUILLONS)
+assert "reclamation" in trouves and "cantine" not in trouves
+print(*messages, sep="\n")
+
+# %% [markdown]
+# Pourquoi avertir, puisque le skill se charge ? Parce qu'un autre chargeur sera moins indulgent.
+# `skills_ref`, le validateur de référence du format, refuse ce brouillon et accepte le skill des congés.
+
+# %%
+import skills_ref
+
+assert skills_ref.validate(CONGES) == []
+skills_ref.validate(BROUILLONS / "reclamation")
+
+# %% [markdown] exercice="skill-liens-morts" titre="Les liens morts" difficulte=2 minutes=6
+# Un corps qui cite un fichier absent envoie le modèle dans une impasse. Écrivez
+# `liens_morts(corps, dossier)`, qui renvoie la liste, triée et sans doublon, des chemins cités qui ne
+# sont pas des fichiers de `dossier`.
+#
+# Un chemin cité suit un accent grave et commence par `references/`, `assets/` ou `scripts/`. Il s'arrête
+# à l'accent grave suivant, ou à l'espace qui précède les arguments d'un script.
+
+
+# %% depart=true
+def liens_morts(corps: str, dossier: Path) -> list[str]:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Comment trouver les chemins ?"
+# ``corps.split("`")[1::2]`` donne les passages entre accents graves. `startswith` accepte un tuple de
+# débuts possibles.
+
+# %% [markdown] indice="Un script qui existe est signalé"
+# Ses arguments sont restés collés à son nom : ne gardez que le premier mot du passage.
+
+
+# %% solution=true
+def liens_morts(corps: str, dossier: Path) -> list[str]:
+    cites = set(re.findall(r"`((?:references|assets|scripts)/[^\s`]+)", corps))
+    return sorted(chemin for chemin in cites if not (dossier / chemin).is_file())
+
+
+# %% [markdown]
+# ## 4. Les trois niveaux
+#
+# Chargeons les six skills d'Atelier Nord. Le **niveau 1** est leur catalogue, la seule partie que le
+# modèle lira à chaque requête.
+
+# %%
+from solutions.agents.assistant.chargeur import catalogue
+
+
+skills, _ = decouvrir(RACINE)
+print(catalogue(skills))
+
+# %% [markdown]
+# Le **niveau 2** est le corps du skill que le modèle a choisi. Le **niveau 3**, ce sont ses
+# *ressources* : les autres fichiers, qu'il demande un par un.
+
+# %%
+from solutions.agents.assistant.chargeur import lister_ressources
+
+
+conges = skills["leave-balance-calculator"]
+lister_ressources(conges)
+
+# %% [markdown]
+# Un modèle se paie au *jeton*, un morceau de mot. Nous comptons ici **un jeton pour quatre
+# caractères**, comme le faux modèle. Un vrai modèle découpe autrement : fiez-vous aux proportions, pas
+# aux valeurs.
+
+
+# %%
+def jetons(*textes: str) -> int:
+    return round(sum(map(len, textes)) / 4)
+
+
+tous_les_corps = [skill.corps for skill in skills.values()]
+fichiers = [s.dossier / chemin for s in skills.values() for chemin in lister_ressources(s)]
+documents = [lire_texte(f, []) for f in fichiers if f.parent.name != "scripts"]
+scripts = [lire_texte(f, []) for f in fichiers if f.parent.name == "scripts"]
+regles = lire_texte(CONGES / "references" / "regles-conges.md", [])
+
+# %%
+couts = {
+    "Niveau 1 : le catalogue": jetons(catalogue(skills)),
+    "Niveau 2 : avec le corps des congés": jetons(catalogue(skills), conges.corps),
+    "Niveau 3 : avec leurs règles": jetons(catalogue(skills), conges.corps, regles),
+    "Tout charger, sauf les scripts": jetons(catalogue(skills), *tous_les_corps, *documents),
+    "Tout charger": jetons(catalogue(skills), *tous_les_corps, *documents, *scripts),
+}
+barres(couts, "Ce que les skills ajoutent à une requête", "jetons estimés")
+
+# %% [markdown]
+# Même au niveau 3, la question des congés ne fait lire qu'une fraction de l'ensemble. Et l'écart se
+# creuse : un septième skill ajouterait une ligne aux trois premières barres, et tout son dossier à la
+# dernière.
+
+# %% [markdown] quiz="skill-jamais-choisi"
+# Le corps d'un skill commence par « À utiliser pour toute question sur la mutuelle », et sa description
+# est « Procédure RH n° 7 ». Le modèle ne le charge jamais. Que corrigez-vous ?
+#
+# - [x] La description, pour qu'elle parle de la mutuelle
+#   Au moment de choisir, le modèle ne lit que le nom et la description.
+# - [ ] Le corps, pour que cette phrase y soit plus visible
+#   Le corps n'arrive qu'une fois le skill choisi : il ne peut pas influencer ce choix.
+# - [ ] Le dossier `references/`, pour y décrire la mutuelle
+#   Une ressource arrive plus tard encore que le corps.
+
+# %% [markdown]
+# ## 5. Une ressource ne sort pas de son skill
+#
+# Au niveau 3, c'est le modèle qui écrit le chemin, peut-être sous la dictée d'un utilisateur. Posons
+# une fausse clé à côté des brouillons, et lisons une « ressource » sans précaution.
+
+# %%
+(BROUILLONS / "cle.txt").write_text("CLE=factice-1234")
+
+reclamation = BROUILLONS / "reclamation"
+(reclamation / "../cle.txt").read_text()
+
+# %% [markdown]
+# Interdire `..` ne suffirait pas : un chemin absolu ou un lien symbolique mènent aussi dehors. On
+# calcule donc où le chemin aboutit vraiment, avec `resolve`, et l'on juge ce résultat.
+
+# %%
+from solutions.agents.assistant.chargeur import chemin_ressource
+
+# %%
+for chemin in ("SKILL.md", "../cle.txt", "references/absent.md"):
+    try:
+        print("Accepté :", chemin_ressource(reclamation, chemin).name)
+    except SkillInvalide as refus:
+        print("Refusé  :", refus)
+
+# %% [markdown] exercice="skill-chercher" titre="Chercher sans tout charger" difficulte=2 minutes=6
+# Une référence de cent pages coûte trop cher pour être lue en entier. Écrivez
+# `chercher(dossier, mot)`, qui renvoie la liste des lignes contenant `mot`, sans tenir compte de la
+# casse, dans les fichiers `.md` de `references/` et de ses sous-dossiers.
+#
+# Un fichier qui est un lien vers l'extérieur du skill doit être ignoré, sans erreur.
+
+
+# %% depart=true
+def chercher(dossier: Path, mot: str) -> list[str]:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Il me manque des lignes"
+# `rglob("*.md")` descend dans les sous-dossiers. Passez le mot **et** la ligne en minuscules.
+
+# %% [markdown] indice="Je lis un fichier extérieur, ou j'obtiens `SkillInvalide`"
+# Faites passer chaque fichier par `chemin_ressource`. Attrapez son refus à l'intérieur de la boucle,
+# comme le fait `decouvrir`.
+
+
+# %% solution=true
+def chercher(dossier: Path, mot: str) -> list[str]:
+    lignes = []
+    for candidat in sorted((dossier / "references").rglob("*.md")):
+        try:
+            fichier = chemin_ressource(dossier, str(candidat.relative_to(dossier)))
+        except SkillInvalide:
+            continue
+        lignes += lire_texte(fichier, []).splitlines()
+    return [ligne for ligne in lignes if mot.lower() in ligne.lower()]
+
+
+# %% [markdown]
+# ## 6. Le harnais
+#
+# Un script, lui, ne se lit pas : il s'exécute. `run_confined` le lance à l'écart de vos fichiers et du
+# réseau. Prenez-le pour l'instant comme une boîte noire ; la leçon 09 l'ouvrira.
+
+# %%
+import shutil
+import sys
+import tempfile
+
+from atelier.bac_a_sable import BacIndisponible, run_confined
+
+from solutions.agents.assistant.harnais import executer_script
+
+# %%
+arguments = ["--entree", "10/11/2025", "--pris", "3", "--date", "15/10/2026"]
+fin = executer_script(conges, "scripts/leave_balance.py", arguments)
+assert '"solde": 6' in fin["stdout"]
+print(fin["stdout"])
+
+# %% [markdown]
+# Le *harnais* est le code qui met tout cela à la portée du modèle : trois outils. Ils renvoient leurs
+# erreurs au lieu de les lever, pour que le modèle puisse se reprendre.
+
+# %%
+import asyncio
+
+from solutions.agents.assistant.harnais import Harnais
+
+# %% [markdown]
+# Il ne reste qu'à mettre le catalogue dans la consigne. Rien ici ne vient du module de skills d'ADK.
+
+# %%
+from google.adk.agents import Agent
+from google.adk.models import BaseLlm
+
+from solutions.agents.assistant.harnais import CONSIGNE_DU_HARNAIS, construire_harnais
+
+# %%
+QUESTION = "Entrée le 10/11/2025, j'ai pris 3 jours. Quel est mon solde de congés au 15/10/2026 ?"
+await Conversation(construire_harnais(skills, MODELE)).dire(QUESTION)
+
+# %% [markdown]
+# Cherchez le solde dans la trace : il doit sortir du script, et non d'un calcul du modèle. Dictons
+# maintenant ces appels à un `ModeleScripte`, pour regarder ce que contient chaque requête.
+
+# %%
+script = [
+    appel("load_skill", skill_name=conges.nom),
+    appel(
+        "run_skill_script",
+        skill_name=conges.nom,
+        file_path="scripts/leave_balance.py",
+        args=arguments,
+    ),
+    appel("load_skill_resource", skill_name=conges.nom, file_path="references/regles-conges.md"),
+    "Il vous reste 6 jours.",
+]
+trace = await Conversation(construire_harnais(skills, ModeleScripte(script))).dire(QUESTION)
+
+# %%
+indices = {
+    "catalogue": "Calcule le solde",
+    "corps": "Marche à suivre",
+    "sortie du script": "debut_periode",
+    "règles": "date anniversaire",
+    "code du script": "def mois_complets",
+}
+vus = [{nom: extrait in str(r) for nom, extrait in indices.items()} for r in trace.requetes]
+assert [sum(vu.values()) for vu in vus] == [1, 2, 3, 4]
+tableau({"requête": numero} | vu for numero, vu in enumerate(vus, 1))
+
+# %% [markdown]
+# Chaque niveau arrive quand le modèle le demande, et le code du script n'arrive jamais. C'est la
+# *divulgation progressive*.
+
+# %% [markdown] quiz="skill-cout-du-script"
+# Le script des congés passe de 80 à 8 000 lignes, et affiche toujours le même résultat. Que devient le
+# coût de la question, en jetons ?
+#
+# - [x] Il ne change pas du tout
+#   Le modèle lit le nom du script et sa sortie, jamais son code : c'est la dernière colonne du tableau.
+# - [ ] Il augmente dès la première requête
+#   La première requête ne contient que le catalogue.
+# - [ ] Il augmente après `load_skill`
+#   `load_skill` donne le corps et la liste des fichiers, pas leur contenu.
+# - [ ] Il est multiplié par cent
+#   Ce ne serait pas le cas même en chargeant tout : le script n'est qu'une partie de la requête.
+
+# %% [markdown]
+# Essayez les autres skills : « Mon VPN ne fonctionne pas », « Ma note de frais : un repas à 31,50 € et
+# 120 km », « Dresse le profil du CSV d'exemple ». Le faux modèle choisit le skill dont la description
+# partage le plus de mots avec votre message.
+
+# %%
+discuter(construire_harnais(skills, MODELE))
+
+# %% [markdown] exercice="skill-livraison" titre="Votre premier skill" difficulte=3 minutes=10
+# Écrivez le skill `frais-de-livraison`, sous la forme de deux textes. La validation les range dans un
+# dossier, charge le skill et exécute son script.
+#
+# - `SKILL_MD` est son `SKILL.md`, valide pour `skills_ref`. La description parle de livraison, et le
+#   corps cite `scripts/livraison.py`.
+# - `SCRIPT` est ce script. Il reçoit un poids en kilos, comme `8` ou `12,5`, et affiche un JSON de la
+#   forme `{"prix": 16.5}`. Le prix est de 12 € jusqu'à 10 kg, plus 1,50 € par kilo **entamé** au-delà.
+#   Si le poids est illisible, nul ou négatif, le script se termine par un code d'erreur.
+
+# %% depart=true
+SKILL_MD = ...
+
+SCRIPT = ...
+
+# %% [markdown] indice="Mon `SKILL.md` est refusé"
+# Ouvrez le texte par `"""---`, sans saut de ligne avant les tirets, et n'indentez pas ses lignes.
+# Attention aux deux-points dans la description.
+
+# %% [markdown] indice="Comment lire le poids, et signaler une erreur ?"
+# Le poids est dans `sys.argv[1]` ; `float` ne connaît pas la virgule. `sys.exit("message")` affiche le
+# message et termine le script avec le code 1.
+
+# %% [markdown] indice="Mon prix est faux, ou mon JSON illisible"
+# À 12,5 kg, trois kilos sont entamés : voyez `math.ceil`. Et `print(dictionnaire)` n'écrit pas du
+# JSON : passez par `json.dumps`.
+
+# %% solution=true
+SKILL_MD = """---
+name: frais-de-livraison
+description: Calcule les frais de livraison d'un colis. À utiliser pour connaître le prix d'un envoi.
+---
+
+1. Demande le poids du colis en kilos, s'il manque.
+2. Exécute `scripts/livraison.py POIDS`, puis donne le prix en euros.
+"""
+
+SCRIPT = """
+import json, math, sys
+
+try:
+    poids = float(sys.argv[1].replace(",", "."))
+except (IndexError, ValueError):
+    poids = 0
+if not 0 < poids < math.inf:
+    sys.exit("Donnez un poids positif, en kilos, comme 12,5.")
+print(json.dumps({"prix": 12 + 1.5 * max(0, math.ceil(poids - 10))}))
+"""
+
+# %% [markdown]
+# Une fois l'exercice fait, cette cellule confie votre skill à l'assistant. Aucune ligne du harnais ne
+# change : un dossier de plus suffit.
+
+# %%
+MES_SKILLS = dossier_personnel("lecon_08", "mes_skills")
+for chemin, nom in {"SKILL.md": "SKILL_MD", "scripts/livraison.py": "SCRIPT"}.items():
+    if isinstance(contenu := globals().get(nom), str):
+        fichier = MES_SKILLS / "frais-de-livraison" / chemin
+        fichier.parent.mkdir(parents=True, exist_ok=True)
+        fichier.write_text(contenu, encoding="utf-8")
+
+assistant = construire_harnais(skills | decouvrir(MES_SKILLS)[0], MODELE)
+await Conversation(assistant).dire("Quel prix pour un colis de 12,5 kg ? Vois frais-de-livraison.")
+
+# %% [markdown]
+# ## Ce qui casse en production
+#
+# **Chaque niveau coûte un aller-retour.** Notre question a demandé quatre requêtes, et chacune renvoie
+# tout ce qui précède. Additionnons-les.
+
+# %%
+usages = [e.usage_metadata.prompt_token_count for e in trace.evenements if e.usage_metadata]
+print(
+    " + ".join(map(str, usages)), "=", sum(usages), "jetons lus, selon l'estimation du faux modèle"
+)
+
+# %% [markdown]
+# Le total dépasse de loin la barre du niveau 3. Pour deux ou trois procédures courtes, tout mettre dans
+# la consigne reste plus simple et plus rapide.
+#
+# **Ce qui est chargé le reste.** Dans le tableau, aucun « oui » ne redevient « non » : le corps est
+# dans l'historique, et sera relu à chaque tour. La leçon 10 l'en fera sortir.
+#
+# **Un skill est une consigne et du code, écrits par un autre.** Le chargeur vérifie sa forme, pas ses
+# intentions. Relisez un skill avant de l'installer, et confinez ses scripts.
+#
+# ## Je sais faire
+#
+# - Écrire un `SKILL.md` valide, dont la description dit quand s'en servir.
+# - Charger un dossier de skills sans qu'un skill cassé cache les autres.
+# - Dire ce que le modèle lit à chacun des trois niveaux, et ce que cela coûte.
+# - Empêcher un chemin écrit par le modèle de sortir d'un dossier.
+
+# %%
+bilan("08")

@@ -1,0 +1,28 @@
+# %% faux="`skills_ref` refuse"
+SKILL_MD = (
+    "---\nname: frais-de-livraison\ndescription: Livraison : le prix.\n---\nscripts/livraison.py"
+)
+SCRIPT = "print({'prix': 12})"
+
+# %% faux="le prix est"
+SKILL_MD = "---\nname: frais-de-livraison\ndescription: La livraison.\n---\nscripts/livraison.py"
+SCRIPT = """
+import json, sys
+poids = float(sys.argv[1].replace(",", "."))
+assert poids > 0
+print(json.dumps({"prix": 12 + 1.5 * max(0, round(poids - 10))}))
+"""
+
+# %% juste="avec argparse et Decimal"
+SKILL_MD = (
+    '---\nname: frais-de-livraison\ndescription: "Livrer : le prix."\n---\nscripts/livraison.py'
+)
+SCRIPT = """
+import argparse, decimal, math
+lecteur = argparse.ArgumentParser()
+lecteur.add_argument("poids", type=lambda texte: decimal.Decimal(texte.replace(",", ".")))
+kilos = math.ceil(lecteur.parse_args().poids)
+if kilos < 1:
+    lecteur.error("poids invalide")
+print('{"prix": %.2f, "devise": "EUR"}' % max(12, 1.5 * kilos - 3))
+"""

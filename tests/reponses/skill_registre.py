@@ -1,0 +1,37 @@
+# %% faux="il reçoit son corps"
+class RegistreApprouve(SkillRegistry):
+    def __init__(self, source, approuves):
+        self.source, self.approuves = source, approuves
+
+    async def search_skills(self, *, query):
+        return [f for f in await self.source.search_skills(query=query) if f.name in self.approuves]
+
+    async def get_skill(self, *, name):
+        return await self.source.get_skill(name=name)
+
+
+# %% faux="le modèle trouve"
+class RegistreApprouve(SkillRegistry):
+    def __init__(self, source, approuves):
+        self.source, self.approuves = source, approuves
+
+    async def search_skills(self, *, query):
+        return await self.source.search_skills(query=query)
+
+    async def get_skill(self, *, name):
+        assert name in self.approuves
+        return await self.source.get_skill(name=name)
+
+
+# %% juste="le refus vient après la lecture"
+class RegistreApprouve(SkillRegistry):
+    def __init__(self, source, approuves):
+        self.source, self.permis = source, lambda objet: objet.name in approuves
+
+    async def search_skills(self, *, query):
+        return list(filter(self.permis, await self.source.search_skills(query=query)))
+
+    async def get_skill(self, *, name):
+        if self.permis(skill := await self.source.get_skill(name=name)):
+            return skill
+        raise KeyError(name)
