@@ -24,6 +24,7 @@ def demarrer(lecon: str, strict: bool = False) -> "BaseLlm":
     exercices.regler(strict=strict)
     affichage.installer()
     _calmer_adk()
+    modeles.plafond.remettre_a_zero()
     modele = modeles.choisir_modele()
     display(affichage.encart(*modeles.presenter(modele)))
     return modele

@@ -8,6 +8,7 @@ import ipywidgets
 from atelier.affichage.traces import vue_trace
 from atelier.affichage.vue import Vue, encart
 from atelier.execution import Conversation
+from atelier.modeles.attente import annoncer_par
 
 
 class Discussion(ipywidgets.VBox):
@@ -36,13 +37,17 @@ class Discussion(ipywidgets.VBox):
 
     async def envoyer(self, message: str) -> None:
         try:
-            vue = vue_trace(await self.conversation.essayer(message))
+            with annoncer_par(lambda avis: self._montrer(encart("Patience", avis).html)):
+                vue = vue_trace(await self.conversation.essayer(message))
         except Exception as erreur:  # dans une tâche de fond, personne ne la verrait
             vue = encart("✗ Le message n'est pas parti", f"{erreur}", "echec")
             self.champ.value = message
         self._tours.append(vue.html)
-        self.fil.value = Vue(f'<div class="fil">{"".join(self._tours)}</div>', "").page()
+        self._montrer()
         self.bouton.disabled = False
+
+    def _montrer(self, avis: str = "") -> None:
+        self.fil.value = Vue(f'<div class="fil">{"".join(self._tours)}{avis}</div>', "").page()
 
     def __repr__(self) -> str:
         return "Boîte de discussion : exécutez cette cellule dans JupyterLab pour l'utiliser."

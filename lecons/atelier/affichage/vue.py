@@ -8,6 +8,8 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from atelier.reglages import masquer
+
 LONGUEUR_VISIBLE = 400
 
 
@@ -27,14 +29,16 @@ class Vue:
     def page(self) -> str:
         # Sans ces deux classes, MathJax prendrait pour une formule le texte entre deux « $ ».
         classes = "atelier mathjax_ignore tex2jax_ignore"
-        return f'<style>{_style()}</style><div class="{classes}" lang="fr">{self.html}</div>'
+        return (
+            f'<style>{_style()}</style><div class="{classes}" lang="fr">{masquer(self.html)}</div>'
+        )
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
-        formes = {"text/html": self.page(), "text/plain": self.texte}
+        formes = {"text/html": self.page(), "text/plain": repr(self)}
         return formes, {"atelier": self.infos} if self.infos else {}
 
     def __repr__(self) -> str:
-        return self.texte
+        return masquer(self.texte)
 
 
 def phrase(texte: str) -> str:
@@ -52,6 +56,7 @@ def _insecables(texte: str) -> str:
 
 def code(texte: str) -> str:
     """Du code échappé ; replié s'il est long, mais toujours entier."""
+    texte = masquer(texte)  # avant de le couper
     if len(texte) <= LONGUEUR_VISIBLE:
         return f"<code>{escape(texte)}</code>"
     debut = f"<code>{escape(texte[: LONGUEUR_VISIBLE // 2])}…</code>"

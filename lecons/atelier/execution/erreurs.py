@@ -4,7 +4,8 @@ import re
 import traceback
 
 from atelier.execution.trace import Trace
-from atelier.reglages import ErreurAtelier
+from atelier.modeles import echecs
+from atelier.reglages import ErreurAtelier, masquer_toute_cle
 
 
 def premiere_cause(exception: BaseException) -> BaseException:
@@ -15,7 +16,10 @@ def premiere_cause(exception: BaseException) -> BaseException:
 
 
 def decrire_exception(exception: BaseException) -> str:
-    cause = premiere_cause(exception)
+    return masquer_toute_cle(_decrire(premiere_cause(exception)))
+
+
+def _decrire(cause: BaseException) -> str:
     if isinstance(cause, ErreurAtelier):
         return str(cause)
     if cle := re.search(r"Context variable not found: `(.+?)`", str(cause)):
@@ -23,11 +27,8 @@ def decrire_exception(exception: BaseException) -> str:
             f"KeyError : la consigne cite {{{cle[1]}}}, et l'état n'a pas cette clé. "
             f"Si elle peut manquer, écrivez {{{cle[1]}?}}."
         )
-    if getattr(cause, "code", None) == 429:
-        return (
-            f"Le modèle refuse la requête (erreur 429) : {getattr(cause, 'message', '')} "
-            "Attendez avant de recommencer."
-        )
+    if echecs.vient_d_un_modele(cause):
+        return echecs.expliquer(cause)
     cellules = [
         f" (dans {cadre.f_code.co_name}, ligne {ligne})"
         for cadre, ligne in traceback.walk_tb(cause.__traceback__)
@@ -46,14 +47,18 @@ def reponse_manquante(trace: Trace) -> str:
             for p in parties
         ):
             continue
+        if phrase := echecs.expliquer_silence(evenement.error_code):
+            return f"{auteur} n'a pas donné de réponse finale : {phrase}"
         if evenement.error_code not in (None, "MODEL_RETURNED_NO_CONTENT"):
             detail = f" : {evenement.error_message}" if evenement.error_message else ""
+            detail = masquer_toute_cle(detail)
             return f"{auteur} n'a pas donné de réponse finale ({evenement.error_code}{detail})."
         if evenement.error_code or evenement.usage_metadata:
-            return (
-                f"{auteur} n'a pas donné de réponse finale : le modèle n'a rien écrit. "
-                "Renvoyez le message, ou précisez la consigne."
-            )
+            return f"{auteur} n'a pas donné de réponse finale : {echecs.RIEN_ECRIT}"
+    for fin in trace.evenements[-1:]:
+        # En flux, ADK ne signale pas une réponse vide : le tour s'arrête sur un morceau.
+        if fin.partial and fin.usage_metadata:
+            return f"{fin.author} n'a pas donné de réponse finale : {echecs.RIEN_ECRIT}"
     if not trace.etapes and not any(
         e.output is not None or e.actions.state_delta for e in trace.evenements
     ):

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from atelier.reglages import ErreurAtelier
+from atelier.reglages import ErreurAtelier, masquer
 
 if TYPE_CHECKING:
     from google.adk.events import Event
@@ -50,7 +50,7 @@ class Requete:
 
     def __str__(self) -> str:
         """Tout ce que le modèle a lu : `"mot" in str(requete)` dit s'il a vu ce mot."""
-        return "\n".join(f"--- {titre}\n{texte}" for titre, texte in self.rubriques())
+        return masquer("\n".join(f"--- {titre}\n{texte}" for titre, texte in self.rubriques()))
 
     def rubriques(self) -> list[tuple[str, str]]:
         def ecrire(valeur: Any) -> str:
@@ -113,7 +113,7 @@ class Trace:
             for c in etape.changements:
                 avant, apres = c.avant or "(absent)", c.apres or "(absent)"
                 lignes.append(f"    état {c.chemin} : {avant} → {apres}")
-        return "\n".join([*lignes, *([f"✗ {self.erreur}"] if self.erreur else [])])
+        return masquer("\n".join([*lignes, *([f"✗ {self.erreur}"] if self.erreur else [])]))
 
 
 class TourEchoue(ErreurAtelier):

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from atelier.reglages import reglage
+from atelier.modeles import plafond
+from atelier.reglages import env_mal_nomme, reglage
 
 if TYPE_CHECKING:
     from google.adk.models.base_llm import BaseLlm
 
+SIMULATEUR = "gemini-simulateur"  # le nom de modèle de `gemini_local`
 _faux_impose = False
 
 
@@ -30,23 +32,29 @@ def choisir_modele() -> "BaseLlm":
     nom = nom_du_modele()
     if est_faux(nom):
         return ModeleFaux(model=nom)
+    from atelier.modeles.acces import lire_acces
     from atelier.modeles.reels import modele_reel
 
-    return modele_reel(nom)
+    return modele_reel(lire_acces(nom))
 
 
 def presenter(modele: "BaseLlm") -> tuple[str, str]:
     """Le titre et la phrase qui annoncent ce modèle en tête d'un notebook."""
+    titre = f"Modèle : {modele.model}"
     if est_faux(modele.model):
-        return (
-            f"Modèle : {modele.model}",
+        phrase = (
             "ADK est le vrai ; les réponses viennent d'un faux modèle, fait de règles écrites "
-            "d'avance. Ni clé, ni réseau, ni facture.",
+            "d'avance. Ni clé, ni réseau, ni facture."
         )
-    return (
-        f"Modèle : {modele.model}",
-        "Un vrai modèle répond : ses phrases varient d'une fois à l'autre et ses appels peuvent "
-        "être facturés. Les validations utilisent toujours le faux.",
+        return titre, f"{phrase}\n{env_mal_nomme()}".strip()
+    phrase = "Un vrai modèle répond : ses phrases varient et ses appels peuvent être facturés."
+    if modele.model == SIMULATEUR:
+        phrase = "Ce n'est pas Gemini : un simulateur de son API répond, par un faux modèle."
+    if acces := getattr(modele, "acces", None):
+        titre += f", par {acces.description}"
+    return titre, (
+        f"{phrase} Ce notebook s'arrête après {plafond.maximum()} appels. "
+        "Les validations utilisent toujours le faux modèle."
     )
 
 

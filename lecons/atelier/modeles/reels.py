@@ -1,15 +1,117 @@
-"""Les vrais modèles."""
+"""Les vrais modèles : les classes d'ADK, derrière les précautions du cours."""
 
+import itertools
+from abc import abstractmethod
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any
+
+from google.adk.models import LlmCapabilities
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.google_llm import Gemini
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
 from google.genai import types
+from pydantic import Field
 
-from atelier.reglages import ErreurAtelier, reglage
+from atelier.modeles import attente, echecs, faux_impose, plafond
+from atelier.modeles.acces import Acces
+from atelier.modeles.faux import ModeleFaux
+from atelier.reglages import contourner_le_proxy
+
+Reponses = AsyncGenerator[LlmResponse, None]
+DELAI = 300  # secondes, pour une réponse : un modèle local sans carte graphique est lent
 
 
-def modele_reel(nom: str) -> BaseLlm:
-    cle = reglage("GOOGLE_API_KEY")
-    if not cle:
-        raise ErreurAtelier(f"MODEL={nom} demande une clé : ajoutez GOOGLE_API_KEY à .env.")
-    relances = types.HttpRetryOptions(attempts=5, initial_delay=2)
-    return Gemini(model=nom, retry_options=relances, client_kwargs={"api_key": cle})
+class ModeleReel(BaseLlm):
+    """Compte les appels, attend un quota, explique un échec, et s'efface pendant une validation."""
+
+    acces: Acces = Field(exclude=True, repr=False)
+
+    @abstractmethod
+    def _appeler(self, requete: LlmRequest, flux: bool) -> Reponses: ...
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> Reponses:
+        if faux_impose():
+            async for reponse in ModeleFaux().generate_content_async(llm_request, stream):
+                yield reponse
+            return
+        plafond.compter()
+        for essai in itertools.count(1):
+            commencee = False
+            try:
+                async with aclosing(self._appeler(llm_request, stream)) as reponses:
+                    async for reponse in reponses:
+                        commencee = True
+                        if phrase := echecs.expliquer_silence(reponse.error_code):
+                            reponse.error_message = phrase
+                        yield reponse
+                return
+            except Exception as erreur:
+                # Reprendre un flux déjà commencé en répéterait le début.
+                if not commencee and await attente.patienter(erreur, essai):
+                    continue
+                phrase = echecs.expliquer(erreur, self.acces.voie, self.acces.adresse)
+                echec = echecs.ErreurModele(phrase, echecs.statut(erreur))
+            # Hors du bloc except : l'erreur d'origine, qui peut citer la clé, n'y reste pas liée.
+            raise echec
+
+
+class GeminiDuCours(ModeleReel, Gemini):
+    """La classe `Gemini` d'ADK, par clé ou sur Vertex AI."""
+
+    def _appeler(self, requete: LlmRequest, flux: bool) -> Reponses:
+        return Gemini.generate_content_async(self, requete, flux)
+
+    @property
+    def capabilities(self) -> LlmCapabilities:
+        # ADK le déduirait de l'environnement, où les réglages de `.env` ne sont pas.
+        return LlmCapabilities(output_schema_and_tools=faux_impose() or self.acces.voie == "vertex")
+
+
+class ModeleCompatible(ModeleReel):
+    """La classe `OpenAILlm` d'ADK, pour Ollama, llama.cpp, vLLM ou tout serveur du même protocole."""
+
+    async def _appeler(self, requete: LlmRequest, flux: bool) -> Reponses:
+        from google.adk.integrations.openai import OpenAILlm
+        from openai import AsyncOpenAI
+
+        # Un client par appel : il appartient à sa boucle d'événements, et le cours en a plusieurs.
+        async with AsyncOpenAI(
+            base_url=self.acces.url,
+            api_key=self.acces.cle or "sans-cle",
+            max_retries=0,
+            timeout=DELAI,
+        ) as client:
+            modele = OpenAILlm(model=self.model, client=client)
+            async with aclosing(modele.generate_content_async(requete, flux)) as reponses:
+                async for reponse in reponses:
+                    yield reponse
+
+    @property
+    def capabilities(self) -> LlmCapabilities:
+        return LlmCapabilities(output_schema_and_tools=faux_impose())
+
+
+def modele_reel(acces: Acces) -> ModeleReel:
+    plafond.maximum()  # un plafond mal écrit se signale dès le démarrage
+    if acces.url:
+        contourner_le_proxy()
+    if acces.voie == "openai":
+        return ModeleCompatible(model=acces.modele, acces=acces)
+    client: dict[str, Any] = {
+        "enterprise": acces.voie == "vertex",
+        "http_options": types.HttpOptions(timeout=DELAI * 1000),
+    }
+    client |= {"api_key": acces.cle} if acces.cle else {}
+    client |= {"project": acces.projet, "location": acces.region} if acces.projet else {}
+    return GeminiDuCours(
+        model=acces.modele,
+        acces=acces,
+        base_url=acces.url or None,
+        client_kwargs=client,
+        # Le client relancerait sans rien dire : c'est `attente` qui s'en charge.
+        retry_options=types.HttpRetryOptions(attempts=1),
+    )

@@ -13,7 +13,8 @@ réponses viennent d'un faux modèle.
     simulateur.statuts  # [429, 429, 200] si le client a relancé
 """
 
+from atelier.modeles.gemini_local.contrariant import ModeleContrariant
 from atelier.modeles.gemini_local.pannes import PANNES
 from atelier.modeles.gemini_local.serveur import Echange, GeminiLocal
 
-__all__ = ["PANNES", "Echange", "GeminiLocal"]
+__all__ = ["PANNES", "Echange", "GeminiLocal", "ModeleContrariant"]

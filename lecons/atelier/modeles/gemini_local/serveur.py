@@ -14,10 +14,11 @@ from typing import Any, Self
 
 from google.genai.errors import ClientError
 
+from atelier.modeles import SIMULATEUR
 from atelier.modeles.faux import ModeleFaux
 from atelier.modeles.gemini_local import protocole
 from atelier.modeles.gemini_local.pannes import PANNES, SILENCES, Refus, refus
-from atelier.reglages import ErreurAtelier
+from atelier.reglages import ErreurAtelier, contourner_le_proxy
 
 # L'API par clé, puis celle de Vertex AI.
 _CHEMIN = re.compile(
@@ -44,7 +45,7 @@ class GeminiLocal:
     Avec `cle` ou `noms`, toute autre clé ou tout autre nom de modèle est refusé.
     """
 
-    NOM = "gemini-simulateur"
+    NOM = SIMULATEUR
 
     def __init__(
         self,
@@ -85,6 +86,7 @@ class GeminiLocal:
 
     def __enter__(self) -> Self:
         if self._serveur is None:
+            contourner_le_proxy()
             self._serveur = _Serveur(self)
             threading.Thread(target=self._serveur.serve_forever, args=[0.02], daemon=True).start()
         return self

@@ -1,0 +1,14 @@
+"""Une ligne du diagnostic."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+REINSTALLER = "Refaites l'installation du cours (« make installer » dans un clone)."
+
+
+@dataclass(frozen=True)
+class Constat:
+    """Hors de l'état « ok », le texte donne la cause, puis le remède."""
+
+    etat: Literal["ok", "attention", "erreur"]
+    texte: str

@@ -1,0 +1,148 @@
+"""Pour chaque échec d'un vrai modèle, une phrase : la cause, puis le remède.
+
+Les exceptions se reconnaissent à leurs attributs : ce module n'importe aucun client.
+"""
+
+import re
+
+from atelier.reglages import ErreurAtelier, masquer_toute_cle
+
+RIEN_ECRIT = "le modèle n'a rien écrit ; renvoyez le message, ou précisez la consigne."
+_FILTRES = {
+    "SAFETY",
+    "PROHIBITED_CONTENT",
+    "BLOCKLIST",
+    "SPII",
+    "JAILBREAK",
+    "MODEL_ARMOR",
+    "IMAGE_SAFETY",
+}
+_SILENCES = {
+    "MAX_TOKENS": "la limite de jetons est atteinte (MAX_TOKENS) ; augmentez max_output_tokens.",
+    "RECITATION": "le modèle recopiait un texte protégé (RECITATION) ; demandez-lui un résumé.",
+    "MALFORMED_FUNCTION_CALL": "le modèle a écrit un appel d'outil illisible "
+    "(MALFORMED_FUNCTION_CALL) ; renvoyez le message, ou simplifiez les paramètres de l'outil.",
+}
+
+
+class ErreurModele(ErreurAtelier):
+    """Un appel à un vrai modèle a échoué ; `code` est le statut HTTP, s'il y en a un."""
+
+    def __init__(self, message: str, code: int | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def vient_d_un_modele(erreur: BaseException) -> bool:
+    modules = [classe.__module__ for classe in type(erreur).__mro__]
+    return any(module.startswith(("google.genai.errors", "openai")) for module in modules)
+
+
+def statut(erreur: BaseException) -> int | None:
+    code = getattr(erreur, "status_code", None) or getattr(erreur, "code", None)
+    return code if isinstance(code, int) else None
+
+
+def quota_durable(erreur: BaseException) -> bool:
+    """Vrai si attendre une minute ne servirait à rien."""
+    return bool(re.search(r"PerDay|per_day|insufficient_quota", str(erreur)))
+
+
+def delai_demande(erreur: BaseException) -> float | None:
+    """Les secondes d'attente que le service réclame, dans le corps de sa réponse ou en en-tête."""
+    en_tetes = getattr(getattr(erreur, "response", None), "headers", None) or {}
+    delai = re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", str(erreur)) or re.fullmatch(
+        r"(\d+(?:\.\d+)?)", en_tetes.get("retry-after", "")
+    )
+    return float(delai[1]) if delai else None
+
+
+def expliquer_silence(code: str | None) -> str:
+    """Pour une réponse arrivée sans contenu, avec cet `error_code` ; vide s'il est inconnu."""
+    code = getattr(code, "value", code)
+    if code in _FILTRES:
+        return f"le filtre de sécurité a bloqué l'échange ({code}) ; reformulez le message."
+    return _SILENCES.get(code or "", "")
+
+
+def expliquer(erreur: BaseException, voie: str = "", adresse: str = "") -> str:
+    """`voie` et `adresse` viennent de l'`Acces`, quand c'est le cours qui a construit le modèle."""
+    code, texte = statut(erreur), str(erreur)
+    classes = " ".join(classe.__name__ for classe in type(erreur).__mro__)
+    compatible = voie == "openai" or "OpenAIError" in classes
+    detail = " ".join(masquer_toute_cle(str(getattr(erreur, "message", "") or texte)).split())[:300]
+    if re.search("DefaultCredentialsError|RefreshError", classes) or (voie, code) == (
+        "vertex",
+        401,
+    ):
+        return (
+            "Vos identifiants Google Cloud sont absents ou expirés : lancez "
+            "« gcloud auth application-default login », puis redémarrez le noyau."
+        )
+    if code == 401 or re.search("API_KEY_INVALID|API key (not valid|expired)", texte):
+        nom = "OPENAI_API_KEY" if compatible else "GOOGLE_API_KEY"
+        return (
+            f"La clé est refusée (erreur {code}) : recopiez-la en entier dans {nom}, dans .env, "
+            "puis redémarrez le noyau."
+        )
+    if code == 403:
+        remede = "vérifiez que la clé est active et qu'elle a droit à ce modèle, ou changez-en"
+        if voie == "vertex":
+            remede = "activez l'API Vertex AI dans le projet, et donnez-vous roles/aiplatform.user"
+        return f"L'accès est refusé (erreur 403 : {detail}) : {remede}."
+    if code == 404:
+        remede = {
+            "vertex": "corrigez MODEL ou GOOGLE_CLOUD_LOCATION dans .env",
+            "openai": "corrigez MODEL dans .env, et vérifiez que OPENAI_BASE_URL finit par /v1",
+        }.get(voie, "corrigez MODEL dans .env, d'après la liste des modèles du fournisseur")
+        return f"Ce modèle est inconnu du service, ou a été retiré (erreur 404) : {remede}."
+    if code == 429 and quota_durable(erreur):
+        return (
+            "Le quota du jour ou le crédit est épuisé (erreur 429) : revenez demain, changez "
+            "d'offre, ou continuez avec MODEL=faux."
+        )
+    if code == 429:
+        cause = "le quota est atteint" if voie else detail.rstrip(".")
+        return (
+            f"Le modèle refuse la requête (erreur 429) : {cause} ; attendez une minute avant de "
+            "recommencer."
+        )
+    if "thought_signature" in texte:
+        return (
+            f"Un appel d'outil est revenu au modèle sans sa signature (erreur {code}) : ne "
+            "reconstruisez pas les Part de l'historique, et ouvrez une nouvelle session."
+        )
+    if "location is not supported" in texte:
+        return "L'API Gemini ne dessert pas votre pays : passez par Vertex AI ou un modèle local."
+    if re.search(r"context (size|length)|exceeds the maximum number of tokens", texte):
+        return (
+            "La conversation dépasse ce que le modèle peut lire : ouvrez une nouvelle session, ou "
+            "agrandissez le contexte du serveur."
+        )
+    if re.search(r"support tools|--jinja|tool.choice. requires", texte):
+        return (
+            "Ce modèle ou son serveur n'accepte pas les outils : prenez un modèle qui en appelle, "
+            "et activez-les sur le serveur (voir docs/modeles.md)."
+        )
+    if code and code >= 500:
+        return (
+            f"Le service est en panne ou surchargé (erreur {code} : {detail}) : recommencez dans "
+            "quelques minutes."
+        )
+    if code:
+        return (
+            f"Le service refuse la requête (erreur {code} : {detail}) : corrigez ce qu'il signale "
+            "dans l'agent ou ses outils."
+        )
+    if "Timeout" in classes:
+        return "Le modèle n'a pas répondu à temps : recommencez, ou prenez un modèle plus léger."
+    if re.search("Connect|Transport|OSError|ClientPayloadError", classes):
+        if adresse:
+            return (
+                f"{adresse} ne répond pas : démarrez le serveur, ou corrigez l'adresse dans .env."
+            )
+        return "Le service est injoignable : vérifiez le réseau et le proxy, ou mettez MODEL=faux."
+    return (
+        f"L'appel au modèle a échoué ({type(erreur).__name__} : {detail}) : lancez "
+        "« atelier diagnostic --modele » pour savoir si le service ou l'agent est en cause."
+    )

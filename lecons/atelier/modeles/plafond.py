@@ -1,0 +1,33 @@
+"""Le plafond d'appels à un vrai modèle : il arrête une boucle qui s'emballe."""
+
+import itertools
+
+from atelier.reglages import ErreurAtelier, reglage
+
+REGLAGE = "ATELIER_MAX_APPELS"
+PAR_DEFAUT = 200
+
+# Un compte par processus, donc par notebook, quel que soit le nombre d'agents et de Runner.
+_appels = itertools.count(1)
+
+
+def maximum() -> int:
+    valeur = reglage(REGLAGE, str(PAR_DEFAUT))
+    if not (valeur.isdecimal() and len(valeur) < 10 and int(valeur) > 0):
+        raise ErreurAtelier(f"{REGLAGE} doit être un entier positif, par exemple {PAR_DEFAUT}.")
+    return int(valeur)
+
+
+def compter() -> None:
+    """Compte l'appel qui va partir, ou le refuse."""
+    if next(_appels) > (limite := maximum()):
+        raise ErreurAtelier(
+            f"Le plafond de {limite} appels au modèle est atteint : vérifiez qu'aucun agent ne "
+            "tourne en rond, puis réexécutez la cellule « demarrer » (ou relancez le serveur), "
+            f"ou augmentez {REGLAGE} dans .env."
+        )
+
+
+def remettre_a_zero() -> None:
+    global _appels
+    _appels = itertools.count(1)

@@ -1,0 +1,75 @@
+"""Un `.env` tel que les gens l'enregistrent."""
+
+import pytest
+
+from atelier import ModeleFaux, reglages
+from atelier.fichier_env import analyser
+from atelier.modeles import nom_du_modele, presenter
+from atelier.reglages import reglage
+
+
+@pytest.fixture
+def cours(tmp_path, monkeypatch):
+    monkeypatch.setattr(reglages, "racine", lambda: tmp_path)
+    monkeypatch.delenv("ATELIER_SANS_ENV")
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "ligne",
+    [
+        "MODEL=gemini-x",
+        "  MODEL = gemini-x  ",
+        'MODEL="gemini-x"',
+        "MODEL='gemini-x' # le mien",
+        "MODEL=gemini-x # l'autre",
+        "export MODEL=gemini-x",
+        "set MODEL=gemini-x",
+        '$env:MODEL = "gemini-x"',
+        "model=gemini-x",
+        "MODEL=“gemini-x”",
+        "MODEL\u00a0=\u00a0«\u202fgemini-x\u202f»",
+        "MODEL=gemini-x\u200b",
+        "MODEL=faux\nMODEL=gemini-x",
+    ],
+)
+def test_chaque_ecriture_donne_la_meme_valeur(ligne):
+    assert analyser(ligne) == ({"MODEL": "gemini-x"}, [])
+
+
+@pytest.mark.parametrize("fin", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "code", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
+def test_chaque_encodage_donne_les_memes_valeurs(cours, code, fin):
+    (cours / ".env").write_bytes(f"MODEL=gemini-x{fin}# clé{fin}LIEU=été{fin}".encode(code))
+    assert reglages.lire_env() == {"MODEL": "gemini-x", "LIEU": "été"}
+
+
+def test_une_ligne_ajoutee_par_powershell_compte(cours):
+    (cours / ".env").write_bytes(b"MODEL=faux\n" + "MODEL=gemini-x\r\n".encode("utf-16-le"))
+    assert nom_du_modele() == "gemini-x"
+
+
+def test_une_valeur_reste_telle_quelle():
+    texte = 'A="C:\\notes\\"\nB=C:\\temp\nC=a#b$HOME${X}=\nD= # à remplir'
+    attendu = {"A": "C:\\notes\\", "B": "C:\\temp", "C": "a#b$HOME${X}=", "D": ""}
+    assert analyser(texte) == (attendu, [])
+
+
+def test_une_ligne_illisible_ne_coute_qu_elle_meme():
+    assert analyser('A="ouvert\nune phrase\nB="2"') == ({"B": "2"}, [1, 2])
+
+
+def test_l_environnement_l_emporte_et_perd_ses_guillemets(cours, monkeypatch):
+    (cours / ".env").write_text("MODEL=gemini-x")
+    monkeypatch.setenv("MODEL", "“gemini-y”")
+    assert reglage("MODEL") == "gemini-y"
+
+
+def test_le_notebook_nomme_un_env_txt(cours):
+    (cours / ".env.txt").write_text("MODEL=gemini-x")
+    assert nom_du_modele() == "faux"
+    assert ".env.txt n'est pas lu" in presenter(ModeleFaux())[1]
+    (cours / ".env").touch()
+    assert ".env.txt" not in presenter(ModeleFaux())[1]
