@@ -35,7 +35,7 @@ SCHEMA = MappingSchema(
     },
     dialect="bigquery",
 )
-INSTRUCTIONS = {
+INSTRUCTIONS: dict[type, str] = {
     exp.Insert: "INSERT",
     exp.Update: "UPDATE",
     exp.Delete: "DELETE",
