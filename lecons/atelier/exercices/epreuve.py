@@ -33,9 +33,13 @@ def montrer(valeur: Any) -> str:
 class Epreuve:
     """`espace` contient les noms du notebook ; `alea` tire les cas d'après la graine."""
 
-    def __init__(self, identifiant: str, espace: dict[str, Any], graine: int | str) -> None:
+    def __init__(
+        self, identifiant: str, espace: dict[str, Any], graine: int | str | random.Random
+    ) -> None:
         self.espace = espace
-        self.alea = random.Random(f"{identifiant}/{graine}")
+        if not isinstance(graine, random.Random):  # la notation apporte son propre tirage
+            graine = random.Random(f"{identifiant}/{graine}")
+        self.alea = graine
         self.joues: list[Cas] = []
         self.situation = ""
 

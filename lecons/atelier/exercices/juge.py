@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import replace
+from random import Random
 from typing import Any, NoReturn
 
 from atelier.affichage import encart
@@ -42,7 +43,8 @@ def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
         )
     verdict = juger(identifiant, espace, reglage("ATELIER_GRAINE", "0"))
     display(verdict.vue())
-    if _strict or reglage("ATELIER_STRICT") == "1":
+    # nbgrader ne retire les points d'une cellule que si elle lève une exception.
+    if _strict or reglage("ATELIER_STRICT") == "1" or reglage("NBGRADER_EXECUTION"):
         if not verdict.reussi:
             raise ValidationEchouee(str(verdict))
     elif verdict.arret != A_ECRIRE:
@@ -50,7 +52,7 @@ def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
             display(encart("Progression", avis))
 
 
-def juger(identifiant: str, espace: dict[str, Any], graine: int | str = 0) -> Verdict:
+def juger(identifiant: str, espace: dict[str, Any], graine: int | str | Random = 0) -> Verdict:
     """Le verdict sur une réponse, sans rien afficher ni enregistrer."""
     from atelier.modeles.faux import ModeleFaux
 
