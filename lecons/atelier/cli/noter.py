@@ -1,0 +1,87 @@
+"""Note des copies, et écrit les notes et les rapports."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from atelier.reglages import ErreurAtelier
+
+if TYPE_CHECKING:
+    from atelier.notation.copie import Copie
+
+
+def declarer(analyseur: ArgumentParser) -> None:
+    option = analyseur.add_argument
+    option("copies", type=Path, metavar="COPIES", help="un notebook, un dossier ou un zip")
+    option("--sortie", type=Path, required=True, metavar="DOSSIER", help="où écrire les notes")
+    option(
+        "--classe", type=Path, metavar="CSV", help="la liste de la classe, pour voir les absents"
+    )
+    option("--bareme", type=Path, metavar="CSV", help="des lignes « exercice;points »")
+    option("--lecons", nargs="+", default=[], metavar="LECON", help="celles qui font la note")
+    option("--graine", help="tire les cas ; par défaut, choisie au hasard puis conservée")
+    option("--delai", type=float, default=5, metavar="S", help="secondes de calcul par cellule (5)")
+    option("--ouvriers", type=int, metavar="N", help="copies notées à la fois ; une par cœur")
+    option("--refaire", action="store_true", help="rejoue aussi les copies déjà notées")
+    option("--tout-executer", action="store_true", help="joue aussi les démonstrations de la leçon")
+    option("--sans-fork", action="store_true", help="un Python neuf par copie ; plus lent")
+
+
+def executer(options: Namespace) -> int:
+    from atelier.bac_a_sable.politique import REGLAGE
+    from atelier.notation import lot
+    from atelier.reglages import reglage
+
+    if not 0 < options.delai <= 600:
+        raise ErreurAtelier("--delai attend un nombre de secondes entre 0 et 600, par exemple 10.")
+    if options.ouvriers is not None and options.ouvriers < 1:
+        raise ErreurAtelier("--ouvriers attend un nombre d'au moins 1.")
+    if reglage(REGLAGE).lower() == "aucun":
+        print(
+            f"Attention : avec {REGLAGE}=aucun, les copies ne sont PAS confinées.", file=sys.stderr
+        )
+    reglages = lot.Options(
+        classe=options.classe,
+        bareme=options.bareme,
+        lecons=options.lecons,
+        graine=options.graine,
+        delai=options.delai,
+        ouvriers=options.ouvriers or 0,
+        fork=not options.sans_fork,
+        elaguer=not options.tout_executer,
+        refaire=options.refaire,
+    )
+    try:
+        bilan = lot.noter(options.copies, options.sortie, reglages, _suivre)
+    except KeyboardInterrupt:
+        print("\nRelancez la même commande pour reprendre où vous en étiez.", file=sys.stderr)
+        raise
+    releve = bilan.releve
+    for copie in releve.copies:
+        if not copie.reponses or copie.statut.startswith("doublon"):
+            _dire(f"{copie.fichier} : {copie.statut}.")
+    for avis in bilan.avis:
+        _dire(avis)
+    notees = sum(bool(copie.reponses) for copie in releve.copies)
+    print(
+        f"Copies notées : {notees} sur {len(releve.copies)} (exécutées cette fois : {bilan.executees})."
+    )
+    if absents := [ligne.etudiant for ligne in releve.lignes if not ligne.copies]:
+        _dire(f"N'ont rien rendu : {', '.join(absents)}.")
+    print(f"Étudiants à regarder : {sum(ligne.a_regarder for ligne in releve.lignes)}.")
+    print(
+        f"Les notes sont dans {options.sortie / 'notes.csv'}, le rapport dans {options.sortie / 'classe.html'}."
+    )
+    return 0
+
+
+def _suivre(faites: int, total: int, copie: "Copie") -> None:
+    reussis = sum(reponse.part >= 1 for reponse in copie.reponses.values())
+    score = f"réussis : {reussis} sur {len(copie.reponses)}" if copie.reponses else "non notée"
+    _dire(f"[{faites:{len(str(total))}}/{total}] {copie.etudiant}, leçon {copie.lecon}, {score}")
+
+
+def _dire(texte: str) -> None:
+    """Un nom de fichier peut contenir des commandes pour le terminal."""
+    print("".join(c if c.isprintable() else " " for c in texte), flush=True)

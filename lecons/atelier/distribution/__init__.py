@@ -1,0 +1,1 @@
+"""Ce que l'enseignant remet à ses étudiants : voir docs/enseigner.md."""

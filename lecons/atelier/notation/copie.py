@@ -1,0 +1,34 @@
+"""Une copie, et ce que la notation en apprend."""
+
+from dataclasses import dataclass, field
+
+NOTEE = "notée"
+
+
+class CopieEcartee(Exception):
+    """La copie ne peut pas être notée ; le message, qui devient son statut, dit pourquoi."""
+
+
+@dataclass
+class Reponse:
+    code: str
+    aides: list[str] = field(default_factory=list)  # les cellules ajoutées ou retouchées avant elle
+    part: float = 0
+    bilan: str = ""
+    echecs: list[str] = field(default_factory=list)
+
+    @property
+    def message(self) -> str:
+        return "\n".join([self.bilan, *self.echecs])
+
+
+@dataclass
+class Copie:
+    fichier: str
+    etudiant: str = ""
+    nom_ecrit: str = ""  # celui que l'étudiant a mis dans le notebook
+    lecon: str | None = None
+    statut: str = NOTEE
+    empreinte: str = ""
+    reponses: dict[str, Reponse] = field(default_factory=dict)
+    signalements: list[str] = field(default_factory=list)

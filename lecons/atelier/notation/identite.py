@@ -1,0 +1,67 @@
+"""À qui est chaque copie."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from atelier.exercices import catalogue
+from atelier.notation.copie import Copie
+
+_MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_")
+_DOUBLE = re.compile(r"( ?\(\d+\)|[- _]+(copy|copie) ?\d*|[-_ ]v\d+)+$", re.I)
+
+
+def cle(nom: str) -> str:
+    """La même pour « DUPONT Zoé » et « zoe.dupont »."""
+    lettres = unicodedata.normalize("NFKD", nom.casefold().replace("œ", "oe").replace("æ", "ae"))
+    mots = re.findall(r"[^\W_]+", "".join(c for c in lettres if not unicodedata.combining(c)))
+    return " ".join(sorted(mots)) or nom.strip()
+
+
+def nommer(copies: Sequence[Copie], source: Path) -> None:
+    """D'après Moodle, sinon le dossier, sinon le nom écrit dans la copie, sinon celui du fichier."""
+    chemins = [[p for p in PurePosixPath(c.fichier).parts if p not in ("/", "..")] for c in copies]
+    englobant = source.resolve().parent.name if source.suffix == ".ipynb" else source.resolve().stem
+    sains = [
+        ch for ch, c in zip(chemins, copies, strict=True) if "sort de l'archive" not in c.statut
+    ]
+    while _est_un_emballage(sains, source):
+        englobant = englobant if sains[0][0] == "lecons" else sains[0][0].removesuffix(".zip")
+        for chemin in sains:
+            del chemin[0]
+    participants = defaultdict(set)
+    for copie, chemin in zip(copies, chemins, strict=True):
+        if moodle := next(filter(None, map(_MOODLE.match, chemin)), None):
+            copie.etudiant = moodle[1]
+            participants[cle(moodle[1])].add(moodle[2])
+        elif len(chemin) > 1:
+            copie.etudiant = chemin[0].removesuffix(".zip")
+        else:
+            copie.etudiant = copie.nom_ecrit or _sans_la_lecon("".join(chemin)) or englobant
+    graphies: dict[str, str] = {}
+    for copie in copies:
+        moodle = _MOODLE.search(copie.fichier)
+        if moodle and len(participants[cle(copie.etudiant)]) > 1:
+            copie.etudiant += f" ({moodle[2]})"  # deux homonymes
+        nom = " ".join(copie.etudiant.split()) or "sans nom"
+        copie.etudiant = graphies.setdefault(cle(nom), nom)
+
+
+def _est_un_emballage(chemins: list[list[str]], source: Path) -> bool:
+    """Vrai si un même dossier contient toute la classe, et non les fichiers d'un seul étudiant."""
+    if len(chemins) < 2 or any(len(c) < 2 or c[0] != chemins[0][0] for c in chemins):
+        return False
+    if _MOODLE.match(chemins[0][0]):
+        return False
+    return source.is_file() or len(chemins) > 2 or all(len(chemin) > 2 for chemin in chemins)
+
+
+def _sans_la_lecon(fichier: str) -> str:
+    nom = re.sub(r"(\.(ipynb|json|txt|zip))+$", "", fichier, flags=re.I)
+    for lecon in catalogue.lecons():
+        if lecon.nom in nom:
+            nom = nom.replace(lecon.nom, "").strip("_-. ")
+    nom = re.sub(r"[-_ ]le[cç]on[-_ ]?\d\d?$", "", _DOUBLE.sub("", nom), flags=re.I)
+    return "" if re.fullmatch(r"cop(y|ie)\d*", nom, re.I) else nom

@@ -1,0 +1,86 @@
+"""Lire un notebook sans rien supposer de l'éditeur qui l'a enregistré, et reconnaître sa leçon."""
+
+import json
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from atelier.distribution.reference import reference
+from atelier.exercices import catalogue
+from atelier.notation.copie import CopieEcartee
+from atelier.reglages import ErreurAtelier, decoder
+
+CELLULES_MAX = 1000
+CODE_MAX = 500_000
+APPEL_DE_VALIDER = re.compile(r"""\bvalider\(\s*["']([a-z0-9-]+)["']""")
+LIGNE_DU_NOM = re.compile(r"^ETUDIANT *= *(.*?) *(#.*)?$", re.M)
+
+
+@dataclass(frozen=True)
+class Cellule:
+    code: bool
+    texte: str
+    id: str = ""
+
+
+def normaliser(texte: str) -> str:
+    return "\n".join(ligne.rstrip() for ligne in texte.strip("\r\n").split("\n")).rstrip()
+
+
+def lire(octets: bytes) -> list[Cellule]:
+    if not octets.strip():
+        raise CopieEcartee("illisible : le fichier est vide")
+    try:
+        brutes = json.loads(decoder(octets))["cells"]
+        if len(brutes) > CELLULES_MAX:
+            raise CopieEcartee(f"refusée : plus de {CELLULES_MAX} cellules")
+        cellules = [_cellule(brute) for brute in brutes]
+    except json.JSONDecodeError as erreur:
+        raise CopieEcartee(
+            f"illisible : JSON invalide à la ligne {erreur.lineno}, le fichier est tronqué ou abîmé"
+        ) from None
+    except (KeyError, TypeError, AttributeError, ValueError, RecursionError):
+        raise CopieEcartee("illisible : ce JSON n'est pas un notebook") from None
+    if sum(len(c.texte) for c in cellules if c.code) > CODE_MAX:
+        raise CopieEcartee(f"refusée : plus de {CODE_MAX} caractères de code")
+    return [cellule for cellule in cellules if cellule.texte]
+
+
+def _cellule(brute: dict[str, Any]) -> Cellule:
+    texte = "".join(brute.get("source") or "").encode(errors="replace").decode()
+    identifiant = brute.get("id")
+    # Colab range l'identifiant dans les métadonnées ; celui de nbgrader suit un copier-coller.
+    with suppress(KeyError, TypeError):
+        identifiant = identifiant or brute["metadata"]["id"]
+    with suppress(KeyError, TypeError):
+        identifiant = brute["metadata"]["nbgrader"]["grade_id"]
+    return Cellule(brute.get("cell_type") == "code", normaliser(texte), str(identifiant or ""))
+
+
+def nom_ecrit(cellules: list[Cellule]) -> str:
+    for cellule in cellules:
+        if ligne := LIGNE_DU_NOM.search(cellule.texte[:2000]):
+            return " ".join(ligne[1].strip("\"'«» ").split())[:100]
+    return ""
+
+
+def reconnaitre(cellules: list[Cellule]) -> str:
+    """Le numéro de la leçon, d'après le contenu seul : ni le nom du fichier, ni ses métadonnées."""
+    lecons = {e.id: lecon.numero for lecon in catalogue.lecons() for e in lecon.exercices}
+    cites = {cellule.id.partition("-")[2] for cellule in cellules}
+    cites.update(nom for c in cellules if c.code for nom in APPEL_DE_VALIDER.findall(c.texte))
+    voix = Counter(lecons[nom] for nom in sorted(cites) if nom in lecons)
+    if not voix:
+        textes = {cellule.texte for cellule in cellules if len(cellule.texte) > 60}
+        for lecon in catalogue.lecons():
+            with suppress(ErreurAtelier):
+                communs = textes.intersection(
+                    map(normaliser, reference(lecon.numero).textes.values())
+                )
+                if len(communs) >= 3:
+                    voix[lecon.numero] = len(communs)
+    if not voix:
+        raise CopieEcartee("leçon inconnue : ce notebook n'est pas une leçon du cours")
+    return voix.most_common(1)[0][0]

@@ -1,0 +1,53 @@
+"""Ce qu'une notation laisse à la suivante, dans le dossier caché `.notation` de sa sortie."""
+
+import hashlib
+import json
+import secrets
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from atelier.notation.passage import Jugement
+from atelier.reglages import ErreurAtelier, ecrire_sans_risque
+
+
+def resumer(contenu: bytes) -> str:
+    return hashlib.sha256(contenu).hexdigest()[:32]
+
+
+class Memoire:
+    def __init__(self, sortie: Path) -> None:
+        self.dossier = sortie / ".notation"
+        self.dossier.mkdir(parents=True, exist_ok=True)
+        self._fichier = self.dossier / "etat.json"
+        self.etat: dict[str, Any] = {}
+        try:
+            self.etat |= json.loads(self._fichier.read_bytes())
+        except FileNotFoundError:
+            pass
+        except (ValueError, TypeError):
+            raise ErreurAtelier(
+                f"{self._fichier} est abîmé : supprimez-le, puis relancez."
+            ) from None
+
+    def retenir(self, **valeurs: Any) -> None:
+        self.etat |= valeurs
+        ecrire_sans_risque(self._fichier, json.dumps(self.etat).encode())
+
+    def graine(self, choisie: str | None) -> str:
+        """Celle de l'enseignant ; sinon celle de la fois précédente ; sinon une nouvelle."""
+        self.retenir(graine=choisie or self.etat.get("graine") or secrets.token_hex(4))
+        return str(self.etat["graine"])
+
+    def a_ecrit(self, fichier: Path) -> bool:
+        """Vrai si ce fichier est tel que nous l'avons laissé."""
+        return resumer(fichier.read_bytes()) in self.etat.get("ecrits", ())
+
+    def jugement(self, cle: str) -> Jugement | None:
+        with suppress(OSError, ValueError, TypeError):
+            return Jugement(**json.loads((self.dossier / f"{cle}.json").read_bytes()))
+        return None
+
+    def garder(self, cle: str, jugement: Jugement) -> None:
+        ecrire_sans_risque(self.dossier / f"{cle}.json", json.dumps(asdict(jugement)).encode())
