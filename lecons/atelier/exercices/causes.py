@@ -1,6 +1,7 @@
 """Nommer ce qui a mal tourné dans une réponse, et à quelle ligne."""
 
 import linecache
+import os
 import re
 import traceback
 from collections.abc import Iterable
@@ -14,9 +15,17 @@ from atelier.reglages import ErreurAtelier
 AWAIT_OUBLIE = "Il manque sans doute un `await` devant l'appel d'une fonction asynchrone."
 
 
+def de_l_apprenant(cadre: FrameType, espace: dict[str, Any]) -> bool:
+    """Vrai pour le code du notebook, et pour les fichiers du dossier `_DOSSIER_JUGE`, s'il y en a un."""
+    dossier = espace.get("_DOSSIER_JUGE")
+    return cadre.f_globals is espace or (
+        dossier is not None and cadre.f_code.co_filename.startswith(f"{dossier}{os.sep}")
+    )
+
+
 def situer(cadres: Iterable[tuple[FrameType, int]], espace: dict[str, Any]) -> str:
     """La ligne du notebook la plus proche de l'incident ; `cadres` va du dehors vers le dedans."""
-    siens = [(cadre, ligne) for cadre, ligne in cadres if cadre.f_globals is espace]
+    siens = [(cadre, ligne) for cadre, ligne in cadres if de_l_apprenant(cadre, espace)]
     if not siens:
         return ""
     cadre, ligne = siens[-1]
@@ -24,6 +33,9 @@ def situer(cadres: Iterable[tuple[FrameType, int]], espace: dict[str, Any]) -> s
     # Si l'incident est dans une fonction de la leçon, ce n'est plus « votre cellule ».
     meme_cellule = code.co_filename == siens[0][0].f_code.co_filename
     lieu = "de votre cellule" if meme_cellule else f"de la cellule qui définit `{code.co_name}`"
+    if cadre.f_globals is not espace:
+        lieu = f"de {os.path.basename(code.co_filename)}"
+        linecache.checkcache(code.co_filename)
     texte = linecache.getline(code.co_filename, ligne or 0).strip()
     return f" (ligne {ligne} {lieu}{f' : `{texte[:90]}`' if texte else ''})"
 

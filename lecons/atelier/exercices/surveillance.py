@@ -15,6 +15,8 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
+from atelier.exercices.causes import de_l_apprenant
+
 # Le délai compte le temps de calcul, pour qu'une machine chargée ne fasse échouer personne.
 # Une réponse qui attend sans calculer a droit à ce multiple du délai.
 PATIENCE = 5
@@ -72,7 +74,7 @@ class Fil(threading.Thread):
         for _ in range(40):
             if not self.is_alive():
                 return
-            if any(cadre.f_globals is self._espace for cadre, _ in self.pile()):
+            if any(de_l_apprenant(cadre, self._espace) for cadre, _ in self.pile()):
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(self.ident or 0), ctypes.py_object(Interruption)
                 )
