@@ -22,7 +22,7 @@ def trouver(cours: Path, demande: str) -> str:
 def reinitialiser(cours: Path, lecon: str) -> str:
     """Remplace le notebook de `lecon` (son nom, sans extension), après l'avoir sauvegardé."""
     nom = f"lecons/{lecon}.ipynb"
-    fichier, intact = cours / nom, _original(cours, nom)
+    fichier, intact = cours / nom, original(cours, nom)
     try:
         present = fichier.read_bytes() if fichier.exists() else None
         if present == intact:
@@ -42,7 +42,7 @@ def reinitialiser(cours: Path, lecon: str) -> str:
     )
 
 
-def _original(cours: Path, nom: str) -> bytes:
+def original(cours: Path, nom: str) -> bytes:
     if intact := lire_l_origine(cours)[1].get(nom):
         return intact
     if (cours / "solutions" / "sources" / f"{Path(nom).stem}.py").exists():
