@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from atelier.exercices import catalogue
+from atelier.installation.remise_a_zero import original
 from atelier.reglages import ErreurAtelier, racine
 
 
@@ -59,18 +59,12 @@ def reference(numero: str) -> Reference:
 
 
 def _exemplaires(lecon: catalogue.Lecon) -> Iterator[bytes]:
-    """Du plus vite lu au plus lent."""
+    """Celui de `lecons/`, puis l'original : celui de la roue, des sources ou de git."""
     nom = f"lecons/{lecon.nom}.ipynb"
     with suppress(OSError):
         yield (racine() / nom).read_bytes()
     with suppress(ErreurAtelier):
-        from atelier.generation.ecriture import generer
-
-        yield generer(racine(), [lecon.numero])[0].contenu
-    with suppress(OSError):
-        yield subprocess.run(
-            ["git", "show", f"HEAD:./{nom}"], cwd=racine(), capture_output=True
-        ).stdout
+        yield original(racine(), nom)
 
 
 def _sure(cellule: dict[str, Any]) -> bool:

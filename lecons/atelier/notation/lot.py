@@ -1,7 +1,6 @@
 """Noter un lot de copies, de la collecte aux rapports."""
 
 import json
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
@@ -194,10 +193,7 @@ class _Lot:
     def _equipe(
         self, poste: ouvrier.Poste, travaux: int
     ) -> Iterator[tuple[ThreadPoolExecutor, SimpleQueue[ouvrier.Ouvrier]]]:
-        coeurs = (
-            len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        )
-        effectif = min(self._options.ouvriers or min(coeurs or 1, 8), travaux)
+        effectif = min(self._options.ouvriers or ouvrier.coeurs(), travaux)
         equipe = [ouvrier.Ouvrier(poste) for _ in range(effectif)]
         libres: SimpleQueue[ouvrier.Ouvrier] = SimpleQueue()
         for membre in equipe:

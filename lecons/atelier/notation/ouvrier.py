@@ -48,6 +48,12 @@ class Poste:
     fork: str  # le mécanisme du moule ; vide pour la voie lente
 
 
+def coeurs() -> int:
+    """Huit au plus : chaque ouvrier peut demander près d'un gigaoctet."""
+    permis = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(permis or 1, 8)
+
+
 def choisir_fork(permis: bool) -> str:
     demande = reglage(REGLAGE, "auto").lower()
     permis = permis and hasattr(os, "fork")

@@ -1,0 +1,43 @@
+"""Une classe fictive : des copies faites des réponses, justes et fausses, de `tests/reponses/`."""
+
+import copy
+import json
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import jupytext
+
+from atelier.distribution.reference import reference
+from atelier.generation.definitions import copier
+from atelier.reglages import racine
+
+
+def reponses(lecon: str, exercice: str) -> dict[str, list[str]]:
+    fichier = racine() / "tests" / "reponses" / f"{exercice.replace('-', '_')}.py"
+    cellules = jupytext.read(fichier, fmt="py:percent").cells
+    connues = {
+        genre: [copier(c.source, racine()) for c in cellules if genre in c.metadata]
+        for genre in ("juste", "faux")
+    }
+    origine = reference(lecon)
+    return connues | {
+        "solution": [origine.solution(exercice)],
+        "vide": [origine.textes[f"reponse-{exercice}"]],
+    }
+
+
+def copies(sujet: dict[str, Any], nombre: int) -> Iterator[tuple[bytes, float]]:
+    """Chaque copie et les points qu'elle mérite. Aucune n'a le code d'une autre."""
+    lecon = reference(sujet["metadata"]["atelier"]["lecon"]).lecon
+    possibles = {e.id: reponses(lecon.numero, e.id) for e in lecon.exercices}
+    for rang in range(nombre):
+        alea, notebook, points = random.Random(rang), copy.deepcopy(sujet), 0
+        cellules = {cellule["id"]: cellule for cellule in notebook["cells"]}
+        for exercice in lecon.exercices:
+            poids = {"juste": 14, "solution": 1, "faux": 2 * exercice.difficulte + 1, "vide": 1}
+            [genre] = alea.choices(list(poids), list(poids.values()))
+            code = alea.choice(possibles[exercice.id][genre])
+            cellules[f"reponse-{exercice.id}"]["source"] = f"{code}\n# Copie fictive {rang}"
+            points += exercice.points * (genre in ("juste", "solution"))
+        yield json.dumps(notebook).encode(), points

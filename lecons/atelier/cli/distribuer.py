@@ -1,0 +1,32 @@
+"""Écrit l'édition à remettre aux étudiants."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+
+def declarer(analyseur: ArgumentParser) -> None:
+    option = analyseur.add_argument
+    option("lecons", nargs="*", metavar="LECON", help="numéros des leçons ; toutes par défaut")
+    option("--sortie", type=Path, required=True, metavar="DOSSIER", help="où écrire l'édition")
+    option("--examen", action="store_true", help="sans solution, indice ni réponse de quiz")
+    option("--bareme", type=Path, metavar="CSV", help="les points que lira nbgrader")
+
+
+def executer(options: Namespace) -> int:
+    from atelier.distribution.depot import deposer
+    from atelier.distribution.edition import composer
+    from atelier.notation.listes import lire_bareme
+
+    edition = composer(options.lecons, options.examen, lire_bareme(options.bareme))
+    deposer(edition.fichiers, options.sortie, options.examen)
+    for avis in edition.avis:
+        print(avis)
+    if options.examen and (options.sortie / ".git").exists():
+        print(
+            "Attention : ce dossier est un dépôt git, dont l'historique garde les anciens fichiers."
+        )
+    numeros = ", ".join(lecon.numero for lecon in edition.lecons)
+    genre = "L'édition d'examen" if options.examen else "L'édition, avec indices et solutions,"
+    print(f"{genre} est dans {options.sortie} (leçon{'s' * (len(edition.lecons) > 1)} {numeros}).")
+    print("Remettez tout ce dossier : son README.md dit comment l'ouvrir et quoi rendre.")
+    return 0

@@ -1,0 +1,72 @@
+"""Écrire une édition dans un dossier, ou en remplacer une, sans écraser le travail de personne."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from atelier.reglages import PAQUET, ErreurAtelier, donnees, ecrire_sans_risque
+
+INVENTAIRE = ".edition.json"
+
+
+def deposer(fichiers: Mapping[str, bytes], dossier: Path, examen: bool) -> None:
+    if any(dossier.resolve().is_relative_to(d) for d in (PAQUET, donnees())):
+        raise ErreurAtelier(f"{dossier} fait partie du cours : donnez à --sortie un autre dossier.")
+    try:
+        anciens = _anciens(dossier, fichiers, examen)
+        sommes = {nom: _somme(contenu) for nom, contenu in fichiers.items()}
+        # Interrompu, le dépôt suivant reconnaîtra les fichiers des deux éditions.
+        _inventorier(dossier, [*anciens.values(), *sommes.values()])
+        for nom in anciens.keys() - fichiers.keys():
+            (dossier / nom).unlink()
+        for nom, contenu in fichiers.items():
+            ecrire_sans_risque(dossier / nom, contenu)
+        for sous_dossier in ("lecons", "solutions"):
+            _balayer(dossier / sous_dossier)
+        _inventorier(dossier, list(sommes.values()))
+    except OSError as erreur:
+        raise ErreurAtelier(
+            f"Impossible d'écrire dans {dossier} ({erreur.strerror}) : choisissez un autre dossier."
+        ) from erreur
+
+
+def _somme(contenu: bytes) -> str:
+    return hashlib.sha256(contenu).hexdigest()[:16]
+
+
+def _inventorier(dossier: Path, sommes: list[str]) -> None:
+    ecrire_sans_risque(dossier / INVENTAIRE, json.dumps(sorted(set(sommes)), indent=0).encode())
+
+
+def _anciens(dossier: Path, fichiers: Mapping[str, bytes], examen: bool) -> dict[str, str]:
+    """Les fichiers qu'une édition précédente a laissés là, et auxquels nul n'a touché."""
+    connues, anciens = [], {}
+    with suppress(FileNotFoundError, ValueError):
+        connues = json.loads((dossier / INVENTAIRE).read_bytes())
+    for fichier in dossier.rglob("*"):
+        nom = fichier.relative_to(dossier)
+        if not fichier.is_file() or {".git", ".gitattributes", "__pycache__", INVENTAIRE} & {
+            *nom.parts
+        }:
+            continue
+        somme = _somme(fichier.read_bytes())
+        if somme in connues and nom.parts[0] not in (".venv", "mon_travail"):
+            anciens[nom.as_posix()] = somme
+        elif examen or not connues or nom.as_posix() in fichiers:
+            raise ErreurAtelier(
+                f"{dossier} contient déjà {nom}, qui ne vient pas de cette commande ou a été "
+                "modifié : déplacez-le, ou donnez à --sortie un dossier neuf."
+            )
+    return anciens
+
+
+def _balayer(dossier: Path) -> None:
+    """Retire le code compilé et les dossiers vides d'une édition précédente."""
+    for sous_dossier in [*sorted(dossier.rglob("*/"), reverse=True), dossier]:
+        if sous_dossier.name == "__pycache__":
+            shutil.rmtree(sous_dossier)
+        with suppress(OSError):
+            sous_dossier.rmdir()

@@ -1,0 +1,80 @@
+"""Le notebook que reçoit l'étudiant."""
+
+import copy
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from atelier.distribution.reference import Reference, reference
+from atelier.exercices import catalogue
+from atelier.generation.notebook import Notebook, empreinte
+
+NOM = 'ETUDIANT = ""  # Écrivez entre les guillemets votre prénom et votre nom.'
+_LIEN = re.compile(r"\[([^\]\n]+)\]\((\d\d)_\w+\.ipynb\)")
+
+
+def rediger(
+    origine: Reference, remises: Collection[str], examen: bool, bareme: Mapping[str, float]
+) -> Notebook:
+    """`remises` sont les numéros des leçons de l'édition."""
+    notebook = copy.deepcopy(origine.notebook)
+    cellules = []
+    for cellule in notebook["cells"]:
+        genre, _, exercice = cellule["id"].partition("-")
+        texte = "".join(cellule["source"])
+        if examen and genre in ("indices", "solution"):
+            continue
+        if genre == "suite" and any(n not in remises for _, n in _LIEN.findall(texte)):
+            continue
+        if examen and (caches := devoiles(cellule, remises)):
+            texte = (
+                _masquer(caches) if cellule["cell_type"] == "code" else "*Retiré pour l'examen.*"
+            )
+            cellule["metadata"] = {}
+        if cellule["cell_type"] == "markdown":
+            texte = _LIEN.sub(lambda lien: lien[0] if lien[2] in remises else lien[1], texte)
+        gardees = {
+            c: v for c, v in cellule["metadata"].items() if c in ("tags", "jupyter", "atelier")
+        }
+        if genre in ("reponse", "validation"):
+            gardees["nbgrader"] = _pour_nbgrader(cellule["id"], bareme[exercice])
+        cellules.append(_cellule(cellule["cell_type"], cellule["id"], texte, gardees))
+    cellules.insert(1, _cellule("code", "etudiant", NOM, {}))
+    notebook["cells"] = cellules
+    notebook["metadata"] = {
+        "atelier": notebook["metadata"]["atelier"] | {"empreinte": empreinte(cellules)},
+        "kernelspec": {
+            "display_name": "Python 3 (ipykernel)",
+            "language": "python",
+            "name": "python3",
+        },
+        "language_info": {"name": "python"},
+    }
+    return notebook
+
+
+def devoiles(cellule: dict[str, Any], remises: Collection[str]) -> list[catalogue.Exercice]:
+    """Les exercices de l'édition dont cette cellule contient la solution."""
+    noms = cellule["metadata"].get("atelier", {}).get("devoile", [])
+    return [e for e in map(catalogue.exercice, noms) if e.lecon in remises]
+
+
+def _masquer(exercices: list[catalogue.Exercice]) -> str:
+    return "\n\n".join(
+        f"# Recopiez ici votre réponse à « {e.titre} » (leçon {e.lecon}).\n"
+        + reference(e.lecon).textes[f"reponse-{e.id}"]
+        for e in exercices
+    )
+
+
+def _pour_nbgrader(identifiant: str, points: float) -> dict[str, Any]:
+    notee = identifiant.startswith("validation-")
+    champs = {"schema_version": 3, "grade_id": identifiant, "task": False}
+    champs |= {"grade": notee, "locked": notee, "solution": not notee}
+    return champs | ({"points": points} if notee else {})
+
+
+def _cellule(genre: str, nom: str, texte: str, metadonnees: dict[str, Any]) -> dict[str, Any]:
+    cellule: dict[str, Any] = {"cell_type": genre, "id": nom, "metadata": metadonnees}
+    cellule["source"] = texte.splitlines(keepends=True)
+    return cellule | ({"execution_count": None, "outputs": []} if genre == "code" else {})
