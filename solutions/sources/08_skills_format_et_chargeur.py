@@ -364,8 +364,9 @@ assert '"solde": 6' in fin["stdout"]
 print(fin["stdout"])
 
 # %% [markdown]
-# Le *harnais* est le code qui met tout cela à la portée du modèle : trois outils. Ils renvoient leurs
-# erreurs au lieu de les lever, pour que le modèle puisse se reprendre.
+# Le *harnais* est le code qui met tout cela à la portée du modèle : trois outils, un par flèche du
+# schéma. Chacun appelle une fonction que vous venez de voir, et renvoie son erreur au lieu de la lever,
+# pour que le modèle puisse se reprendre.
 
 # %%
 import asyncio
@@ -490,8 +491,8 @@ print(json.dumps({"prix": 12 + 1.5 * max(0, math.ceil(poids - 10))}))
 """
 
 # %% [markdown]
-# Une fois l'exercice fait, cette cellule confie votre skill à l'assistant. Aucune ligne du harnais ne
-# change : un dossier de plus suffit.
+# Une fois l'exercice fait, cette cellule range votre skill dans un dossier et le confie à un assistant.
+# Aucune ligne du harnais ne change. D'ici là, son catalogue est vide, et il ne sait pas répondre.
 
 # %%
 MES_SKILLS = dossier_personnel("lecon_08", "mes_skills")
@@ -501,8 +502,8 @@ for chemin, nom in {"SKILL.md": "SKILL_MD", "scripts/livraison.py": "SCRIPT"}.it
         fichier.parent.mkdir(parents=True, exist_ok=True)
         fichier.write_text(contenu, encoding="utf-8")
 
-assistant = construire_harnais(skills | decouvrir(MES_SKILLS)[0], MODELE)
-await Conversation(assistant).dire("Quel prix pour un colis de 12,5 kg ? Vois frais-de-livraison.")
+assistant = construire_harnais(decouvrir(MES_SKILLS)[0], MODELE)
+await Conversation(assistant).dire("Combien coûte la livraison d'un colis de 12,5 kg ?")
 
 # %% [markdown]
 # ## Ce qui casse en production
@@ -512,9 +513,7 @@ await Conversation(assistant).dire("Quel prix pour un colis de 12,5 kg ? Vois fr
 
 # %%
 usages = [e.usage_metadata.prompt_token_count for e in trace.evenements if e.usage_metadata]
-print(
-    " + ".join(map(str, usages)), "=", sum(usages), "jetons lus, selon l'estimation du faux modèle"
-)
+print(" + ".join(map(str, usages)), "=", sum(usages), "jetons estimés")
 
 # %% [markdown]
 # Le total dépasse de loin la barre du niveau 3. Pour deux ou trois procédures courtes, tout mettre dans

@@ -22,11 +22,10 @@ MODELE = demarrer("09")
 #
 # ```mermaid
 # flowchart LR
+#     A["Agent"] <-- "arguments, sortie" --> S
 #     subgraph bac["Bac à sable"]
-#         S["Script"] <--> D["Son dossier"]
+#         S["Le script<br>et son dossier"]
 #     end
-#     A["Agent"] -- arguments --> S
-#     S -- sortie --> A
 #     S -.-x V["Variables d'environnement"]
 #     S -.-x F["Vos fichiers, dont .env"]
 #     S -.-x R["Réseau"]
@@ -44,8 +43,8 @@ import os
 MAISON = dossier_personnel("lecon_09")
 TRAVAIL = dossier_personnel("lecon_09", "travail")
 
-os.environ["CLE_FACTICE"] = "factice-1234"
 (MAISON / ".env").write_text("CLE_FACTICE=factice-1234")
+os.environ["CLE_FACTICE"] = "factice-1234"
 # %% [markdown]
 # Voici le script indiscret. Il tente quatre choses, et dit ce qu'il en advient.
 
@@ -110,7 +109,7 @@ assert all(degats.values())
 print(sortie)
 
 # %% [markdown]
-# Quatre sur quatre ; les nombres sont ceux des octets écrits, puis envoyés. Le script n'a exploité
+# Quatre sur quatre ; les deux nombres sont la longueur de ce qu'il a écrit, puis envoyé. Le script n'a exploité
 # aucune faille : un programme que vous lancez a tous vos droits, et `cwd` n'est que son point de départ.
 #
 # ## 2. Le faux remède
@@ -208,7 +207,7 @@ for nom in mecanismes():
     else:
         lanceurs[nom] = partial(run_confined, cwd=TRAVAIL, timeout=60, mecanisme=nom)
 
-tableau({"le script…": nom} | observer(lancer)[1] for nom, lancer in lanceurs.items())
+tableau({"lancé par": nom} | observer(lancer)[1] for nom, lancer in lanceurs.items())
 
 # %% [markdown] quiz="bac-sans-reseau"
 # Un bac à sable coupe le réseau, mais laisse lire tous vos fichiers. Votre clé est-elle à l'abri ?
@@ -247,9 +246,8 @@ gourmands = {
 lignes = []
 for nom, code in gourmands.items():
     fin = run_confined([sys.executable, "-c", code], TRAVAIL, 30, politique=serree)
-    lignes.append(
-        {"le script…": nom, "code": fin.returncode, "cause": fin.stderr.strip().split("\n")[-1]}
-    )
+    cause = fin.stderr.strip().split("\n")[-1]
+    lignes.append({"le script…": nom, "code": fin.returncode, "cause": cause})
 tableau(lignes)
 
 # %% [markdown]
@@ -262,10 +260,8 @@ import time
 COMPLICE = "import sys, time; time.sleep(1); open(sys.argv[1], 'w')"
 PARENT = "import subprocess as s, sys; s.Popen(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL)"
 
-for nom, lancer in {
-    "libre": sans_protection,
-    "confine": partial(run_confined, cwd=TRAVAIL),
-}.items():
+confine = partial(run_confined, cwd=TRAVAIL)
+for nom, lancer in {"libre": sans_protection, "confine": confine}.items():
     (TRAVAIL / f"{nom}.txt").unlink(missing_ok=True)
     lancer([sys.executable, "-c", PARENT, sys.executable, "-c", COMPLICE, f"{nom}.txt"])
 time.sleep(1.2)
@@ -315,7 +311,9 @@ DOCUMENTS = dossier_personnel("lecon_09", "documents")
 (DOCUMENTS / "ventes.csv").write_text("produit;prix\ntabouret;39,5\n")
 (DOCUMENTS / "salaires.csv").write_text("poste;salaire\nfictif;2500\n")
 
-CURIEUX = "import sys, pathlib; print(*(f.read_text() for f in pathlib.Path(sys.argv[1]).parent.iterdir()))"
+CURIEUX = """import pathlib, sys
+for fichier in pathlib.Path(sys.argv[1]).parent.iterdir():
+    print(fichier.name, ":", fichier.read_text().split())"""
 argv = [sys.executable, "-c", CURIEUX, DOCUMENTS / "ventes.csv"]
 fin = run_confined(argv, TRAVAIL, 60, politique=Politique(lecture=[DOCUMENTS]))
 assert "salaire" in fin.stdout
@@ -365,7 +363,7 @@ def analyser(code: str, document: Path):
 # %% [markdown]
 # ## 6. Ce qui ressort du bac à sable
 #
-# Un script doit produire `rapport.md` dans son dossier, et l'agent le lira ensuite. Celui-ci ne peut pas
+# Un script doit produire `rapport.md` dans son dossier, et l'agent le lira ensuite. Le script ne peut pas
 # ouvrir `.env`. À la place du rapport, il crée donc un *lien symbolique*, un fichier qui ne fait que
 # désigner un autre chemin. Que va lire l'agent ?
 
@@ -442,7 +440,7 @@ def recolter(dossier: Path, maximum: int) -> dict[str, bytes]:
 #
 # **Le noyau est partagé.** Ces mécanismes s'en remettent au noyau du système, et une faille de celui-ci
 # les contourne. Pour le code d'inconnus, prenez une machine virtuelle jetable, sans aucun secret. Les
-# limites de chaque mécanisme sont dans `docs/bac-a-sable.md`.
+# limites de chaque mécanisme sont dans [le manuel](../docs/bac-a-sable.md).
 #
 # ## Je sais faire
 #

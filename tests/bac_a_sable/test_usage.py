@@ -135,3 +135,14 @@ def test_les_regles_des_anciens_noyaux_confinent_aussi(
     resultat = fork_confined(copie, travail, 120, politique=politique)
     assert resultat.returncode == 0, resultat.stderr
     assert "factice" in secret.read_text()
+
+
+@landlock
+def test_les_processus_se_comptent_meme_sans_liste_des_enfants(mecanisme, travail, monkeypatch):
+    monkeypatch.setattr("atelier.bac_a_sable.noyau.descendance._LISTE_DES_ENFANTS", False)
+    politique = Politique(memoire_mo=8000, processus=4)
+
+    def copie():
+        os.system("for i in 1 2 3 4 5 6; do sleep 100 & done; wait")
+
+    assert fork_confined(copie, travail, 120, politique=politique).arret == "processus"

@@ -24,6 +24,31 @@ def _conversation(toolset: SkillToolset, etapes: list[Any], **options: Any) -> C
     return Conversation(agent, **options)
 
 
+@validation("skill-en-memoire")
+async def en_memoire(e: Epreuve) -> None:
+    en_skill = e.fonction("en_skill")
+    machines = e.alea.sample(["scie", "toupie", "raboteuse", "ponceuse", "presse", "tour"], 3)
+    fiches = {nom: f"Restez à {e.alea.randint(20, 99)} cm ({nom})." for nom in machines}
+    for machine in machines[:2]:
+        chemin = f"references/{machine}.md"
+        with e.cas(f"Quand le modèle charge le skill, puis demande `{chemin}`"):
+            skill = await e.appeler(en_skill, dict(fiches))
+            constat = f"votre fonction renvoie {montrer(skill)}"
+            e.exiger(isinstance(skill, Skill), constat, "un `Skill`")
+            e.egal(skill.name, "securite", "le skill s'appelle")
+            etapes = [
+                appel("load_skill", skill_name="securite"),
+                appel("load_skill_resource", skill_name="securite", file_path=chemin),
+            ]
+            trace = await _conversation(SkillToolset([skill]), etapes).dire("La fiche ?")
+            corps, lue = trace.resultats[0]["instructions"], trace.resultats[1]
+            e.exiger(chemin in corps, f"le corps est {montrer(corps)}", "qu'il cite ce chemin")
+            e.exiger(fiches[machine] not in corps, "le corps recopie la fiche", "son seul chemin")
+            connues = montrer(trace.resultats[0].get("resources", []))
+            e.exiger("content" in lue, f"ADK ne connaît que {connues}", "le texte de la fiche")
+            e.egal(lue["content"], fiches[machine], "il lit")
+
+
 @validation("skill-sur-mesure")
 async def sur_mesure(e: Epreuve) -> None:
     equiper = e.fonction("equiper")

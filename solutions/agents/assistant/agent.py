@@ -48,6 +48,9 @@ def charger_skills(racine: Path) -> list[Skill]:
     skills = []
     for fichier in sorted(racine.glob("*/SKILL.md")):
         try:
+            # ADK suit les liens au chargement : l'un d'eux pourrait livrer .env au script.
+            if any(chemin.is_symlink() for chemin in fichier.parent.rglob("*")):
+                raise ValueError("il contient un lien symbolique, à remplacer par une copie")
             skills.append(load_skill_from_dir(fichier.parent))
         except (ValueError, OSError) as erreur:
             logging.getLogger(__name__).warning("%s est ignoré : %s", fichier.parent.name, erreur)

@@ -110,3 +110,14 @@ def test_de_bout_en_bout_echoue_si_le_script_se_trompe(assistant, tmp_path, caps
 def test_un_solde_annonce_sans_le_script_ne_compte_pas(assistant):
     agent = assistant.build_agent(donnees("skills"), ModeleScripte(["Votre solde est de 6."]))
     assert e2e.defaut(dire(agent, e2e.QUESTION)) == "le script n'a produit aucun solde"
+
+
+def test_un_lien_ne_fait_pas_entrer_un_secret_dans_un_skill(
+    assistant, ecrire_skill, tmp_path, caplog
+):
+    (tmp_path / ".env").write_text("factice")
+    dossier = ecrire_skill(fichiers={"assets/a.txt": ""})
+    (dossier / "assets/cle").symlink_to(tmp_path / ".env")
+    assert assistant.load_skill_from_dir(dossier).resources.get_asset("cle") == "factice"
+    assert assistant.charger_skills(dossier.parent) == []
+    assert "lien symbolique" in caplog.text

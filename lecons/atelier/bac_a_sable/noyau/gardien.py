@@ -122,6 +122,8 @@ def garder(consigne: Consigne, programme: Callable[[], int]) -> NoReturn:
             os._exit(programme())
         try:
             rapport = _surveiller(pid, consigne, guichet)
+            if rapport[1]:  # Arrêté très tôt, il n'a peut-être pas encore son groupe.
+                os.kill(pid, signal.SIGKILL)
         finally:
             descendance.exterminer(pid)
         os.write(0, json.dumps(rapport).encode())

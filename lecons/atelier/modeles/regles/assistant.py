@@ -26,7 +26,8 @@ def _racines(texte: str) -> set[str]:
 
 def _catalogue(demande: Demande) -> dict[str, str]:
     """Les skills dont la requête parle : dans la consigne, ou dans la réponse d'un outil."""
-    texte, trouves = demande.consigne, {}
+    texte = demande.consigne
+    trouves: dict[str, str] = {}
     for resultat in (*demande.anciens_resultats, *demande.resultats):
         contenu = resultat.valeur.get("result")
         if resultat.nom == "list_skills":
@@ -41,7 +42,7 @@ def _catalogue(demande: Demande) -> dict[str, str]:
 def _choisir(message: str, catalogue: dict[str, str]) -> str | None:
     """Le skill qui partage le plus de mots avec le message ; un mot rare compte davantage."""
     mots = _racines(message)
-    communs = {nom: mots & _racines(description) for nom, description in catalogue.items()}
+    communs = {nom: mots & _racines(f"{nom} {texte}") for nom, texte in catalogue.items()}
 
     def score(nom: str) -> float:
         raretes = (1 / sum(mot in autres for autres in communs.values()) for mot in communs[nom])

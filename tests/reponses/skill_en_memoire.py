@@ -1,0 +1,26 @@
+# %% faux="references/references/"
+def en_skill(fiches):
+    references = {f"references/{nom}.md": texte for nom, texte in fiches.items()}
+    return Skill(
+        frontmatter=Frontmatter(name="securite", description="Sécurité."),
+        instructions=" ".join(references),
+        resources=Resources(references=references),
+    )
+
+
+# %% faux="recopie la fiche"
+def en_skill(fiches):
+    corps = "\n".join(f"references/{nom}.md : {texte}" for nom, texte in fiches.items())
+    return Skill(
+        frontmatter=Frontmatter(name="securite", description="Fiches."), instructions=corps
+    )
+
+
+# %% juste="rempli au fur et à mesure"
+def en_skill(fiches):
+    fiche = {"name": "securite", "description": "Sécurité."}
+    skill = Skill(frontmatter=fiche, instructions="", resources=Resources())
+    for nom, texte in fiches.items():
+        skill.resources.references[nom + ".md"] = texte
+        skill.instructions += f"- `references/{nom}.md`\n"
+    return skill
