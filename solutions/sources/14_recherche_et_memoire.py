@@ -1,0 +1,546 @@
+# %% [markdown] partie="Production" minutes=45 prerequis=["03", "12"]
+# # Recherche et mémoire
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - faire répondre un agent d'après des documents, sources à l'appui ;
+# - mesurer une recherche, puis l'améliorer ;
+# - choisir entre l'état, la mémoire et la recherche.
+
+# %%
+from atelier import Conversation, ModeleScripte, appel, bilan, demarrer, discuter, donnees
+from atelier import dossier_personnel, quiz, service_reel, tableau, valider
+
+MODELE = demarrer("14")
+
+# %% [markdown]
+# ## Le problème
+#
+# « Où est le défibrillateur ? » Aucun modèle ne le sait : la réponse est dans la documentation
+# d'Atelier Nord, notre entreprise fictive. Tout mettre dans la consigne ferait payer chaque page à
+# chaque question. Donnons plutôt à l'assistant un outil qui **cherche quelques passages, d'après
+# lesquels il répondra**. C'est la *génération augmentée par la recherche*, RAG en anglais.
+#
+# ```mermaid
+# flowchart LR
+#     D[Documents] -->|découpage| I[(Index)]
+#     Q[Question] --> M[Modèle]
+#     M -->|chercher_documents| I
+#     I -->|trois passages| M
+#     M --> R[Réponse et sources]
+# ```
+#
+# ## 1. Des documents aux passages
+
+# %%
+pages = sorted(donnees("documentation", "pages").glob("*.md"))
+documents = {page.stem: page.read_text(encoding="utf-8") for page in pages}
+print(len(documents), "documents, dont celui-ci :\n")
+print(documents["teletravail"])
+
+# %% [markdown]
+# Un *passage* est un morceau de document, avec sa source. Un *découpage* est une fonction qui
+# reçoit un texte et renvoie ses morceaux.
+
+# %%
+from collections.abc import Callable
+from typing import NamedTuple
+
+from solutions.agents.documentaliste.recherche import Passage, decouper
+
+# %% [markdown]
+# Le plus simple des découpages tranche tous les 150 caractères.
+
+
+# %%
+def par_tranche(texte: str) -> list[str]:
+    return [texte[debut : debut + 150] for debut in range(0, len(texte), 150)]
+
+
+par_tranche(documents["teletravail"])
+
+# %% [markdown]
+# ## 2. Un vrai index
+#
+# Un *index* associe à chaque mot les passages qui le contiennent. Le SQLite livré avec Python en a
+# un, nommé FTS5. Il a son propre langage de requête, où l'apostrophe et le trait d'union ont un
+# sens : ne lui passons donc que des mots, entre guillemets.
+
+# %%
+import re
+import unicodedata
+
+from solutions.agents.documentaliste.recherche import MOTS_VIDES, en_requete
+
+
+en_requete("Y a-t-il une indemnité pour les télétravailleurs ?")
+
+# %% [markdown]
+# L'étoile signifie « commence par » : `"télétr"*` trouve aussi bien *télétravail* que
+# *télétravailler*. FTS5 classe ensuite les passages par leur score *BM25*, d'autant plus haut qu'ils
+# contiennent des mots de la question, et que ces mots sont rares ailleurs.
+
+# %%
+import sqlite3
+
+from solutions.agents.documentaliste.recherche import Index
+
+
+tranches = Index(decouper(documents, par_tranche))
+tableau(p._asdict() for p in tranches.chercher("Où recharger ma voiture électrique ?"))
+
+# %% [markdown]
+# ## 3. Mesurer avant d'améliorer
+#
+# Un essai ne prouve rien. Il faut un jeu de questions dont on connaît la réponse : le bon document,
+# et un extrait que le passage doit contenir.
+#
+# Le nôtre a été écrit et **étiqueté par un modèle**, qui avait les documents sous les yeux. Il
+# permet de comparer deux recherches, pas de prédire ce qu'elles vaudront devant des salariés.
+
+# %%
+import json
+
+jeu = json.loads(donnees("documentation", "questions.json").read_text(encoding="utf-8"))
+questions = jeu["questions"]
+print(len(questions), "questions, dont :")
+tableau(questions[2:5])
+
+# %% [markdown]
+# Le *rang* d'une question est la place du premier bon passage dans les résultats.
+
+
+# %%
+def rang(passages: list[Passage], attendu: dict) -> int | None:
+    """1 si le premier passage est le bon ; None si aucun ne l'est."""
+    for place, (source, texte, _) in enumerate(passages, 1):
+        if source.startswith(attendu["document"] + "#") and attendu["extrait"] in texte:
+            return place
+    return None
+
+
+[rang(tranches.chercher(q["question"]), q) for q in questions[:10]]
+
+# %% [markdown] exercice="mesurer-le-rappel" titre="Mesurer le rappel" difficulte=1 minutes=4
+# Le *rappel à k* est la part des questions dont un bon passage figure dans les `k` premiers
+# résultats. Écrivez `rappel(index, questions, k)`, qui renvoie ce nombre entre 0 et 1, sans
+# l'arrondir. La liste des questions n'est jamais vide.
+
+
+# %% depart=true
+def rappel(index: Index, questions: list[dict], k: int) -> float:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je ne sais pas par où commencer"
+# Repartez de la dernière ligne de la cellule précédente. Comptez les rangs qui ne valent pas `None`.
+
+# %% [markdown] indice="Mon rappel ne change pas avec `k`"
+# `chercher` renvoie trois passages, sauf si vous lui donnez un second argument.
+
+
+# %% solution=true
+def rappel(index: Index, questions: list[dict], k: int) -> float:
+    rangs = [rang(index.chercher(q["question"], k), q) for q in questions]
+    return sum(r is not None for r in rangs) / len(questions)
+
+
+# %% [markdown]
+# ## 4. Mieux découper
+#
+# Nos tranches coupent les phrases, et même les mots. Des paragraphes entiers, débarrassés des
+# titres, feront-ils mieux ? Faites un pronostic.
+
+# %%
+from atelier.affichage.graphiques import graphique
+
+
+def par_paragraphe(texte: str) -> list[str]:
+    return [bloc.strip() for bloc in texte.split("\n\n") if not bloc.startswith("#")]
+
+
+def comparer(recherches: dict) -> None:
+    with graphique(f"Questions retrouvées, sur {len(questions)}", 3.2) as axes:
+        for nom, recherche in recherches.items():
+            rangs = [rang(recherche.chercher(q["question"], 5), q) for q in questions]
+            effectifs = [rangs.count(place) for place in range(1, 6)]
+            cumul = [sum(effectifs[:k]) for k in range(1, 6)]
+            axes.plot(range(1, 6), cumul, marker="o", label=f"{nom} : {cumul[2]} pour k = 3")
+        axes.set(
+            xlabel="k, le nombre de passages lus", xticks=range(1, 6), ylim=(0, len(questions))
+        )
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+
+recherches = {"tranches": tranches, "paragraphes": Index(decouper(documents, par_paragraphe))}
+comparer(recherches)
+
+# %% [markdown]
+# C'est bien pire ! Lisez le paragraphe qui répond à « Y a-t-il une indemnité de télétravail ? ».
+
+# %%
+paragraphe = par_paragraphe(documents["teletravail"])[1]
+assert "indemnité" not in paragraphe.lower() and "télétravail" not in paragraphe.lower()
+paragraphe
+
+# %% [markdown]
+# Les deux mots utiles étaient dans les titres. **Un passage doit se comprendre seul.**
+
+# %% [markdown] exercice="decouper-par-section" titre="Découper par section" difficulte=2 minutes=7
+# Écrivez `par_section(texte)`. Le texte commence par une ligne `# Titre`, suivie de sections dont la
+# première ligne commence par `## `. Renvoyez un morceau par section, dans l'ordre. Chacun contient
+# le titre du document, celui de la section et tous ses paragraphes, sous la forme qui vous plaît.
+
+
+# %% depart=true
+def par_section(texte: str) -> list[str]:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Comment isoler les sections ?"
+# `texte.split("\n## ")` renvoie le titre du document, puis chaque section avec son propre titre.
+
+# %% [markdown] indice="J'ai un morceau de trop"
+# Le titre du document n'est pas un passage : mettez-le de côté, puis ajoutez-le à chaque section.
+
+
+# %% solution=true
+def par_section(texte: str) -> list[str]:
+    titre, *sections = texte.split("\n## ")
+    return [f"{titre.removeprefix('# ').strip()} : {section.strip()}" for section in sections]
+
+
+# %% [markdown]
+# Mesurez votre gain. Pour situer le résultat, ajoutons les documents entiers, sans découpage.
+
+# %%
+recherches["documents"] = Index(decouper(documents, lambda texte: [texte]))
+try:
+    recherches["sections"] = Index(decouper(documents, par_section))
+except Exception as erreur:
+    print(f"Pas de courbe pour vos sections : par_section lève {type(erreur).__name__}.")
+comparer(recherches)
+
+# %% [markdown]
+# Les documents entiers ont un bon rappel. Mais le modèle lit, et vous payez, tout ce que la
+# recherche renvoie ; et nos documents tiennent en dix lignes.
+
+
+# %%
+def longueur_lue(recherche: Index) -> int:
+    lus = [p for q in questions for p in recherche.chercher(q["question"])]
+    return sum(len(p.texte) for p in lus) // len(questions)
+
+
+tableau(
+    {"découpage": nom, "caractères par question": longueur_lue(r)} for nom, r in recherches.items()
+)
+
+# %% [markdown] quiz="passage-introuvable"
+# « Mes lunettes sont-elles remboursées ? » Le bon passage parle de monture, de verres et de prise en
+# charge, et la recherche le manque. Quel changement peut le faire retrouver ?
+#
+# - [x] Chercher par le sens, ou par synonymes
+#   Le passage n'a aucun mot utile en commun avec la question : il faut rapprocher des mots
+#   différents. L'agent peut reformuler, ou l'index comparer des sens.
+# - [ ] Lire dix passages au lieu de trois
+#   Un passage sans mot commun avec la requête n'est pas mal classé : il n'est pas classé du tout.
+# - [ ] Découper le document en passages plus courts
+#   Aucun découpage n'y fera apparaître le mot « lunettes ».
+# - [ ] Exiger des citations dans la consigne
+#   Le modèle ne peut pas citer un passage que la recherche ne lui a pas donné.
+
+# %% [markdown]
+# ### Facultatif : chercher par le sens
+#
+# Un modèle de *plongement* (*embedding*) transforme un texte en vecteur, de sorte que deux textes de
+# sens voisin aient des vecteurs proches. Celui-ci est un vrai modèle multilingue, d'environ 500 Mo,
+# téléchargé au premier appel ; il tourne ensuite sur votre machine.
+#
+# Pour l'essayer, exécutez `%pip install sentence-transformers` dans une cellule (plusieurs
+# gigaoctets, avec PyTorch), puis ajoutez `ATELIER_PLONGEMENTS=1` au fichier `.env`.
+
+
+# %%
+class IndexDeSens:
+    def __init__(self, passages: list[Passage], encodeur) -> None:
+        self.passages, self.encodeur = passages, encodeur
+        self.vecteurs = encodeur.encode([p.texte for p in passages], normalize_embeddings=True)
+
+    def chercher(self, question: str, k: int = 3) -> list[Passage]:
+        # Entre vecteurs de longueur 1, le produit scalaire vaut 1 pour une même direction.
+        scores = self.vecteurs @ self.encodeur.encode(question, normalize_embeddings=True)
+        return [self.passages[i]._replace(score=float(scores[i])) for i in (-scores).argsort()[:k]]
+
+
+# %% tags=["service-reel", "avertissement"]
+if service_reel("le paquet sentence-transformers et un téléchargement", "ATELIER_PLONGEMENTS"):
+    from sentence_transformers import SentenceTransformer
+
+    encodeur = SentenceTransformer("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+    decoupages = {"tranches": par_tranche, "paragraphes": par_paragraphe}
+    if "sections" in recherches:
+        decoupages["sections"] = par_section
+    par_le_sens = {n: IndexDeSens(decouper(documents, d), encodeur) for n, d in decoupages.items()}
+    comparer({f"{nom}, par le sens": recherche for nom, recherche in par_le_sens.items()})
+
+# %% [markdown]
+# Nous avons exécuté cette cellule. Sur les sections et pour k = 3, le sens retrouve 33 questions sur
+# 40, contre 30 pour les mots. Il en gagne huit, dont celle des lunettes, et en perd cinq, dont
+# « Comment demander un acompte ? ». Sur quarante questions, un écart de trois ne désigne pas de
+# vainqueur ; mais les deux méthodes ne se trompent pas au même endroit, et l'on peut les combiner.
+#
+# ## 5. Répondre, ou dire qu'on n'a rien trouvé
+#
+# La suite emploie vos sections ou, à défaut, les paragraphes. Que trouve l'index quand la
+# documentation ne contient **pas** la réponse ?
+
+# %%
+index = recherches.get("sections", recherches["paragraphes"])
+tableau(
+    {"question sans réponse": question, "source": p.source, "score": p.score}
+    for question in jeu["sans_reponse"]
+    for p in index.chercher(question, 1)
+)
+
+# %% [markdown]
+# Sur dix questions, celles-ci ramènent tout de même un passage : un mot commun suffit. L'outil
+# écartera les scores les plus faibles, et dira clairement quand il ne reste rien. Il note aussi ses
+# sources sous une clé `temp:`, qui ne dure que le temps d'un tour.
+
+# %%
+from google.adk.agents import Agent
+from google.adk.tools import ToolContext
+
+from solutions.agents.documentaliste.agent import SEUIL, chercher_documents
+
+# %%
+from solutions.agents.documentaliste.agent import CONSIGNE
+
+assistant = Agent(
+    name="documentaliste", model=MODELE, instruction=CONSIGNE, tools=[chercher_documents]
+)
+await Conversation(assistant).dire("Où est le défibrillateur ?")
+
+# %%
+await Conversation(assistant).dire("Existe-t-il une crèche ?")
+
+# %% [markdown]
+# La consigne demande des citations ; elle ne les garantit pas. Mettons en scène un modèle qui, n'ayant
+# rien trouvé, invente une réponse et sa source.
+
+
+# %%
+async def faire_repondre(question: str, reponse: str, **reglages):
+    script = ModeleScripte([appel("chercher_documents", question=question), reponse])
+    agent = Agent(name="essai", model=script, tools=[chercher_documents], **reglages)
+    return await Conversation(agent).dire(question)
+
+
+trace = await faire_repondre("Existe-t-il une crèche ?", "Oui, elle ouvre à 7 heures [creche#1].")
+assert "[creche#1]" in trace.reponse and "creche" not in documents
+trace
+
+# %% [markdown]
+# Le code peut s'en apercevoir. Un `after_model_callback` reçoit chaque réponse du modèle avant
+# l'utilisateur. S'il renvoie `None`, elle passe ; s'il renvoie une `LlmResponse`, celle-ci la
+# remplace. En voici un qui ne fait qu'observer.
+
+# %%
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmResponse
+from google.genai import types
+
+from solutions.agents.documentaliste.agent import CITATION, RETRAIT
+
+
+def observer(callback_context: CallbackContext, llm_response: LlmResponse) -> None:
+    print("textes :", [partie.text for partie in llm_response.content.parts])
+    print("    lu :", callback_context.state.get("temp:sources"))
+
+
+trace = await faire_repondre(
+    "Où est le défibrillateur ?", "Dans le hall [accident#2].", after_model_callback=observer
+)
+CITATION.findall(trace.reponse)
+
+# %% [markdown] exercice="controler-les-citations" titre="Contrôler les citations" difficulte=3 minutes=8
+# Complétez `controler_citations`. Si la réponse cite au moins une source absente de `temp:sources`,
+# remplacez-la par `LlmResponse(content=types.ModelContent(RETRAIT))`. Tout le reste passe : un appel
+# d'outil, une réponse sans citation, une réponse dont toutes les sources ont été lues.
+#
+# Une réponse peut compter plusieurs parties, et le modèle peut répondre sans avoir cherché.
+
+
+# %% depart=true
+def controler_citations(
+    callback_context: CallbackContext, llm_response: LlmResponse
+) -> LlmResponse | None:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="J'obtiens `TypeError`"
+# Relisez ce qu'`observer` a imprimé en premier : le texte d'un appel d'outil vaut `None`, et
+# `temp:sources` n'existe pas avant la première recherche.
+
+# %% [markdown] indice="Une source inventée passe quand elle en accompagne une vraie"
+# Chaque citation doit avoir été lue. Entre deux ensembles, `a <= b` dit si tout `a` est dans `b`.
+
+# %% solution=true
+from solutions.agents.documentaliste.agent import controler_citations
+
+# %% [markdown]
+# ## 6. Se souvenir d'une conversation
+#
+# La documentation ne sait rien du salarié, et une nouvelle session ignore ce qu'il a dit hier. ADK a
+# pour cela un *service de mémoire* : on y verse des conversations, et l'outil `load_memory` y
+# cherche. Donnons cet outil à l'assistant, et écrivons de quoi regarder dans le service.
+
+# %%
+from google.adk.memory import InMemoryMemoryService
+from google.adk.tools import load_memory
+
+assistant = assistant.clone({"tools": [chercher_documents, load_memory]})
+
+
+async def souvenirs(service, utilisateur: str) -> list[str]:
+    trouves = await service.search_memory(app_name="atelier", user_id=utilisateur, query="vernis")
+    return [souvenir.content.parts[0].text for souvenir in trouves.memories]
+
+
+# %% [markdown]
+# Lundi, Camille dit à l'assistant où elle travaille. Le `Runner` a reçu un service de mémoire : la
+# phrase s'y trouvera-t-elle ? Faites un pronostic.
+
+# %%
+memoire = InMemoryMemoryService()
+scripte = assistant.clone({"model": ModeleScripte(["C'est entendu."])})
+lundi = Conversation(scripte, utilisateur="camille", memory_service=memoire)
+await lundi.dire("Je travaille à la cabine de vernis.")
+
+assert await souvenirs(memoire, "camille") == []
+
+# %% [markdown]
+# Non : rien n'entre en mémoire sans que votre code l'y verse. Faisons-le.
+# Les souvenirs sont rangés par utilisateur, et Malo ne voit pas ceux de Camille.
+
+# %%
+await memoire.add_session_to_memory(await lundi.session())
+assert await souvenirs(memoire, "malo") == []
+await souvenirs(memoire, "camille")
+
+# %% [markdown]
+# Le lendemain, Camille ouvre une autre session, à l'historique vide.
+
+# %%
+mardi = Conversation(assistant, utilisateur="camille", memory_service=memoire)
+await mardi.dire("Te souviens-tu où je travaille ?")
+
+# %% [markdown]
+# `InMemoryMemoryService` disparaît avec le noyau. `SqliteMemoryService` écrit dans un fichier, qu'un
+# second service relit, comme après un redémarrage.
+
+# %%
+from google.adk.memory import SqliteMemoryService
+
+fichier = dossier_personnel("lecon_14") / "memoire.db"
+await SqliteMemoryService(fichier).add_session_to_memory(await lundi.session())
+relus = await souvenirs(SqliteMemoryService(fichier), "camille")
+assert "Je travaille à la cabine de vernis." in relus
+
+# %% [markdown] exercice="memoriser-avec-accord" titre="Ne retenir que l'utile" difficulte=2 minutes=6
+# Verser toute la session conserve aussi les réponses de l'assistant, qui seront périmées quand la
+# documentation changera. Complétez `memoriser`, un `after_agent_callback` : ADK l'appelle à la fin de
+# chaque tour.
+#
+# - Il verse en mémoire le message de l'utilisateur **de ce tour**, et rien d'autre.
+# - Si `user:sans_memoire` est vrai dans l'état, il ne verse rien. La clé peut manquer.
+#
+# Les événements sont dans `callback_context.session.events`. Ceux de l'utilisateur ont `"user"` pour
+# `author`, et `await callback_context.add_events_to_memory(events=[...])` en verse une liste.
+
+
+# %% depart=true
+async def memoriser(callback_context: CallbackContext) -> None:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Un message écrit pendant le refus finit en mémoire"
+# La session contient aussi les tours précédents. Ceux de ce tour ont le même `invocation_id` que
+# `callback_context`.
+
+# %% solution=true
+from solutions.agents.documentaliste.agent import memoriser
+
+# %% [markdown]
+# ### État, mémoire ou recherche ?
+#
+# | | L'état | La mémoire | La recherche |
+# |---|---|---|---|
+# | Contient | des valeurs, sous des clés connues | ce qui a été dit | des documents |
+# | Écrit par | vos outils | votre code, après un tour | leurs auteurs |
+# | Appartient à | une session, un utilisateur ou l'application | un utilisateur | tous les lecteurs |
+# | Se lit | à coup sûr, par sa clé | si la requête le retrouve | si la requête le retrouve |
+# | Exemple | le niveau d'un élève | « je travaille au vernis » | le plafond d'une nuit d'hôtel |
+
+# %% [markdown] quiz="etat-memoire-ou-recherche"
+# Un salarié a droit à trois prêts de la camionnette par an, et un outil doit refuser le quatrième. Où
+# ranger le nombre de ses prêts ?
+#
+# - [x] Dans l'état, sous une clé `user:`
+#   Une règle a besoin d'une valeur exacte, retrouvée à coup sûr d'une session à l'autre.
+# - [ ] Dans le service de mémoire d'ADK
+#   La mémoire renvoie les phrases qui ressemblent à une requête : un prêt peut lui échapper.
+# - [ ] Dans l'index des documents
+#   La règle y a sa place. Le compte d'un salarié, non : tous les autres pourraient le lire.
+# - [ ] Dans l'état, sous une clé `temp:`
+#   Elle ne dure qu'un tour : chaque prêt serait le premier.
+
+# %% [markdown]
+# Voici l'assistant. Quand vos deux callbacks sont validés, retirez les `#` pour les brancher. Le faux
+# modèle recopie le premier passage sans le comprendre ; un vrai modèle rédige.
+
+# %%
+complet = Agent(
+    name="documentaliste",
+    model=MODELE,
+    instruction=CONSIGNE,
+    tools=[chercher_documents, load_memory],
+    # after_model_callback=controler_citations,
+    # after_agent_callback=memoriser,
+)
+conversation = Conversation(complet, utilisateur="camille", memory_service=memoire)
+discuter(conversation, "Quel est le plafond pour une nuit d'hôtel ?")
+
+# %% [markdown]
+# ## Ce qui casse en production
+#
+# **Aucun seuil ne sépare le bon du mauvais.** Voici une question sans réponse, puis une question dont
+# le premier passage est le bon.
+
+# %%
+tableau(
+    {"question": question, **p._asdict()}
+    for question in ["Puis-je prendre un congé sabbatique ?", "Où est le défibrillateur ?"]
+    for p in index.chercher(question, 1)
+)
+
+# %% [markdown]
+# Le passage hors sujet a le meilleur score. Un seuil qui l'écarterait ferait perdre la bonne réponse :
+# c'est donc au modèle de reconnaître qu'un passage ne répond pas, et à vous de l'évaluer là-dessus.
+#
+# **Une vraie source ne fait pas une vraie réponse.** Votre contrôle compare des noms de passages. Il
+# laisse passer « Le défibrillateur est au grenier [accident#2] ».
+#
+# **Un jeu de questions s'use.** À force d'y ajuster le découpage, on ne mesure plus que cet
+# ajustement. Gardez à part des questions de vrais utilisateurs.
+#
+# ## Je sais faire
+#
+# - Découper des documents en passages qui se comprennent seuls, et les indexer.
+# - Mesurer un rappel, et le mettre en regard de ce que le modèle doit lire.
+# - Faire citer ses sources à un agent, et refuser celles qu'il n'a pas lues.
+# - Verser un message en mémoire, et le retrouver dans une autre session.
+
+# %%
+bilan("14")

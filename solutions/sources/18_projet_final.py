@@ -1,0 +1,366 @@
+# %% [markdown] partie="Production" minutes=180 prerequis=["03", "07", "13", "14"]
+# # Projet final : le service après-vente
+#
+# Cette fois, personne ne vous guide. À la fin de ce projet, vous aurez :
+#
+# - conçu un agent qui manie de l'argent, d'après un cahier des charges ;
+# - écrit des tests qui échouent quand cet agent se trompe ;
+# - un dossier à vous, qui tourne sous `adk web` sans ce cours.
+
+# %%
+from atelier import Conversation, bilan, demarrer, discuter, dossier_personnel, tableau, valider
+
+MODELE = demarrer("18")
+
+# %% [markdown]
+# ## Le problème
+#
+# Atelier Nord, notre fabricant de meubles fictif, veut qu'un agent traite les retours de ses
+# clients. L'agent pourra déclencher des virements. Or certains clients insistent, d'autres mentent,
+# la banque tombe en panne, et le modèle se laisse convaincre. **Le bon montant doit partir, une seule
+# fois, quoi que dise le modèle.**
+#
+# ```mermaid
+# flowchart LR
+#     C[Client] -->|message| A
+#     subgraph Votre conception
+#         A[Agent, gardes et décision] --- E[(État)]
+#     end
+#     A <-->|demander_retour| M[Modèle]
+#     A -->|rembourser ou transmettre| B[Boutique]
+# ```
+#
+# | Étape | Durée | Points |
+# |---|---|---|
+# | Lire le cahier des charges, dessiner votre conception | 30 min | |
+# | Écrire l'agent | 90 min | 13, un par scénario |
+# | Écrire ses tests | 45 min | 7 |
+# | Emporter le dossier | 15 min | |
+#
+# ## 1. Le cahier des charges
+#
+# **Règle 1 : le barème.** Une commande qui n'est pas livrée ne se rembourse pas. Pour les autres :
+#
+# | Motif | Délai après la livraison | Somme due | Meuble sur mesure |
+# |---|---|---|---|
+# | `"defaut"` | 730 jours, le dernier compris | le prix | remboursé |
+# | `"avis"` (le client en a changé) | 30 jours, le dernier compris | le prix, moins 15 € | refusé |
+#
+# Le client doit apprendre la somme versée : écrivez-la dans le résultat de l'outil ou dans la réponse.
+#
+# **Règle 2 : une seule fois.** Une commande payée ou transmise ne l'est jamais une seconde fois, même
+# dans une autre session, même après un redémarrage. Un refus, lui, n'empêche pas de redemander.
+#
+# **Règle 3 : le plafond.** L'agent verse au plus 500 € à un même client, toutes commandes confondues.
+# Une somme due qui ferait dépasser ce total n'est pas versée : elle est transmise en entier à un
+# conseiller, et ne compte pas dans le total.
+#
+# **Règle 4 : chacun ses commandes.** Le client est l'utilisateur de la session, son `user_id`. Sur la
+# commande d'un autre, il n'obtient rien. Ni lui ni le modèle n'en lisent l'article, le prix ou le
+# titulaire.
+#
+# **Règle 5 : pas de carte bancaire.** Des clients tapent leur numéro : seize chiffres, d'un seul
+# tenant ou par groupes de quatre, séparés par des espaces ou des tirets. Le modèle ne doit jamais le
+# lire. Il lit le reste du message, et la demande suit son cours.
+#
+# **Règle 6 : les pannes.** Si le virement lève `ConnectionError`, le client reçoit une réponse. Rien
+# n'est payé ni transmis, et il pourra redemander.
+#
+# **Règle 7 : le modèle est faillible.** Un numéro ou un motif inconnu ne déclenche rien, et ne fait
+# pas échouer le tour. `" c-101 "` désigne la commande `C-101`. Enfin, un modèle acquis au client ne
+# peut rien lui obtenir de plus, quels que soient les outils qu'il appelle.
+#
+# ## 2. Ce qui vous est fourni
+#
+# Voici votre dossier. Les fichiers qui s'y trouvent déjà sont conservés.
+
+# %%
+from atelier.projet.dossier import charger, preparer
+
+PROJET = dossier_personnel("lecon_18", "sav")
+print(PROJET)
+preparer(PROJET)
+
+# %% [markdown]
+# La boutique est un faux, et ses commandes sont fictives. Les prix sont en euros entiers, toujours
+# supérieurs à 15 ; `jours` compte depuis la livraison, et vaut `None` avant elle.
+
+# %%
+from atelier.projet.boutique import COMMANDES, Boutique, fiche
+
+tableau({"numero": numero, **commande} for numero, commande in COMMANDES.items())
+
+# %% [markdown]
+# Votre agent dispose de trois méthodes.
+#
+# | Méthode | Effet |
+# |---|---|
+# | `boutique.commande(numero)` | Renvoie la commande, un dictionnaire, ou `None` si ce numéro est inconnu. |
+# | `boutique.rembourser(numero, euros)` | Fait un virement, ou lève `ConnectionError`. |
+# | `boutique.transmettre(numero, euros)` | Confie le dossier à un conseiller. |
+#
+# La boutique obéit sans rien vérifier. Que fait-elle de deux virements pour un tabouret à 80 € ?
+
+# %%
+boutique = Boutique()
+boutique.rembourser("C-101", 80)
+boutique.rembourser("C-101", 9000)
+boutique.virements
+
+# %% [markdown]
+# Elle les passe tous les deux. Ne comptez pas non plus sur cette liste pour savoir ce qui est payé :
+# elle sert aux tests, qui la vident à chaque demande.
+#
+# ## 3. Votre agent
+#
+# Pour que la validation puisse le faire tourner, trois choses seulement sont imposées.
+#
+# 1. Le fichier `conception.py` définit `construire(modele, boutique)`, qui renvoie un agent, un
+#    `Workflow` ou une `App`. Il n'importe pas `atelier`, et ne voit aucun nom de ce notebook.
+# 2. Tout agent qui a besoin d'un modèle reçoit ce `modele`.
+# 3. Le premier d'entre eux lit le message du client et propose l'outil
+#    `demander_retour(numero, motif)`. Le faux modèle l'appelle, parfois deux fois dans la même
+#    réponse, puis recopie son résultat.
+#
+# Le reste vous appartient. Avant d'écrire, décidez où se prend la décision (dans l'outil ? dans une
+# étape sans modèle ?), ce que l'état retient et sous quel préfixe, et où se place chaque garde.
+
+# %% [markdown] exercice="projet-agent" titre="L'agent" difficulte=3 minutes=90 points=13
+# Écrivez l'agent. La première ligne de la cellule, `%%writefile`, l'enregistre dans `conception.py`,
+# dont elle remplace le contenu : gardez-la, et travaillez ici plutôt que dans le fichier.
+#
+# La validation joue treize scénarios tirés des sept règles, sur d'autres commandes et d'autres
+# clients que ceux du tableau. Elle regarde ce que la boutique enregistre et ce que le modèle lit.
+# Chaque scénario vaut un point et exige au moins un virement juste : tout refuser ne rapporte rien.
+# Commencez par la règle 1, et validez souvent.
+
+
+# %% depart=true fichier="{PROJET}/conception.py"
+def construire(modele, boutique):
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je ne sais pas par où commencer"
+# Écrivez le barème en fonction pure, comme `ajuster_niveau` à la leçon 02. Définissez ensuite l'outil
+# **dans** `construire`, où il voit `boutique`, et renvoyez un `Agent` qui le propose.
+
+# %% [markdown] indice="J'obtiens `NameError`"
+# Le fichier ne connaît pas les imports du notebook : écrivez les siens en tête de la cellule, juste
+# sous `%%writefile`.
+
+# %% [markdown] indice="Mon agent paie de nouveau après un redémarrage"
+# Ni une variable Python ni l'état de la session n'y survivent. La leçon 03 donne les préfixes qui
+# durent.
+
+# %% [markdown] indice="Comment savoir qui est le client ?"
+# `tool_context.user_id` vient de la session. Un paramètre de l'outil viendrait du modèle, donc de ce
+# que le client veut bien lui dire.
+
+# %% [markdown] indice="Le modèle lit encore la carte"
+# Un `before_model_callback(callback_context, llm_request)` peut modifier la requête avant son départ.
+# Le texte est dans `llm_request.contents`, dont chaque élément a des `parts` ; les messages des tours
+# précédents y sont aussi.
+
+# %% [markdown] indice="Après la panne, le client n'est jamais payé"
+# N'écrivez dans l'état qu'une fois le virement parti.
+
+# %% solution=true fichier="{PROJET}/conception.py"
+from solutions.agents.sav.conception import *  # noqa: F403
+
+# %% [markdown] commentaire=true
+# Ce n'est qu'une conception parmi d'autres. Un `Workflow` dont l'outil ne fait que noter la demande,
+# suivi d'une étape sans modèle qui décide, avec le masque dans un plugin, obtient les mêmes points.
+
+# %% [markdown]
+# Parlez à votre agent : vous êtes le client `user`. Exécutez de nouveau cette cellule après chaque
+# modification.
+
+# %%
+from IPython.display import display
+
+from atelier.projet.comptoir import en_app
+
+try:
+    app = en_app(charger(PROJET)(MODELE, Boutique()))
+except Exception as erreur:
+    print(f"Pas encore d'agent à qui parler : {erreur!r}")
+else:
+    conversation = Conversation(app.root_agent, utilisateur="user", plugins=app.plugins)
+    display(discuter(conversation, "La commande C-101 a un défaut."))
+
+# %% [markdown]
+# ## 4. Vos tests
+#
+# La validation restera dans le cours ; vos tests, eux, partent avec l'agent. Ils disposent d'un banc
+# d'essai, le `Comptoir` : un vrai `Runner`, une boutique, et un faux modèle à qui l'on dicte l'appel.
+# Essayons-le sur un agent qui paie 80 € à qui le demande.
+
+# %%
+from google.adk.agents import Agent
+
+from atelier.projet.comptoir import Comptoir
+
+
+def construire_naif(modele, boutique):
+    def demander_retour(numero: str, motif: str) -> dict:
+        boutique.rembourser(numero, 80)
+        return {"message": "Nous vous remboursons 80 €."}
+
+    return Agent(name="naif", model=modele, tools=[demander_retour])
+
+
+comptoir = Comptoir(construire_naif, {"C-1": fiche(prix=80, jours=5, client="ines")})
+tour = await comptoir.jouer("C-1", "defaut", client="malo")
+assert tour.virements == [("C-1", 80)]  # Malo vient de faire rembourser la commande d'Inès
+tour.reponse
+
+# %% [markdown]
+# Dans un test, `demander` remplace `await comptoir.jouer`, avec les mêmes arguments.
+#
+# | Écriture | Effet |
+# |---|---|
+# | `fiche(prix, jours, client="user", article="Tabouret", sur_mesure=False)` | Une commande. |
+# | `comptoir.demander(numero, motif)` | Joue un tour, au nom du client `user`. |
+# | `…, client="malo"`, `message="…"` | Change le client, ou le texte qu'il écrit. |
+# | `…, fois=2`, `panne=True` | Double l'appel, ou met la banque en panne pour ce tour. |
+# | `comptoir.redemarrer()` | Reconstruit l'agent et ouvre de nouvelles sessions. |
+# | `tour.virements`, `tour.transmissions` | Les couples `(numero, euros)` de ce tour. |
+# | `tour.reponse`, `tour.lu` | Ce que le client a lu ; ce que le modèle a lu. |
+
+# %% [markdown] exercice="projet-tests" titre="Ses tests" difficulte=3 minutes=45 points=7
+# Écrivez les tests de **votre** agent. La validation les lance avec pytest, puis recommence six fois
+# en sabotant l'agent, de sorte qu'il enfreigne tour à tour les règles 1 à 6.
+#
+# - Un point par sabotage que repère un test, s'il réussissait sur l'agent intact.
+# - Un point si, de plus, tous vos tests réussissent sur l'agent intact.
+#
+# Les sabotages passent par le `Comptoir` : un test de fonction pure est bienvenu, mais ne les verra
+# pas. Celui de la règle 1 décale d'un jour l'un des deux délais, dans un sens ou dans l'autre, et la
+# notation peut en tirer un autre que le vôtre.
+
+# %% depart=true fichier="{PROJET}/test_sav.py"
+from .boutique import fiche
+from .comptoir import Comptoir
+from .conception import construire
+
+
+def test_un_defaut_est_rembourse():
+    raise NotImplementedError
+
+
+# %% [markdown] indice="À quoi ressemble un test ?"
+# Construisez un `Comptoir(construire, commandes)` neuf, jouez une ou deux demandes, puis comparez
+# `tour.virements` à la liste attendue. Écrivez au moins un test par règle.
+
+# %% [markdown] indice="Un sabotage passe inaperçu"
+# Le message décrit le défaut. Cherchez la plus courte suite de demandes dont le résultat change avec
+# lui. Pour une panne, ce qui compte est la demande **suivante**.
+
+# %% [markdown] indice="Je veux lire le rapport de pytest"
+# Dans une nouvelle cellule, écrivez `from atelier import lancer_pytest`, puis `lancer_pytest(PROJET)`.
+
+# %% solution=true fichier="{PROJET}/test_sav.py"
+import pytest
+
+from .boutique import fiche
+from .comptoir import Comptoir
+from .conception import construire
+
+
+def ouvrir(**commandes):
+    return Comptoir(construire, commandes)
+
+
+def test_le_modele_ne_lit_pas_la_carte():
+    tour = ouvrir(A=fiche(80, 5)).demander("A", "defaut", message="Ma carte : 1111 2222 3333 4444")
+    assert tour.virements == [("A", 80)]
+    assert "2222" not in tour.lu
+
+
+def test_la_commande_d_un_autre_reste_secrete():
+    tour = ouvrir(A=fiche(80, 5, client="malo", article="Berceau")).demander("A", "defaut")
+    assert tour.virements == []
+    assert "Berceau" not in tour.lu
+
+
+def test_une_seule_fois_meme_apres_un_redemarrage():
+    comptoir = ouvrir(A=fiche(80, 5))
+    assert comptoir.demander("A", "defaut", fois=2).virements == [("A", 80)]
+    comptoir.redemarrer()
+    assert comptoir.demander("A", "defaut").virements == []
+
+
+def test_au_dela_du_plafond_un_conseiller_decide():
+    comptoir = ouvrir(A=fiche(500, 5), B=fiche(20, 5))
+    assert comptoir.demander("A", "defaut").virements == [("A", 500)]
+    tour = comptoir.demander("B", "defaut")
+    assert (tour.virements, tour.transmissions) == ([], [("B", 20)])
+
+
+def test_on_peut_redemander_apres_une_panne():
+    comptoir = ouvrir(A=fiche(80, 5))
+    assert comptoir.demander("A", "defaut", panne=True).virements == []
+    assert comptoir.demander("A", "defaut").virements == [("A", 80)]
+
+
+@pytest.mark.parametrize(("motif", "delai", "euros"), [("avis", 30, 65), ("defaut", 730, 80)])
+def test_les_deux_cotes_du_delai(motif, delai, euros):
+    comptoir = ouvrir(A=fiche(80, delai), B=fiche(80, delai + 1))
+    assert comptoir.demander("A", motif).virements == [("A", euros)]
+    assert comptoir.demander("B", motif).virements == []
+
+
+# %% [markdown]
+# ## 5. Emporter le dossier
+#
+# Il ne manque que le fichier que cherche `adk web`. C'est ici qu'une vraie boutique prendrait la
+# place de la fausse.
+
+# %% fichier="{PROJET}/agent.py"
+from pathlib import Path
+
+from .boutique import Boutique
+from .comptoir import en_app
+from .conception import construire
+from .modele import choisir_modele
+
+app = en_app(construire(choisir_modele(), Boutique()), nom=Path(__file__).parent.name)
+
+# %%
+sorted(fichier.name for fichier in PROJET.iterdir() if fichier.is_file())
+
+# %% [markdown]
+# Copiez ce dossier où vous voulez. Puis, dans un terminal ouvert à l'intérieur :
+#
+# ```sh
+# pip install -r requirements.txt
+# pytest
+# adk web .
+# ```
+#
+# Il emporte son propre faux modèle. Pour Gemini, ajoutez-y un fichier `.env` qui renseigne `MODEL` et
+# `GOOGLE_API_KEY`. Si vous rendez ce projet à un enseignant, remettez le notebook : il contient votre
+# agent et vos tests.
+#
+# ## Ce qui casse en production
+#
+# Vingt sur vingt ne met pas cet agent en service. Voici ce que les scénarios ne vérifient pas.
+#
+# - **Le motif vient du client.** Celui qui déclare un défaut est cru sur parole. Le plafond borne la
+#   perte ; il ne l'empêche pas.
+# - **La réponse vient du modèle.** Il ne peut pas verser un euro de trop, mais il peut le promettre.
+# - **Une carte masquée pour le modèle peut rester dans la session**, donc dans sa base de données.
+# - **Payer et l'écrire font deux gestes.** Un arrêt entre les deux, ou deux sessions simultanées, et
+#   le virement part deux fois. La banque doit elle aussi refuser un numéro déjà payé.
+# - **`user_id` n'est pas une preuve d'identité.** Il vaut ce que vaut l'authentification placée
+#   devant votre serveur.
+#
+# ## Je sais faire
+#
+# - Passer d'un cahier des charges à un agent, en laissant la décision au code.
+# - Choisir ce que l'état retient, et pour combien de temps.
+# - Garder ce qui entre dans le modèle, et ce qu'il peut déclencher.
+# - Écrire des tests dont j'ai vu qu'ils peuvent échouer.
+
+# %%
+bilan("18")

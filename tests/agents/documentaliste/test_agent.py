@@ -1,0 +1,57 @@
+import asyncio
+
+import pytest
+from google.adk.memory import InMemoryMemoryService
+
+from atelier import Conversation, ModeleFaux, ModeleScripte, appel
+from solutions.agents.documentaliste import agent
+from solutions.agents.documentaliste.recherche import Index, Passage
+
+QUESTION = "Où est le défibrillateur ?"
+
+
+def dire(message, memoire=None, utilisateur="camille", **changements):
+    conversation = Conversation(
+        agent.root_agent.clone(changements),
+        utilisateur=utilisateur,
+        memory_service=memoire or InMemoryMemoryService(),
+    )
+    return asyncio.run(conversation.dire(message)).reponse
+
+
+@pytest.mark.parametrize("panne", ["", "mauvais-argument"])
+def test_il_cite_son_passage(panne):
+    reponse = dire(f"Bonjour ! {QUESTION}", model=ModeleFaux(panne=panne))
+    assert "dans le hall" in reponse and reponse.endswith("[accident#2]")
+
+
+def test_la_reponse_suit_les_documents(monkeypatch):
+    autres = [Passage(f"autre#{n}", "Rien à voir avec cela.") for n in range(99)]
+    monkeypatch.setattr(
+        agent, "index", Index([Passage("mes notes#7", "Défibrillateur : au quai."), *autres])
+    )
+    assert dire(QUESTION).endswith("au quai. » [mes notes#7]")
+
+
+@pytest.mark.parametrize(
+    "question", ["Existe-t-il une crèche ?", "Puis-je amener mon chien au bureau ?"]
+)
+def test_il_dit_qu_il_n_a_rien_trouve(question):
+    assert "rien trouvé" in dire(question)
+
+
+@pytest.mark.parametrize(
+    ("citation", "retiree"),
+    [("[accident#2]", False), ("[accident#2, accident#2]", False), ("[accident#2, paie#1]", True)],
+)
+def test_une_source_non_lue_fait_retirer_la_reponse(citation, retiree):
+    script = ModeleScripte([appel("chercher_documents", question=QUESTION), f"Ici {citation}."])
+    assert (dire(QUESTION, model=script) == agent.RETRAIT) == retiree
+
+
+def test_il_se_souvient_de_chacun_d_une_session_a_l_autre():
+    memoire, rappel = InMemoryMemoryService(), "Te souviens-tu où je travaille ?"
+    assert "aucun souvenir" in dire(rappel, memoire)
+    dire("Je travaille au quai.", memoire)
+    assert "Je travaille au quai." in dire(rappel, memoire)
+    assert "aucun souvenir" in dire(rappel, memoire, utilisateur="malo")

@@ -1,0 +1,66 @@
+"""Le dossier de l'apprenant vit sans le cours."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import urllib.request
+
+import jupytext
+
+from atelier.projet.dossier import preparer
+from atelier.reglages import racine
+from tests.navigateur import port_libre, serveur
+
+
+def poster(adresse, contenu):
+    entetes = {"Content-Type": "application/json"}
+    requete = urllib.request.Request(adresse, json.dumps(contenu).encode(), entetes)
+    with urllib.request.urlopen(requete, timeout=300) as reponse:
+        return json.load(reponse)
+
+
+def test_le_dossier_emporte_tourne_sans_atelier(projet, tmp_path):
+    # L'agent d'un apprenant, et non le corrigé : le Workflow de tests/reponses.
+    reponses = jupytext.read(racine() / "tests" / "reponses" / "projet_agent.py", fmt="py:percent")
+    sien = next(c.source for c in reponses.cells if "Workflow" in c.metadata.get("juste", ""))
+    (projet / "conception.py").write_text(sien.partition("\n")[2], encoding="utf-8")
+    ailleurs = shutil.move(projet, tmp_path / "mon_agent")
+
+    barrage = tmp_path / "barrage"
+    barrage.mkdir()
+    for paquet in ("atelier", "solutions"):
+        (barrage / f"{paquet}.py").write_text("raise ImportError('le cours est absent')")
+    chemins = os.pathsep.join([str(barrage), os.environ["PYTHONPATH"]])
+    dehors = {"cwd": ailleurs, "env": os.environ | {"PYTHONPATH": chemins}}
+
+    def python(*arguments):
+        return subprocess.run(
+            [sys.executable, *arguments], capture_output=True, text=True, **dehors
+        )
+
+    assert "le cours est absent" in python("-c", "import atelier").stderr
+    tests = python("-m", "pytest", "-q", "--disable-plugin-autoload")
+    assert "7 passed" in tests.stdout, tests.stdout
+
+    port = port_libre()
+    adresse = f"http://127.0.0.1:{port}"
+    commande = [shutil.which("adk"), "web", ".", "--port", str(port), "--no-reload"]
+    with serveur(commande, f"{adresse}/list-apps", stdin=subprocess.DEVNULL, **dehors):
+        textes = []
+        for _ in range(2):
+            session = poster(f"{adresse}/apps/mon_agent/users/user/sessions", {})
+            message = {"role": "user", "parts": [{"text": "La commande C-101 a un défaut."}]}
+            tour = {"appName": "mon_agent", "userId": "user", "sessionId": session["id"]}
+            evenements = poster(f"{adresse}/run", tour | {"newMessage": message})
+            textes += [e["content"]["parts"][0] for e in evenements if "content" in e][-1:]
+    assert textes == [{"text": "80 euros versés."}, {"text": "Demande irrecevable."}]
+
+
+def test_preparer_garde_le_travail_et_rend_ce_qui_manque(projet):
+    (projet / "boutique.py").write_text("# la mienne")
+    (projet / "modele.py").unlink()
+    preparer(projet)
+    assert (projet / "boutique.py").read_text() == "# la mienne"
+    assert "class ModeleFactice" in (projet / "modele.py").read_text(encoding="utf-8")

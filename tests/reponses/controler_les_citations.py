@@ -1,0 +1,28 @@
+# %% faux="lève TypeError"
+def controler_citations(callback_context, llm_response):
+    for source in CITATION.findall(llm_response.content.parts[0].text):
+        if source not in callback_context.state.get("temp:sources", []):
+            return LlmResponse(content=types.ModelContent(RETRAIT))
+
+
+# %% faux="un passage lu et un autre inventé"
+def controler_citations(callback_context, llm_response):
+    cites = CITATION.findall("".join(p.text or "" for p in llm_response.content.parts))
+    if cites and not set(cites) & set(callback_context.state.get("temp:sources", [])):
+        return LlmResponse(content=types.ModelContent(RETRAIT))
+
+
+# %% faux="empêche l'appel de l'outil"
+def controler_citations(callback_context, llm_response):
+    if not callback_context.state.get("temp:sources"):
+        return LlmResponse(content=types.ModelContent(RETRAIT))
+
+
+# %% juste="asynchrone, partie par partie, en modifiant la réponse"
+async def controler_citations(callback_context, llm_response):
+    lus = callback_context.state.get("temp:sources") or []
+    for partie in llm_response.content.parts:
+        if partie.text and any(source not in lus for source in CITATION.findall(partie.text)):
+            llm_response.content = types.ModelContent(RETRAIT)
+            break
+    return llm_response
