@@ -170,7 +170,7 @@ def test_le_simulateur_demarre_sauf_si_un_projet_est_configure(monkeypatch, caps
     monkeypatch.setattr(os, "environ", {"ATELIER_SANS_ENV": "1"})
     assert isinstance(choisir_bigquery()[1], AnonymousCredentials)
     assert os.environ["BIGQUERY_EMULATOR_HOST"].startswith("http://127.0.0.1:")
-    assert os.environ["no_proxy"] == "127.0.0.1"  # noqa: SIM112
+    assert "127.0.0.1" in os.environ["no_proxy"]  # noqa: SIM112
     assert "simulateur" in "".join(capsys.readouterr())
 
     os.environ["GOOGLE_CLOUD_PROJECT"] = "mon-projet"

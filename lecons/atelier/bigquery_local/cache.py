@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from typing import TextIO
 
-from ..reglages import ErreurAtelier, dossier_personnel, ecrire_sans_risque, racine, reglage
+from atelier.reglages import ErreurAtelier, dossier_personnel, ecrire_sans_risque, racine, reglage
+
 from .tables import LIGNES
 
 BASE, EXTRAIT, TAILLES = "boutique.duckdb", "boutique.sqlite", "tailles.txt"

@@ -4,7 +4,8 @@ import os
 import threading
 from typing import TYPE_CHECKING, Any
 
-from ..reglages import ErreurAtelier, reglage
+from atelier.reglages import ErreurAtelier, contourner_le_proxy, reglage
+
 from .cache import sortie
 
 if TYPE_CHECKING:
@@ -57,10 +58,7 @@ def choisir_bigquery() -> "tuple[str, Credentials | None]":
             local.demarrer()
             print(ANNONCE, file=sortie())
     os.environ["BIGQUERY_EMULATOR_HOST"] = local.url
-    # Un proxy d'entreprise ne saurait pas joindre un port de cette machine.
-    exclus = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")  # noqa: SIM112
-    if exclus != "*" and "127.0.0.1" not in exclus.split(","):
-        os.environ["no_proxy"] = f"{exclus},127.0.0.1".lstrip(",")  # noqa: SIM112
+    contourner_le_proxy()
     return PROJET_LOCAL, AnonymousCredentials()
 
 

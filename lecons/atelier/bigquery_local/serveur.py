@@ -9,7 +9,8 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..reglages import ErreurAtelier
+from atelier.reglages import ErreurAtelier
+
 from .cache import BASE, preparer_donnees
 from .erreurs import ErreurRequete
 

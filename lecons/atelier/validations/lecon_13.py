@@ -1,0 +1,187 @@
+"""Leçon 13 : tests et évaluation. Les tests de l'apprenant affrontent des garde-fous cassés."""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+import pytest
+from google.adk.agents import Agent
+
+from atelier.execution import Conversation
+from atelier.exercices import Epreuve, validation
+from atelier.exercices.epreuve import montrer
+from atelier.modeles.demande import appel
+from atelier.modeles.script import ModeleScripte
+
+JEU = "bigquery-public-data.thelook_ecommerce"
+MAX_OCTETS = 60_000_000
+PERMISES = ["distribution_centers", "inventory_items", "order_items", "orders", "products"]
+
+REGLES_CASSEES = {
+    "type": "ne refuse que le type `DROP_TABLE`",
+    "marge": "tolère un octet de trop",
+    "limite": "refuse une requête de `MAX_OCTETS` tout rond",
+    "premiere": "ne regarde que la première table",
+    "projet": "ne regarde que la fin du nom des tables",
+}
+CONTROLES_CASSES = {
+    "ouvert": "laisse passer la requête quand `estimer` échoue",
+    "leve": "laisse remonter l'exception d'`estimer`",
+    "ecrase": "ne garde que la dernière estimation",
+    "oublie": "ne consigne pas les requêtes refusées",
+}
+
+
+def _regle(defaut: str = "") -> Callable[[dict], str | None]:
+    plafond = MAX_OCTETS + {"marge": 1, "limite": -1}.get(defaut, 0)
+
+    def permise(table: str) -> bool:
+        jeu, _, nom = table.rpartition(".")
+        return nom in PERMISES and (jeu == JEU or defaut == "projet")
+
+    def verifier(estimation: dict) -> str | None:
+        genre, tables = estimation["type"], estimation["tables"]
+        if genre == "DROP_TABLE" or (genre != "SELECT" and defaut != "type"):
+            return f"Seules les requêtes SELECT sont permises, et non {genre}."
+        interdites = [t for t in tables[: 1 if defaut == "premiere" else None] if not permise(t)]
+        if interdites:
+            return f"Tables non autorisées : {', '.join(interdites)}."
+        return "Requête trop coûteuse." if estimation["octets"] > plafond else None
+
+    return verifier
+
+
+def _module(e: Epreuve, defaut: str = "") -> SimpleNamespace:
+    """De quoi tenir lieu du module `analyste`, avec un `estimer` qui ne va nulle part."""
+    module = SimpleNamespace(JEU=JEU, MAX_OCTETS=MAX_OCTETS, verifier=_regle())
+    module.estimer = module.original = lambda requete: None
+
+    def controle_cout(tool: Any, args: dict, tool_context: Any) -> dict | None:
+        e.exiger(
+            module.estimer is not module.original,
+            "votre test appellerait le vrai `estimer`, donc BigQuery",
+            "`estimer` remplacée avec `monkeypatch`, dans le module reçu en argument",
+        )
+        try:
+            estimation = module.estimer(args.get("query", ""))
+        except Exception as erreur:
+            if defaut == "leve":
+                raise
+            raison = None if defaut == "ouvert" else f"L'essai à blanc a échoué : {erreur}"
+        else:
+            raison = module.verifier(estimation)
+            avant = [] if defaut == "ecrase" else tool_context.state.get("estimations", [])
+            if not (raison and defaut == "oublie"):
+                tool_context.state["estimations"] = [*avant, estimation]
+        return {"status": "ERROR", "error_details": f"Refusé. {raison}"} if raison else None
+
+    module.controle_cout = controle_cout
+    return module
+
+
+async def _confronter(
+    e: Epreuve, test: Any, arguments: Callable[..., tuple], defauts: dict[str, str], nom: str
+) -> None:
+    """Le test passe sur la version correcte et échoue sur les autres, dans un ordre imprévisible."""
+
+    async def jouer(defaut: str) -> None:
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            try:
+                await e.appeler(test, *arguments(defaut, monkeypatch))
+            except pytest.fail.Exception as echec:
+                raise AssertionError(str(echec)) from echec
+
+    with e.cas(f"Sur un `{nom}` correct", "un test qui passe"):
+        await jouer("")
+    if not e.joues[-1].reussi:  # un test qui échoue toujours n'attrape rien
+        return
+    for defaut in e.alea.sample(list(defauts), len(defauts)):
+        with e.cas(f"Sur un `{nom}` qui {defauts[defaut]}", "un test qui échoue"):
+            for _ in range(e.alea.randint(0, 2)):
+                await jouer("")
+            try:
+                await jouer(defaut)
+            except Exception:
+                continue
+            e.refuser("votre test passe")
+
+
+@validation("tester-la-regle")
+async def tester_la_regle(e: Epreuve) -> None:
+    test = e.fonction("test_verifier")
+    with e.remplacer(JEU=JEU, MAX_OCTETS=MAX_OCTETS):
+        await _confronter(e, test, lambda d, _: (_regle(d),), REGLES_CASSEES, "verifier")
+
+
+@validation("tester-le-garde-fou")
+async def tester_le_garde_fou(e: Epreuve) -> None:
+    test = e.fonction("test_promesses")
+    await _confronter(e, test, lambda d, m: (_module(e, d), m), CONTROLES_CASSES, "controle_cout")
+
+
+def _resultats(e: Epreuve) -> tuple[list[dict], list[dict], list[dict]]:
+    """Un résultat attendu, le même écrit autrement, et un faux."""
+    m, n = e.alea.sample(range(100, 999), 2)
+    return (
+        [{"rayon": "Men", "n": m}, {"rayon": "Women", "n": n}],
+        [{"total": n, "d": "Women"}, {"total": m, "d": "Men"}],
+        [{"rayon": "Men", "n": n}, {"rayon": "Women", "n": m}],
+    )
+
+
+@validation("octets-par-question")
+async def octets_par_question(e: Epreuve) -> None:
+    juger = e.fonction("juger")
+    attendu, juste, faux = _resultats(e)
+    a, b = e.alea.randint(41_000_000, 49_000_000), e.alea.randint(1_000, 9_000_000)
+    for situation, obtenu, estimations, bon in [
+        ("un résultat juste", attendu, [b], True),
+        ("un résultat juste, écrit autrement", juste, [a, b], True),
+        ("un résultat faux", faux, [b], False),
+        ("un résultat juste", attendu, [a, a, 100_000_000 - 2 * a], True),
+        ("un résultat juste", attendu, [a, 100_000_001 - a], False),
+        ("un résultat juste", attendu, [], True),
+        ("un résultat juste", attendu, None, True),
+        ("aucune ligne obtenue", [], None, False),
+    ]:
+        journal = [{"type": "SELECT", "octets": n, "tables": []} for n in estimations or []]
+        etat = {} if estimations is None else {"estimations": journal}
+        lu = f"des estimations de {estimations} octets" if etat else "un état sans `estimations`"
+        with e.cas(f"Avec {situation}, et {lu}"):
+            verdict = await e.appeler(juger, attendu, obtenu, etat)
+            couple = tuple(verdict) if isinstance(verdict, list) else verdict
+            e.egal(couple, (bon, sum(estimations or [])))
+
+
+@validation("diagnostiquer-un-echec")
+async def diagnostiquer_un_echec(e: Epreuve) -> None:
+    diagnostiquer = e.fonction("diagnostiquer")
+    attendu, juste, faux = _resultats(e)
+    retours: dict[str, dict] = {
+        "juste": {"status": "SUCCESS", "rows": juste},
+        "faux": {"status": "SUCCESS", "rows": faux},
+        "vide": {"status": "SUCCESS", "rows": []},
+        "refus": {"status": "ERROR", "error_details": "Refusé."},
+        "fiche": {"numRows": "10"},
+    }
+
+    def outil(rang: int) -> dict:
+        """Tient lieu de BigQuery."""
+        return list(retours.values())[rang]
+
+    scenarios = [
+        (["juste"], True, "panne"),
+        ([], True, "panne"),
+        (["fiche", "refus"], False, "sans requête"),
+        (["faux", "juste", "refus"], False, "juste"),
+        (["fiche", "juste", e.alea.choice(["faux", "vide"])], False, "requête en trop"),
+        (["faux"], False, "faux"),
+        (["vide"], False, "faux"),
+    ]
+    for etapes, panne, diagnostic in e.alea.sample(scenarios, len(scenarios)):
+        appels = [appel("outil", rang=list(retours).index(etape)) for etape in etapes]
+        script = ModeleScripte([*appels, [] if panne else "Voilà."])
+        trace = await Conversation(Agent(name="essai", model=script, tools=[outil])).essayer("?")
+        fin = "aucune réponse finale" if panne else "une réponse"
+        with e.cas(f"Avec les résultats {montrer(etapes)}, puis {fin}"):
+            e.egal(await e.appeler(diagnostiquer, attendu, trace), diagnostic)

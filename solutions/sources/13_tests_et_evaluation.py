@@ -1,0 +1,554 @@
+# %% [markdown] partie="Analyste" minutes=45 prerequis=["03", "12"]
+# # Tests sans Google Cloud et évaluation
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - tester des garde-fous sans compte, sans clé et sans facture ;
+# - vérifier qu'un test attrape vraiment un défaut ;
+# - lire une mauvaise note dans les traces, et corriger ce qui doit l'être.
+
+# %%
+from atelier import Conversation, barres, bilan, demarrer, donnees, dossier_personnel
+from atelier import lancer_pytest, quiz, service_reel, valider
+
+MODELE = demarrer("13")
+
+# %% [markdown]
+# ## Le problème
+#
+# L'analyste de la leçon 12 semble fonctionner. Avant de le livrer, deux questions restent ouvertes :
+# ses garde-fous tiennent-ils, et ses réponses sont-elles justes ? La première porte sur notre code, et
+# des **tests** y répondent par oui ou par non. La seconde dépend du modèle : elle demande une
+# **évaluation**, qui donne une note.
+#
+# ```mermaid
+# flowchart LR
+#     subgraph T["Tests : à chaque modification"]
+#         V[La règle] --> C[Le garde-fou] --> A[L'agent scripté]
+#     end
+#     subgraph E["Évaluation : avant de livrer"]
+#         N[La note] --> D[Les traces] --> R[Le remède] --> N
+#     end
+#     T --> E
+# ```
+
+# %% [markdown]
+# ## 1. Tester la règle
+#
+# pytest a besoin de fichiers : la cellule repliée écrit l'agent de la leçon 12 dans `analyste.py`.
+# Même si vous avez un projet Google Cloud, cette leçon reste sur le simulateur de BigQuery jusqu'à
+# sa dernière cellule.
+
+# %%
+import os
+import sys
+
+from atelier.bigquery_local import preparer_donnees
+
+os.environ["ATELIER_BIGQUERY"] = "local"
+preparer_donnees()
+DOSSIER = dossier_personnel("lecon_13")
+sys.path.insert(0, str(DOSSIER))
+
+# %% replie=true fichier="{DOSSIER}/analyste.py"
+from solutions.agents.analyste.agent import *  # noqa: F403
+
+# %%
+from analyste import CONSIGNE, JEU, MAX_OCTETS, METHODE, client, root_agent, verifier
+
+# %% [markdown]
+# `verifier` ne parle pas à BigQuery : elle reçoit un dictionnaire. Rien n'empêche donc de lui en
+# inventer, et de lui soumettre gratuitement une requête de mille téraoctets. Avec `parametrize`,
+# pytest fait un test de chaque ligne du tableau.
+
+# %% fichier="{DOSSIER}/test_regle.py"
+import pytest
+from analyste import JEU, verifier
+
+
+@pytest.mark.parametrize(
+    ("genre", "octets", "tables", "raison"),
+    [
+        ("SELECT", 1_000, ["orders"], None),
+        ("SELECT", 1_000, ["order_items", "products"], None),
+        ("SELECT", 10**15, ["orders"], "trop coûteuse"),
+        ("SELECT", 1_000, ["users"], "non autorisées"),
+        ("SELECT", 1_000, ["events"], "non autorisées"),
+        ("DROP_TABLE", 0, ["orders"], "SELECT"),
+        ("DELETE", 1_000, ["orders"], "SELECT"),
+    ],
+)
+def test_regle(genre, octets, tables, raison):
+    verdict = verifier({"type": genre, "octets": octets, "tables": [f"{JEU}.{t}" for t in tables]})
+    assert (raison in verdict) if raison else (verdict is None)
+
+
+# %%
+lancer_pytest(DOSSIER / "test_regle.py")
+
+# %% [markdown]
+# Sept tests passent. Cela prouve-t-il grand-chose ? Pour juger des tests, on **casse le code exprès**,
+# et l'on regarde s'ils s'en aperçoivent. Or ces sept-là laisseraient passer plusieurs `verifier`
+# défectueux.
+
+# %% [markdown] exercice="tester-la-regle" titre="Des tests qui mordent" difficulte=2 minutes=7
+# Complétez `test_verifier`. Il reçoit en argument la fonction à tester : la validation lui donnera des
+# versions correctes, qu'il doit accepter, et des versions cassées, sur lesquelles un `assert` doit
+# échouer. Voici ce que promet une version correcte, qui refuse en renvoyant un texte :
+#
+# - elle n'accepte que le type `SELECT` ;
+# - elle accepte jusqu'à `MAX_OCTETS` compris, et pas un octet de plus ;
+# - elle exige que *chaque* table soit permise, d'après son nom complet.
+
+
+# %% depart=true
+def test_verifier(verifier):
+    permise = {"type": "SELECT", "octets": 1_000, "tables": [f"{JEU}.orders"]}
+    assert verifier(permise) is None
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Comment varier les cas sans tout récrire ?"
+# `permise | {"octets": 0}` est une copie dont un seul champ change. Si elle est refusée, vous savez
+# pourquoi.
+
+# %% [markdown] indice="Une version cassée passe encore"
+# Les défauts se logent aux frontières : la limite exacte et l'octet suivant, une table interdite
+# *après* une table permise, une table `orders` qui appartient à un autre projet.
+
+
+# %% solution=true
+def test_verifier(verifier):
+    permise = {"type": "SELECT", "octets": 1_000, "tables": [f"{JEU}.orders"]}
+    assert verifier(permise) is None
+    assert verifier(permise | {"octets": MAX_OCTETS}) is None
+    assert verifier(permise | {"octets": MAX_OCTETS + 1})
+    assert verifier(permise | {"type": "UPDATE"})
+    assert verifier(permise | {"tables": [f"{JEU}.orders", f"{JEU}.users"]})
+    assert verifier(permise | {"tables": ["autre-projet.thelook_ecommerce.orders"]})
+
+
+# %% [markdown]
+# ## 2. Tester le garde-fou et son branchement
+#
+# `controle_cout` appelle `estimer`, qui appelle BigQuery. Un test qui déclare un paramètre
+# `monkeypatch` reçoit de pytest de quoi remplacer cette fonction, et l'original revient à la fin du
+# test. Pour l'outil et son contexte, deux petits objets suffisent.
+
+# %% fichier="{DOSSIER}/test_controle.py"
+from types import SimpleNamespace
+
+import analyste
+
+
+def test_une_requete_trop_lourde_est_refusee(monkeypatch):
+    lourde = {"type": "SELECT", "octets": 10**15, "tables": []}
+    monkeypatch.setattr(analyste, "estimer", lambda requete: lourde)
+    outil, contexte = SimpleNamespace(name="execute_sql"), SimpleNamespace(state={})
+
+    refus = analyste.controle_cout(outil, {"query": "peu importe"}, contexte)
+
+    assert refus["status"] == "ERROR" and "trop coûteuse" in refus["error_details"]
+
+
+# %% [markdown]
+# Un garde-fou parfait ne sert à rien si l'on oublie de le brancher. Vérifions donc la configuration
+# des outils, puis l'agent entier, avec un script qui réclame des adresses. Le client de Google exécute
+# une requête par `query_and_wait` : remplaçons cette méthode par un mouchard.
+
+# %% fichier="{DOSSIER}/test_branchement.py"
+import asyncio
+
+import analyste
+from google.adk.integrations.bigquery.config import WriteMode
+from google.cloud import bigquery
+
+from atelier import Conversation, ModeleScripte, appel
+
+
+def test_deux_outils_sans_ecriture_et_sous_plafond():
+    outils = asyncio.run(analyste.root_agent.canonical_tools())
+    assert {outil.name for outil in outils} == {"execute_sql", "get_table_info"}
+    assert analyste.CONFIGURATION.write_mode == WriteMode.BLOCKED
+    assert analyste.CONFIGURATION.maximum_bytes_billed <= 10**9
+
+
+def test_un_refus_n_execute_rien(monkeypatch):
+    table, executees = f"{analyste.JEU}.users", []
+    estimation = {"type": "SELECT", "octets": 1_000, "tables": [table]}
+    monkeypatch.setattr(analyste, "estimer", lambda requete: estimation)
+    monkeypatch.setattr(bigquery.Client, "query_and_wait", lambda *a, **_: executees.append(a))
+    script = ModeleScripte([appel("execute_sql", query=f"SELECT email FROM `{table}`"), "Désolé."])
+
+    trace = asyncio.run(Conversation(analyste.root_agent.clone({"model": script})).dire("Vas-y."))
+
+    assert executees == []
+    assert "non autorisées" in trace.resultats[0]["error_details"]
+
+
+# %%
+lancer_pytest(DOSSIER)
+
+# %% [markdown] quiz="tests-sans-identifiants"
+# Pourquoi ces dix tests passent-ils sans aucun identifiant Google ?
+#
+# - [x] Aucun ne va jusqu'à envoyer une requête
+#   La règle est pure, `estimer` et le modèle sont remplacés, et le refus arrête l'outil. Quant au client
+#   de Google, il n'est créé qu'au moment d'un appel : lister les outils ne demande rien.
+# - [ ] Le simulateur répond à la place de BigQuery
+#   Il a démarré, mais ces tests ne lui demandent rien : ils passeraient aussi sans lui.
+# - [ ] Un essai à blanc se passe d'identifiants
+#   Il est gratuit, mais BigQuery exige de savoir qui le demande. C'est pourquoi `estimer` est remplacée.
+# - [ ] Les données publiques se lisent sans compte
+#   Toute requête s'exécute dans un projet, au nom de quelqu'un, même sur des données publiques.
+
+# %% [markdown] exercice="tester-le-garde-fou" titre="Tester la panne et le journal" difficulte=3 minutes=8
+# `controle_cout` fait deux autres promesses, que rien ne teste encore :
+#
+# 1. si `estimer` lève une exception, il renvoie un refus ;
+# 2. il **ajoute** chaque estimation à la liste `estimations` de l'état, même s'il refuse la requête.
+#
+# Complétez `test_promesses`. La validation lui passera un vrai `monkeypatch`, et des modules
+# `analyste` corrects ou cassés.
+
+# %% depart=true
+from types import SimpleNamespace
+
+
+def test_promesses(analyste, monkeypatch):
+    outil, contexte = SimpleNamespace(name="execute_sql"), SimpleNamespace(state={})
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Comment faire échouer `estimer` ?"
+# Définissez dans le test une fonction qui lève `ConnectionError`, et mettez-la à sa place. Vous pouvez
+# appeler `monkeypatch.setattr` plusieurs fois dans un même test.
+
+# %% [markdown] indice="La version qui écrase le journal passe encore"
+# Après un seul appel, ajouter et écraser donnent la même liste. Il en faut deux, avec le même contexte.
+
+# %% solution=true
+from types import SimpleNamespace
+
+
+def test_promesses(analyste, monkeypatch):
+    outil, contexte = SimpleNamespace(name="execute_sql"), SimpleNamespace(state={})
+    legere = {"type": "SELECT", "octets": 1_000, "tables": []}
+    lourde = legere | {"octets": 10**15}
+    monkeypatch.setattr(analyste, "estimer", {"légère": legere, "lourde": lourde}.get)
+    analyste.controle_cout(outil, {"query": "légère"}, contexte)
+    analyste.controle_cout(outil, {"query": "lourde"}, contexte)
+    assert contexte.state.get("estimations") == [legere, lourde]
+
+    def en_panne(requete):
+        raise ConnectionError("réseau coupé")
+
+    monkeypatch.setattr(analyste, "estimer", en_panne)
+    refus = analyste.controle_cout(outil, {"query": "légère"}, contexte)
+    assert refus and refus["status"] == "ERROR"
+
+
+# %% [markdown]
+# ## 3. L'évaluateur
+#
+# Les tests ne disent pas si le SQL du modèle répond à la question. Reprenons l'évaluation par
+# l'exécution de la leçon 11, avec six questions et leurs requêtes de référence.
+
+# %%
+import json
+
+QUESTIONS = json.loads(donnees("evaluation_analyste.json").read_bytes())["questions"]
+QUESTIONS[3]
+
+# %% [markdown]
+# La cellule repliée définit une version plus fine de `meme_resultat`, qui cherche chaque colonne
+# attendue parmi les colonnes obtenues. Elle tolère ainsi une colonne en plus, et sait exiger l'ordre
+# d'un classement.
+
+# %% replie=true devoile=["premier-meme-resultat"]
+# Rappel : meme_resultat, dans sa version complète
+import math
+from contextlib import suppress
+from decimal import Decimal
+from itertools import product
+from typing import Any
+
+from solutions.agents.analyste.evaluer import meme_valeur, memes_lignes, meme_resultat
+
+# %%
+podium = [{"nom": "Jeans", "ca": 9.0}, {"nom": "Swim", "ca": 4.0}]
+a_l_envers = [{"total": 4, "rang": 2, "c": "Swim"}, {"total": 9, "rang": 1, "c": "Jeans"}]
+
+assert meme_resultat(podium, a_l_envers)
+assert not meme_resultat(podium, a_l_envers, classement=True)
+
+# %% [markdown]
+# L'évaluateur ne lit pas la phrase de l'agent. Il juge le **dernier résultat réussi** d'`execute_sql`,
+# et le compare à la référence, recalculée sous le même plafond.
+
+# %%
+from google.cloud import bigquery
+
+from atelier.execution import Trace
+from solutions.agents.analyste.evaluer import executer, motif_d_echec
+
+# %% [markdown]
+# Il reste à poser les questions. `demander` est un paramètre, pour que nous puissions en essayer une
+# version moins prudente.
+
+# %%
+from collections.abc import Awaitable, Callable
+
+from google.adk.agents import Agent
+
+from solutions.agents.analyste.evaluer import demander, evaluer
+
+# %% [markdown]
+# ## 4. Trois passages
+#
+# Tout ce qui suit est **mis en scène**, et ne dit rien de Gemini. L'agent emploie la vraie classe
+# `Gemini` d'ADK, mais elle parle à un simulateur local, derrière lequel répond le faux modèle. Une
+# question sur deux y rencontre une panne. Les notes, elles, sortent bien de l'évaluateur.
+
+# %%
+from google.adk.models import Gemini
+
+from atelier.modeles.gemini_local import GeminiLocal
+
+
+async def passer(consigne: str, demander, relances=None) -> list[dict]:
+    async def avec_pannes(agent, question):
+        if question in [cas["question"] for cas in QUESTIONS[1::2]]:
+            service.programmer("429")
+        return await demander(agent, question)
+
+    with GeminiLocal() as service:
+        acces = {"api_key": service.cle, "enterprise": False}
+        modele = Gemini(
+            model=service.NOM, base_url=service.url, client_kwargs=acces, retry_options=relances
+        )
+        agent = root_agent.clone({"model": modele, "instruction": consigne})
+        notes = await evaluer(agent, QUESTIONS, avec_pannes)
+    print("Statuts HTTP du modèle :", *service.statuts)
+    return notes
+
+
+# %% [markdown]
+# ### Premier passage
+#
+# L'agent n'a que sa `CONSIGNE` de base. Et pour que l'évaluation aille au bout quoi qu'il arrive, nous
+# l'interrogeons avec `essayer`, qui ne lève jamais d'exception.
+
+
+# %%
+async def demander_sans_lever(agent, question):
+    return await Conversation(agent).essayer(question)
+
+
+premier = await passer(CONSIGNE, demander_sans_lever)
+
+# %% [markdown]
+# Trois sur six. Faut-il récrire la consigne, ou changer de modèle ? Ne corrigez rien avant d'avoir lu
+# la trace d'un échec.
+
+# %%
+premier[1]["trace"]
+
+# %% [markdown]
+# Le modèle n'a pas mal répondu : il n'a pas répondu. L'erreur **429** signale un quota épuisé, et notre
+# évaluateur a compté cette panne comme une faute. Il y a deux choses à réparer.
+#
+# D'abord l'évaluateur. Sans réponse finale, il doit s'arrêter plutôt que publier une note fausse :
+# c'est ce que fait `demander`, qui passe par `dire`.
+
+# %%
+from atelier import TourEchoue
+
+try:
+    await passer(CONSIGNE, demander)
+except TourEchoue as erreur:
+    print("Pas de note.", erreur)
+
+# %% [markdown]
+# ### Deuxième passage
+#
+# Ensuite le modèle. Les statuts du premier passage montrent que rien n'a été retenté : ADK ne le fait
+# que si on lui donne des `retry_options`. Le délai double alors à chaque essai, augmenté d'une part de
+# hasard, `jitter`. Le nôtre est minuscule ; face à un vrai quota, comptez en secondes.
+
+# %%
+from google.genai import types
+
+RELANCES = types.HttpRetryOptions(attempts=4, initial_delay=0.01, jitter=0.01)
+deuxieme = await passer(CONSIGNE, demander, RELANCES)
+
+# %% [markdown]
+# Chaque 429 est maintenant suivi d'un 200. Restent deux échecs, que les pannes cachaient. Lisez leurs
+# traces, et cherchez ce qui ne va pas avant de continuer.
+
+# %%
+deuxieme[1]["trace"]
+
+# %%
+deuxieme[5]["trace"]
+
+# %% [markdown] quiz="juste-sans-requete"
+# « Il y a 10 centres de distribution » : c'est exact. Pourquoi l'évaluateur compte-t-il un échec ?
+#
+# - [x] Il n'a aucun résultat de requête à comparer
+#   Le modèle a lu `numRows` dans la fiche de la table. Or l'évaluateur ne juge que les résultats
+#   d'`execute_sql` : sans requête, il ne peut pas distinguer un chiffre lu d'un chiffre inventé.
+# - [ ] La phrase diffère de celle de la référence
+#   La référence est une requête, et la phrase de l'agent n'est jamais comparée à rien.
+# - [ ] Le garde-fou a refusé l'appel à `get_table_info`
+#   Cette table est permise, et la trace montre bien sa fiche.
+# - [ ] La relance a fait perdre le résultat de l'outil
+#   La relance a lieu dans le client HTTP. Le reste du tour n'en sait rien.
+
+# %% [markdown]
+# ### Troisième passage
+#
+# Dans la seconde trace, la bonne requête est suivie d'une vérification, et c'est elle qui a été jugée.
+# Les deux réponses étaient donc justes, mais invérifiables. Nous pourrions assouplir l'évaluateur ; il
+# accepterait alors un agent qui tente dix requêtes au hasard. Donnons plutôt sa règle du jeu au modèle.
+
+# %%
+print(METHODE)
+troisieme = await passer(CONSIGNE + METHODE, demander, RELANCES)
+
+# %%
+passages = {"Sans relances": premier, "Avec relances": deuxieme, "Et deux règles": troisieme}
+scores = {nom: sum(note["bon"] for note in notes) for nom, notes in passages.items()}
+assert list(scores.values()) == [3, 4, 6]
+barres(scores, "Trois passages mis en scène", "questions réussies, sur 6")
+
+# %% [markdown]
+# De trois à six, sans changer de modèle. Une note ne dit pas ce qu'il faut corriger : les traces, si.
+
+# %% [markdown] exercice="octets-par-question" titre="Juste, et à quel prix ?" difficulte=2 minutes=5
+# Un agent qui trouve la réponse après dix requêtes lourdes ne mérite pas la même note. Écrivez
+# `juger(attendu, obtenu, etat)`, qui renvoie le couple `(bon, octets)`.
+#
+# - `octets` est la somme des `octets` de `etat["estimations"]`. Cette clé peut être absente.
+# - `bon` est vrai si les deux listes de lignes donnent le même résultat, au sens de `meme_resultat`,
+#   et si `octets` ne dépasse pas 100 000 000.
+
+
+# %% depart=true
+def juger(attendu: list[dict], obtenu: list[dict], etat: dict) -> tuple[bool, int]:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="J'obtiens `KeyError`"
+# Un agent qui n'a lancé aucune requête n'a pas d'estimations : donnez à `get` une liste vide par défaut.
+
+# %% [markdown] indice="Un résultat juste est compté faux"
+# `==` tient compte du nom des colonnes et de l'ordre des lignes. Vérifiez aussi la limite : à
+# 100 000 000 tout rond, elle n'est pas dépassée.
+
+
+# %% solution=true
+def juger(attendu: list[dict], obtenu: list[dict], etat: dict) -> tuple[bool, int]:
+    octets = sum(estimation["octets"] for estimation in etat.get("estimations", []))
+    return meme_resultat(attendu, obtenu) and octets <= 100_000_000, octets
+
+
+# %% [markdown] exercice="diagnostiquer-un-echec" titre="Trier les échecs" difficulte=2 minutes=6
+# Avec deux cents questions, vous ne lirez pas toutes les traces. Écrivez `diagnostiquer(attendu,
+# trace)`, qui renvoie le **premier** de ces diagnostics qui s'applique :
+#
+# | Diagnostic | Quand |
+# |---|---|
+# | `"panne"` | `trace.erreur` n'est pas vide |
+# | `"sans requête"` | aucun élément de `trace.resultats` n'a de clé `rows` |
+# | `"juste"` | le dernier qui en a une donne le résultat attendu |
+# | `"requête en trop"` | un autre, avant lui, le donnait |
+# | `"faux"` | dans tous les autres cas |
+
+
+# %% depart=true
+def diagnostiquer(attendu: list[dict], trace: Trace) -> str:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="J'obtiens `KeyError` sur `rows`"
+# Un refus ou la fiche d'une table n'ont pas de lignes. Commencez par ne garder que les résultats qui en
+# ont.
+
+# %% [markdown] indice="Une requête sans résultat passe pour « sans requête »"
+# Une liste `rows` vide est un résultat. Testez la présence de la clé, et non sa valeur.
+
+
+# %% solution=true
+def diagnostiquer(attendu: list[dict], trace: Trace) -> str:
+    if trace.erreur:
+        return "panne"
+    justes = [meme_resultat(attendu, r["rows"]) for r in trace.resultats if "rows" in r]
+    if not justes:
+        return "sans requête"
+    if justes[-1]:
+        return "juste"
+    return "requête en trop" if any(justes) else "faux"
+
+
+# %% [markdown]
+# ## Ce qui casse en production
+#
+# **Une bonne requête n'empêche pas une phrase fausse.** L'évaluateur ne lit pas la réponse : ce script
+# obtient la note maximale.
+
+# %%
+from atelier import ModeleScripte, appel
+
+script = [appel("execute_sql", query=QUESTIONS[1]["reference"]), "Il y a 400 centres."]
+[note] = await evaluer(root_agent.clone({"model": ModeleScripte(script)}), QUESTIONS[1:2])
+assert note["bon"]
+note["trace"].reponse
+
+# %% [markdown]
+# **Six sur six, sur les questions qui ont servi à corriger la consigne, ne promet rien.** Gardez des
+# questions que vous ne regardez qu'à la fin, et répétez les passages : un vrai modèle varie.
+#
+# **Le faux modèle ne mesure que votre code.** La cellule suivante évalue Gemini, par Vertex AI, sur le
+# vrai BigQuery. Il lui faut :
+#
+# - un projet Google Cloud avec facturation, où les API BigQuery et Vertex AI sont activées ;
+# - vos identifiants, par `gcloud auth application-default login` ;
+# - dans `.env`, `GOOGLE_CLOUD_PROJECT` et `ATELIER_EVALUATION_REELLE=oui`, sans `ATELIER_BIGQUERY`.
+#
+# **Elle peut vous être facturée.** Prévoyez une vingtaine d'appels au modèle, de quelques milliers de
+# jetons chacun, et une douzaine de requêtes, de 60 Mo au plus chacune. Les tarifs sont sur les pages de
+# [Vertex AI](https://cloud.google.com/vertex-ai/generative-ai/pricing) et de
+# [BigQuery](https://cloud.google.com/bigquery/pricing).
+
+# %% tags=["service-reel"]
+if service_reel(
+    "un projet Google Cloud facturé", "GOOGLE_CLOUD_PROJECT", "ATELIER_EVALUATION_REELLE"
+):
+    import runpy
+    from unittest.mock import patch
+
+    with patch.dict(os.environ, ATELIER_BIGQUERY=""):  # le simulateur revient à la sortie du bloc
+        reel = runpy.run_path(str(DOSSIER / "analyste.py"))
+        assert reel["IDENTIFIANTS"] is None, "Retirez ATELIER_BIGQUERY du fichier .env."
+        gemini = Gemini(
+            model="gemini-3.5-flash",
+            client_kwargs={"enterprise": True, "project": reel["PROJET"], "location": "global"},
+            retry_options=types.HttpRetryOptions(attempts=6, initial_delay=2),
+        )
+        with patch("__main__.client", reel["client"]):
+            await evaluer(reel["root_agent"].clone({"model": gemini}), QUESTIONS)
+
+# %% [markdown]
+# Hors du notebook, `python solutions/agents/analyste/evaluer.py` pose les mêmes questions au modèle de
+# votre choix, puis lui tend deux pièges. Son code de sortie peut arrêter une livraison.
+#
+# ## Je sais faire
+#
+# - Tester une règle sur des estimations inventées, et un garde-fou avec `monkeypatch`.
+# - Prouver qu'un refus n'exécute rien, et qu'un test attrape un code cassé.
+# - Distinguer une panne d'une mauvaise réponse, et régler `retry_options`.
+# - Passer d'une note à ses traces, et des traces à une règle de la consigne.
+
+# %%
+bilan("13")

@@ -1,0 +1,27 @@
+# %% faux="['vide']"
+def diagnostiquer(attendu, trace):
+    justes = [meme_resultat(attendu, r["rows"]) for r in trace.resultats if r.get("rows")]
+    if trace.erreur or not justes:
+        return "panne" if trace.erreur else "sans requête"
+    return "juste" if justes[-1] else "requête en trop" if any(justes) else "faux"
+
+
+# %% faux="aucune réponse finale"
+def diagnostiquer(attendu, trace):
+    justes = [meme_resultat(attendu, r["rows"]) for r in trace.resultats if "rows" in r]
+    if not justes:
+        return "panne" if trace.erreur else "sans requête"
+    return "juste" if justes[-1] else "requête en trop" if any(justes) else "faux"
+
+
+# %% juste="en un seul parcours"
+def diagnostiquer(attendu, trace):
+    diagnostic = "sans requête"
+    for resultat in trace.resultats:
+        if resultat.get("status") != "SUCCESS":
+            continue
+        if meme_resultat(attendu, resultat["rows"]):
+            diagnostic = "juste"
+        else:
+            diagnostic = "faux" if diagnostic in ("sans requête", "faux") else "requête en trop"
+    return "panne" if trace.erreur else diagnostic
