@@ -21,10 +21,10 @@ def reutilisable():
     """Vrai si .venv est sain. Déplacé, ses commandes viseraient encore son ancien dossier."""
     pip = [os.path.join(RACINE, PROGRAMMES, "pip"), "--version"]
     try:
-        reponse = subprocess.check_output(pip, stderr=subprocess.STDOUT)
+        subprocess.check_output(pip, stderr=subprocess.STDOUT)
     except (OSError, subprocess.CalledProcessError):
         return False
-    return ("(python %d.%d)" % sys.version_info[:2]).encode() in reponse
+    return True
 
 
 def main():

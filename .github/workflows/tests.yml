@@ -1,0 +1,60 @@
+name: Tests
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  schedule:
+    - cron: "17 5 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  NO_GCE_CHECK: "true"
+
+jobs:
+  tests:
+    name: Python ${{ matrix.python }}
+    if: github.event_name != 'schedule'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.15"]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+          cache: pip
+      - run: make installer
+      - name: Aucun notebook n'est périmé ni retouché
+        run: .venv/bin/atelier generer --verifier --strict
+      - run: make test
+
+  derive:
+    name: Dernière version d'ADK
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: make installer
+      - name: Remplacer les versions épinglées d'ADK par les dernières
+        run: |
+          .venv/bin/pip install --upgrade "google-adk[a2a,mcp,openai]" google-genai
+          .venv/bin/pip freeze | grep -E '^google-(adk|genai)==' >> "$GITHUB_STEP_SUMMARY"
+      - run: make test
+      - name: Signaler la dérive
+        if: failure()
+        run: echo "::warning::Le cours ne passe plus avec le dernier ADK. Les versions épinglées ne changent pas."

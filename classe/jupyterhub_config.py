@@ -1,0 +1,87 @@
+"""Un JupyterHub pour une classe, sur un serveur Linux : un compte Unix par étudiant.
+
+ATELIER_DEPOT   le dépôt git que tirent les étudiants (obligatoire)
+ATELIER_GROUPE  le groupe Unix dont les membres peuvent se connecter (« atelier »)
+ATELIER_LECON   le notebook qui s'ouvre à la connexion (« 00_prise_en_main »)
+"""
+
+import os
+import pwd
+import runpy
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from atelier.cli.ouvrir import CONFIGURATION
+
+c = get_config()  # noqa: F821
+ICI, PREFIXE = Path(__file__).resolve().parent, Path(sys.prefix)
+DEPOT = os.environ.get("ATELIER_DEPOT") or sys.exit(
+    "Indiquez dans ATELIER_DEPOT le dépôt git du cours, par exemple /srv/atelier/cours.git."
+)
+
+# Le hub n'écoute qu'en local : placez devant lui un serveur qui parle HTTPS.
+c.JupyterHub.bind_url = "http://127.0.0.1:8000"
+c.ConfigurableHTTPProxy.command = [str(PREFIXE / "bin" / "configurable-http-proxy")]
+c.JupyterHub.authenticator_class = "pam"
+c.PAMAuthenticator.allowed_groups = {os.environ.get("ATELIER_GROUPE", "atelier")}
+# Retirer un étudiant du groupe doit suffire à lui fermer le hub.
+c.Authenticator.allow_existing_users = False
+
+
+def fermer_le_dossier(serveur: Any) -> None:
+    """Debian crée des dossiers personnels que tous peuvent lire, copies et `.env` compris."""
+    Path(pwd.getpwnam(serveur.user.name).pw_dir).chmod(0o700)
+
+
+def regler_git() -> Path:
+    """nbgitpuller fusionne avec git, ligne à ligne : notre pilote le fait cellule par cellule."""
+    fichier = ICI / "gitconfig"
+    pilote = f"{shlex.quote(sys.executable)} -m atelier.installation.fusion %O %A %B"
+    fichier.write_text("[include]\n\tpath = /etc/gitconfig\n", encoding="utf-8")
+    for cle, valeur in {
+        "core.attributesFile": str(ICI / "gitattributes"),
+        "merge.atelier.driver": pilote,
+        "safe.directory": DEPOT.removeprefix("file://"),
+    }.items():
+        subprocess.run(["git", "config", "--file", fichier, cle, valeur], check=True)
+    fichier.chmod(0o644)
+    return fichier
+
+
+c.Spawner.pre_spawn_hook = fermer_le_dossier
+c.Spawner.cmd = [str(PREFIXE / "bin" / "jupyterhub-singleuser")]
+c.Spawner.default_url = runpy.run_path(str(ICI / "lien.py"))["tirage"](
+    DEPOT, os.environ.get("ATELIER_LECON", "00_prise_en_main")
+)
+c.Spawner.http_timeout = c.Spawner.start_timeout = 180  # toute la classe arrive à la même minute
+c.Spawner.environment = {
+    "PATH": f"{PREFIXE / 'bin'}:/usr/local/bin:/usr/bin:/bin",
+    "LANG": "C.UTF-8",
+    "JUPYTER_CONFIG_PATH": str(CONFIGURATION),
+    "JUPYTER_PREFER_ENV_PATH": "1",
+    "GIT_CONFIG_SYSTEM": str(regler_git()),
+    "ATELIER_CACHE": str(PREFIXE / "cache"),
+    "NO_GCE_CHECK": "true",
+}
+# Chaque leçon ouverte garde un noyau, même une fois son onglet fermé : c'est là que va la mémoire.
+c.Spawner.args = [
+    "--MappingKernelManager.cull_idle_timeout=1800",
+    "--LabApp.extension_manager=readonly",
+]
+
+c.JupyterHub.services = [
+    {
+        "name": "veille",
+        "command": [sys.executable, "-m", "jupyterhub_idle_culler", "--timeout=7200"],
+    }
+]
+c.JupyterHub.load_roles = [
+    {
+        "name": "veille",
+        "scopes": ["list:users", "read:users:activity", "read:servers", "delete:servers"],
+        "services": ["veille"],
+    }
+]
