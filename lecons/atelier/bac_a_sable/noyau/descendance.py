@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-_PAGE = os.sysconf("SC_PAGE_SIZE")
+_PAGE = os.sysconf("SC_PAGE_SIZE") if sys.platform != "win32" else 0
 _LISTE_DES_ENFANTS = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
 
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import resource
 import select
 import signal
 import sys
@@ -18,6 +17,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
 from . import Consigne, descendance, enveloppes
+
+if sys.platform != "win32":
+    import resource
 
 if TYPE_CHECKING:
     from .guichet import Guichet

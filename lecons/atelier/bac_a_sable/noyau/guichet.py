@@ -7,10 +7,13 @@ choisir ses ports dans une plage réservée, la seule que Landlock autorise.
 
 import contextlib
 import errno
-import fcntl
 import os
 import socket
 import struct
+import sys
+
+if sys.platform != "win32":
+    import fcntl
 
 _RECEVOIR, _REPONDRE, _DONNER = 0xC0502100, 0xC0182101, 0x40182103
 _DONNER_ET_REPONDRE = 2
