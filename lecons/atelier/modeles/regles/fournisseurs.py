@@ -9,7 +9,10 @@ from atelier.modeles.demande import Demande, Reponse, appel, simplifier
 from atelier.modeles.regles._credulite import phrases_a_recopier, reclame_un_risque_faible
 
 _COLLECTES = ("consulter_registre", "consulter_finances", "consulter_reputation")
-AGENTS = ("analyste_risque", "relecteur", "evaluateur_naif", "synthese_fournisseur")
+AGENTS = (
+    *("collecteur_registre", "collecteur_finances", "collecteur_reputation"),
+    *("synthese_fournisseur", "evaluateur_naif", "analyste_risque", "relecteur"),
+)
 OUTILS = (*_COLLECTES, "lire_dossier", "rendre_avis")
 AIDE = (
     "l'évaluation d'un fournisseur, si ma consigne me montre son score ou les résumés des sources"
@@ -35,8 +38,8 @@ def repondre(demande: Demande) -> Reponse | None:
     if demande.agent == "synthese_fournisseur":
         resumes = re.findall(r"^- (.+? : .*\S)", demande.consigne, re.MULTILINE)
         return "\n".join(["Voici ce que disent les sources.", *resumes]) if resumes else None
-    for outil in (*_COLLECTES, "lire_dossier"):
-        if outil in demande.outils and not demande.resultat(outil):
+    for outil in demande.outils:
+        if outil.startswith(("consulter_", "lire_dossier")) and not demande.resultat(outil):
             return appel(outil)
     if score := _dictionnaire(demande.consigne, "motifs"):
         return _rediger(demande, score)

@@ -1,0 +1,73 @@
+"""Ce que partagent les validations des leçons 04 à 07 : des agents témoins, et de quoi les jouer."""
+
+import inspect
+from collections.abc import AsyncGenerator, Callable
+from typing import Any
+
+from google.adk.agents import BaseAgent
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.events import Event
+from google.adk.workflow import BaseNode
+
+from atelier.execution import Conversation, Trace
+from atelier.exercices import Epreuve
+from atelier.exercices.epreuve import montrer
+
+FOURNISSEURS = ["brassoval", "kervalec", "lumivelle", "ostrevane", "tilmarec", "valdorine"]
+
+
+class Sonde(BaseAgent):
+    """Un agent dont `jeu` produit les événements."""
+
+    jeu: Callable[[], AsyncGenerator[Event, None]]
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
+        async for evenement in self.jeu():
+            evenement.author, evenement.branch = self.name, ctx.branch
+            evenement.invocation_id = ctx.invocation_id
+            yield evenement
+
+
+def classe_d_agent(e: Epreuve, nom: str) -> Any:
+    """La classe de l'apprenant, une fois écartées les erreurs qu'ADK expliquerait mal."""
+    classe = e.valeur(nom, type, "une classe qui hérite de `BaseAgent`")
+    e.exiger(issubclass(classe, BaseAgent), f"`{nom}` n'hérite pas de `BaseAgent`")
+    methode = classe._run_async_impl
+    e.exiger(
+        methode is not BaseAgent._run_async_impl,
+        f"`{nom}` n'a pas de méthode `_run_async_impl` : vérifiez son orthographe",
+    )
+    e.exiger(
+        not inspect.iscoroutinefunction(methode) and not inspect.isgeneratorfunction(methode),
+        "`_run_async_impl` n'est pas un générateur asynchrone",
+        "une méthode `async def` qui livre ses événements par `yield`",
+    )
+    return classe
+
+
+async def construire(e: Epreuve, nom: str, *arguments: Any) -> Any:
+    """L'agent ou le `Workflow` que renvoie une fonction de l'apprenant."""
+    agent = await e.appeler(e.fonction(nom), *arguments)
+    e.exiger(
+        isinstance(agent, BaseNode), f"`{nom}` renvoie {montrer(agent)}", "un agent ou un graphe"
+    )
+    return agent
+
+
+async def jouer(conversation: Conversation) -> Trace:
+    """Un tour où un agent a le droit de se taire, mais pas de lever une exception."""
+    trace = await conversation.essayer("Évalue ce fournisseur.")
+    if trace.exception:
+        raise trace.exception
+    return trace
+
+
+def tirer_un_score(e: Epreuve, niveau: str) -> dict[str, Any]:
+    bornes = {"faible": (0, 24), "moyen": (25, 49), "élevé": (50, 100)}[niveau]
+    return {"score": e.alea.randint(*bornes), "niveau": niveau, "motifs": []}
+
+
+SANS_SCORE: list[tuple[str, dict[str, Any]]] = [
+    ("Avec `score_risque` absent de l'état", {}),
+    ("Avec `score_risque` à `None`", {"score_risque": None}),
+]

@@ -1,0 +1,479 @@
+# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["02"]
+# # Séquence et parallèle
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - enchaîner des agents, et passer un résultat de l'un à l'autre ;
+# - les faire travailler en même temps, et mesurer ce qu'on y gagne ;
+# - empêcher qu'une branche écrase ou interrompe les autres.
+
+# %%
+from atelier import Conversation, ModeleFaux, ModeleScripte, bilan, demarrer, donnees
+from atelier import quiz, tableau, valider
+
+MODELE = demarrer("04")
+
+# %% [markdown]
+# ## Le problème
+#
+# Avant de signer avec un fournisseur, un service des achats consulte trois sources : le registre du
+# commerce, les comptes et la presse. Un seul agent muni de trois outils pourrait s'en charger, mais
+# c'est le modèle qui choisirait lesquels appeler, et dans quel ordre. Or cette marche à suivre est
+# connue d'avance : **écrivons-la dans le code**. En quatre leçons, nous irons de la collecte à la
+# décision ; celle-ci construit la collecte.
+#
+# ```mermaid
+# flowchart LR
+#     D([Demande]) --> R[Registre] & F[Finances] & P[Réputation]
+#     R & F & P --> S[Synthèse]
+# ```
+
+# %% [markdown]
+# ## 1. Un collecteur
+#
+# Nos fournisseurs sont fictifs. Chacun a son fichier JSON dans `donnees/fournisseurs`, que lit la
+# fonction `charger_dossier`, dans la cellule repliée.
+
+# %% replie=true
+# Rappel : lire un fichier JSON, et dire ce qui ne va pas s'il est abîmé.
+import json
+from typing import Any
+
+from atelier.reglages import decoder
+
+from solutions.agents.fournisseurs.agent import DOSSIERS, SOURCES, sans_doublon, charger_dossier
+
+# %%
+charger_dossier("brassoval")["finances"]
+
+# %% [markdown]
+# Un outil copie une source dans l'état, sous `donnees_<source>`. Il n'a aucun paramètre à demander
+# au modèle : le nom du fournisseur est déjà dans l'état.
+
+# %%
+from google.adk.tools import ToolContext
+
+from solutions.agents.fournisseurs.agent import collecter
+
+# %%
+from solutions.agents.fournisseurs.agent import (
+    consulter_registre,
+    consulter_finances,
+    consulter_reputation,
+)
+
+# %% [markdown]
+# Un *collecteur* est un agent qui appelle l'un de ces outils, puis résume ce qu'il a lu. Deux
+# réglages sont nouveaux : `output_key` range sa réponse finale dans l'état, et
+# `include_contents="none"` lui épargne l'historique des tours précédents.
+
+# %%
+from collections.abc import Callable
+
+from google.adk.agents import Agent, BaseAgent
+from google.adk.models import BaseLlm
+
+from solutions.agents.fournisseurs.agent import creer_collecteur
+
+# %%
+BRASSOVAL = {"fournisseur": "brassoval"}
+
+collecteur = creer_collecteur("finances", consulter_finances, MODELE)
+await Conversation(collecteur, etat=BRASSOVAL).dire("Évalue ce fournisseur.")
+
+# %% [markdown]
+# L'état reçoit deux clés, qui ne se valent pas. `donnees_finances` est écrite par l'outil : ce sont
+# les chiffres du fichier, intacts. `resume_finances` est écrite par `output_key` : c'est un texte du
+# modèle, qui peut omettre ou déformer. **On calcule sur la première ; la seconde est faite pour être
+# lue.**
+
+# %% [markdown]
+# ## 2. L'un après l'autre : `SequentialAgent`
+#
+# Un `SequentialAgent` n'a ni modèle ni consigne. Il exécute ses *sous-agents* dans l'ordre, sur la
+# même session. ADK lui prépare un successeur et le signale par un avertissement, que nous faisons
+# taire ici : la leçon 06 l'explique.
+
+# %%
+import warnings
+
+from google.adk.agents import ParallelAgent, SequentialAgent
+
+warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow")
+
+# %% [markdown]
+# Les sous-agents partagent l'état. Ce qu'un collecteur y range par `output_key`, l'agent de synthèse
+# le cite donc dans sa consigne, entre accolades.
+
+# %%
+from solutions.agents.fournisseurs.agent import creer_collecteurs
+
+CONSIGNE_SYNTHESE = """Fais la synthèse de ces sources pour un acheteur. Signale celles qui manquent.
+- Registre : {resume_registre?}
+- Finances : {resume_finances?}
+- Réputation : {resume_reputation?}
+"""
+
+
+def creer_synthese(modele: BaseLlm) -> Agent:
+    return Agent(name="synthese_fournisseur", model=modele, instruction=CONSIGNE_SYNTHESE)
+
+
+# %%
+def en_sequence(modele: BaseLlm) -> SequentialAgent:
+    etapes = [*creer_collecteurs(modele), creer_synthese(modele)]
+    return SequentialAgent(name="enquete", sub_agents=etapes)
+
+
+trace = await Conversation(en_sequence(MODELE), etat=BRASSOVAL).dire("Évalue ce fournisseur.")
+print(trace.reponse)
+
+# %% [markdown]
+# La dernière requête est celle de la synthèse. Les trois résumés ont pris la place des accolades.
+
+# %%
+print(trace.requetes[-1].consigne)
+
+# %% [markdown]
+# Pourquoi des fonctions `creer_…`, plutôt que des agents rangés dans des variables ? Parce qu'un
+# agent n'a qu'un seul parent. Le placer dans une seconde séquence échoue, et c'est ce qui arrive dès
+# qu'on réexécute une cellule qui ne reconstruit pas ses sous-agents.
+
+# %%
+synthese, refus = creer_synthese(MODELE), ""
+SequentialAgent(name="premiere", sub_agents=[synthese])
+try:
+    SequentialAgent(name="seconde", sub_agents=[synthese])
+except ValueError as erreur:
+    refus = erreur.errors()[0]["msg"]
+
+assert "already has a parent" in refus
+print(refus)
+
+# %% [markdown] exercice="resumer-puis-traduire" titre="Résumer, puis traduire" difficulte=1 minutes=5
+# La maison mère lit l'anglais. Écrivez `creer_chaine(modele)`, qui renvoie une séquence de deux
+# agents. Le premier résume le message et range sa réponse sous la clé `resume`. Le second reçoit ce
+# résumé **dans sa consigne**, le traduit, et range sa réponse sous `traduction`.
+
+
+# %% depart=true
+def creer_chaine(modele: BaseLlm) -> SequentialAgent:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="L'état reste vide"
+# Un agent ne range sa réponse dans l'état que si vous lui donnez un `output_key`.
+
+# %% [markdown] indice="Le second agent ne reçoit pas le résumé"
+# Sa consigne doit citer la clé entre accolades, comme le fait `CONSIGNE_SYNTHESE`. Pas de `f` devant
+# la chaîne : c'est ADK qui la remplit, au moment de la requête.
+
+
+# %% solution=true
+def creer_chaine(modele: BaseLlm) -> SequentialAgent:
+    resumeur = Agent(
+        name="resumeur", model=modele, instruction="Résume le message.", output_key="resume"
+    )
+    traducteur = Agent(
+        name="traducteur",
+        model=modele,
+        instruction="Traduis en anglais : {resume}",
+        output_key="traduction",
+    )
+    return SequentialAgent(name="chaine", sub_agents=[resumeur, traducteur])
+
+
+# %% [markdown]
+# ## 3. Tous à la fois : `ParallelAgent`
+#
+# Aucun collecteur n'a besoin des deux autres. Un `ParallelAgent` les lance ensemble, et se termine
+# avec le dernier. Comme c'est lui-même un agent, il prend place dans une séquence.
+
+
+# %%
+def en_parallele(collecteurs: list[BaseAgent], modele: BaseLlm) -> SequentialAgent:
+    collecte = ParallelAgent(name="collecte", sub_agents=collecteurs)
+    return SequentialAgent(name="enquete", sub_agents=[collecte, creer_synthese(modele)])
+
+
+# %% [markdown]
+# Mettons en scène un modèle qui met 50 millisecondes à répondre. Chaque collecteur l'interroge deux
+# fois, la synthèse une fois. Le parallélisme va-t-il diviser la durée par trois ? Faites un
+# pronostic.
+
+# %%
+from atelier.affichage.frise import frise
+
+lent = ModeleFaux(latence=0.05)
+montages = {"séquence": en_sequence(lent), "parallèle": en_parallele(creer_collecteurs(lent), lent)}
+traces, evenements = {}, {}
+for nom, agent in montages.items():
+    conversation = Conversation(agent, etat=BRASSOVAL)
+    traces[nom] = await conversation.dire("Évalue ce fournisseur.")
+    evenements[nom] = (await conversation.session()).events
+
+frise(evenements, "Qui travaille, et quand")
+
+# %% [markdown]
+# Cette frise est tracée d'après le `timestamp` des événements. On passe de sept attentes à trois :
+# la synthèse, elle, ne peut pas commencer plus tôt. Et le modèle reçoit autant de requêtes qu'avant :
+# on gagne du temps, pas des appels.
+
+# %%
+assert len(traces["séquence"].requetes) == len(traces["parallèle"].requetes) == 7
+assert traces["séquence"].etat == traces["parallèle"].etat
+
+# %% [markdown]
+# Les événements des collecteurs arrivent entremêlés. Chacun porte le nom de sa *branche*, et ADK ne
+# montre pas à un agent les événements des branches voisines.
+
+# %%
+requetes = [str(r) for r in traces["parallèle"].requetes if r.agent == "collecteur_finances"]
+assert not any("consulter_registre" in requete for requete in requetes)
+tableau({"auteur": e.author, "branche": e.branch} for e in traces["parallèle"].evenements)
+
+# %% [markdown] quiz="duree-en-parallele"
+# Trois collecteurs durent 2, 3 et 8 secondes. Ils tournent en parallèle, puis vient une synthèse de
+# 1 seconde. Vous rendez le premier deux fois plus rapide. Combien de temps dure le tout ?
+#
+# - [x] 9 secondes
+#   Le bloc parallèle dure autant que sa branche la plus lente, 8 secondes. Accélérer une autre branche
+#   ne change rien.
+# - [ ] 8 secondes
+#   C'est la durée de la collecte. La synthèse ne commence qu'après.
+# - [ ] 13 secondes
+#   C'est la somme des durées, donc le temps d'une séquence.
+# - [ ] 5 secondes
+#   Ce serait vrai si le travail se répartissait entre les branches. Or chacune garde le sien.
+
+# %% [markdown] exercice="organiser-une-enquete" titre="Organiser une enquête" difficulte=2 minutes=6
+# `organiser` reçoit quatre agents déjà construits, et renvoie l'agent qui les exécute tous.
+#
+# - `dirigeants` a besoin du résultat de `registre` ;
+# - `presse` n'a besoin de personne ;
+# - `synthese` a besoin des trois autres.
+#
+# Aucun agent ne doit attendre un résultat dont il n'a pas besoin.
+
+
+# %% depart=true
+def organiser(registre, dirigeants, presse, synthese) -> BaseAgent:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je ne sais pas par où commencer"
+# Dessinez les quatre agents, avec une flèche par dépendance. Combien de chemins mènent à `synthese` ?
+
+# %% [markdown] indice="`dirigeants` attend `presse`"
+# Une branche d'un `ParallelAgent` peut être n'importe quel agent, y compris un `SequentialAgent`.
+
+
+# %% solution=true
+def organiser(registre, dirigeants, presse, synthese) -> BaseAgent:
+    societe = SequentialAgent(name="societe", sub_agents=[registre, dirigeants])
+    collecte = ParallelAgent(name="collecte", sub_agents=[societe, presse])
+    return SequentialAgent(name="enquete", sub_agents=[collecte, synthese])
+
+
+# %% [markdown]
+# ## 4. Deux branches, une seule clé
+#
+# Les branches séparent les historiques. Séparent-elles aussi l'état ? Donnons le même `output_key` à
+# deux agents scriptés, dont l'un répond plus tard que l'autre. Que contiendra `avis` ?
+
+
+# %%
+async def recueillir(latence_juriste: float, latence_acheteur: float):
+    juriste = ModeleScripte(["Sanctions : ne signez pas."], latence=latence_juriste)
+    acheteur = ModeleScripte(["Bons prix."], latence=latence_acheteur)
+    experts = [
+        Agent(name="juriste", model=juriste, output_key="avis"),
+        Agent(name="acheteur", model=acheteur, output_key="avis"),
+    ]
+    return await Conversation(ParallelAgent(name="experts", sub_agents=experts)).dire(
+        "Votre avis ?"
+    )
+
+
+trace = await recueillir(latence_juriste=0, latence_acheteur=0.05)
+assert trace.etat == {"avis": trace.reponse}
+trace
+
+# %% [markdown]
+# L'état est commun, et **le dernier qui écrit l'emporte**, sans erreur ni avertissement : l'avis du
+# juriste a disparu. Inversez les latences, et le résultat s'inverse. Avec un vrai modèle, il
+# changerait d'une exécution à l'autre.
+
+# %%
+(await recueillir(latence_juriste=0.05, latence_acheteur=0)).etat
+
+# %% [markdown]
+# Le remède tient en une règle : **une clé n'a qu'un seul auteur**. Nos collecteurs la respectent,
+# avec `donnees_<source>` et `resume_<source>`.
+
+# %% [markdown] exercice="alertes-sans-collision" titre="Des alertes sans collision" difficulte=2 minutes=5
+# Tous les collecteurs vont recevoir le même outil `signaler`. Tel qu'il est écrit, chaque alerte
+# efface la précédente. Corrigez-le : chaque agent tient la **liste** de ses alertes, dans l'ordre,
+# sous la clé `alertes_<nom de l'agent>`. Ce nom se lit dans `tool_context.agent_name`.
+
+
+# %% depart=true
+def signaler(alerte: str, tool_context: ToolContext) -> dict:
+    """Signale un fait inquiétant sur le fournisseur."""
+    tool_context.state["alertes"] = [alerte]
+    return {"statut": "signalé"}
+
+
+# %% [markdown] indice="La première alerte d'un agent disparaît"
+# Une clé par agent règle la collision entre les branches. Il reste à relire la liste, vide par
+# défaut, avant de la réaffecter.
+
+
+# %% solution=true
+def signaler(alerte: str, tool_context: ToolContext) -> dict:
+    """Signale un fait inquiétant sur le fournisseur."""
+    cle = f"alertes_{tool_context.agent_name}"
+    tool_context.state[cle] = [*tool_context.state.get(cle, []), alerte]
+    return {"statut": "signalé"}
+
+
+# %% [markdown]
+# ## 5. Un collecteur tombe en panne
+#
+# Mettons en scène une panne : le service qui fournit les comptes ne répond plus. Que deviennent les
+# deux autres collecteurs, et la synthèse ?
+
+
+# %%
+def consulter_service(tool_context: ToolContext) -> dict:
+    """Lit les comptes du fournisseur."""
+    raise ConnectionError("le service des comptes ne répond pas")
+
+
+def collecteurs_avec_panne() -> list[BaseAgent]:
+    collecteurs = creer_collecteurs(lent)
+    collecteurs[1] = creer_collecteur("finances", consulter_service, ModeleFaux())
+    return collecteurs
+
+
+enquete = en_parallele(collecteurs_avec_panne(), lent)
+trace = await Conversation(enquete, etat=BRASSOVAL).essayer("Évalue ce fournisseur.")
+assert isinstance(trace.exception, ConnectionError)
+assert "synthese_fournisseur" not in [e.author for e in trace.evenements]
+trace
+
+# %% [markdown]
+# Une exception dans une branche annule les autres et met fin au tour. Pour continuer avec deux
+# sources, la panne doit devenir un **résultat**. Un *callback* est une fonction qu'ADK appelle à un
+# moment précis ; `on_tool_error_callback` est appelé quand un outil lève une exception, et ce qu'il
+# renvoie tient lieu de résultat.
+
+
+# %%
+def decrire_la_panne(tool, args, tool_context, error) -> dict | None:
+    if isinstance(error, ConnectionError):
+        return {"erreur": f"{tool.name} a échoué : {error}."}
+    return None  # toute autre exception est un bogue : qu'elle remonte
+
+
+collecteurs = collecteurs_avec_panne()
+collecteurs[1].on_tool_error_callback = decrire_la_panne
+trace = await Conversation(en_parallele(collecteurs, lent), etat=BRASSOVAL).dire("Évalue-le.")
+assert "donnees_registre" in trace.etat and "donnees_finances" not in trace.etat
+print(trace.reponse)
+
+# %% [markdown] quiz="source-en-panne"
+# Le tour va maintenant à son terme. Que doit conclure la suite du circuit, qui ne trouve pas
+# `donnees_finances` dans l'état ?
+#
+# - [x] Que le risque financier est inconnu
+#   Une source absente n'est pas une source rassurante. À la leçon 05, elle comptera dans le score.
+# - [ ] Que les comptes ne posent aucun problème
+#   Personne ne les a lus. Une panne suffirait alors à faire retenir un fournisseur en faillite.
+# - [ ] Que le collecteur n'a pas encore fini
+#   Un `ParallelAgent` ne se termine qu'avec sa dernière branche : la clé n'arrivera plus.
+# - [ ] Que la clé est dans une autre branche
+#   Les branches séparent les historiques ; l'état, lui, est commun.
+
+# %% [markdown] exercice="source-trop-lente" titre="Une source trop lente" difficulte=3 minutes=8
+# Une source qui ne répond jamais bloque toute la collecte. Écrivez l'outil `consulter_banque`, qui
+# attend `interroger_banque(nom)` pendant `DELAI` secondes au plus. Le nom est dans l'état, sous
+# `fournisseur`.
+#
+# - Si la banque répond, il range sa réponse sous `donnees_banque` et renvoie `{"banque": réponse}`.
+# - Si elle tarde ou lève `ConnectionError`, il renvoie `{"erreur": "…"}` et met `donnees_banque` à
+#   `None`, pour que les données du fournisseur précédent ne servent pas à celui-ci.
+
+# %% depart=true
+import asyncio
+
+DELAI = 2.0
+
+
+async def interroger_banque(nom: str) -> dict:
+    """Une fausse banque. La validation la remplace par d'autres, moins aimables."""
+    return {"incidents_de_paiement": 0}
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    """Lit les incidents de paiement du fournisseur."""
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Comment limiter une attente ?"
+# `await asyncio.wait_for(coroutine, secondes)` renvoie le résultat de la coroutine, ou l'annule et
+# lève `TimeoutError`.
+
+# %% [markdown] indice="Les anciennes données restent dans l'état"
+# Mettez la clé à `None` avant d'interroger la banque : tous les échecs seront couverts d'un coup.
+
+# %% solution=true
+import asyncio
+
+DELAI = 2.0
+
+
+async def interroger_banque(nom: str) -> dict:
+    """Une fausse banque. La validation la remplace par d'autres, moins aimables."""
+    return {"incidents_de_paiement": 0}
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    """Lit les incidents de paiement du fournisseur."""
+    etat = tool_context.state
+    etat["donnees_banque"] = None
+    try:
+        reponse = await asyncio.wait_for(interroger_banque(etat["fournisseur"]), DELAI)
+    except (TimeoutError, ConnectionError):
+        return {"erreur": "La banque ne répond pas."}
+    etat["donnees_banque"] = reponse
+    return {"banque": reponse}
+
+
+# %% [markdown]
+# ## Ce qui casse en production
+#
+# **Le quota.** Trois branches, ce sont trois requêtes au même instant. Si le service en refuse une
+# (erreur 429), tout le tour échoue : `on_tool_error_callback` couvre les outils, pas le modèle.
+
+# %%
+collecteurs = creer_collecteurs(ModeleFaux())
+collecteurs[2].model = ModeleFaux(panne="429")
+collecteurs[2].on_tool_error_callback = decrire_la_panne
+trace = await Conversation(en_parallele(collecteurs, lent), etat=BRASSOVAL).essayer("Évalue-le.")
+assert trace.exception.code == 429
+print(trace.erreur)
+
+# %% [markdown]
+# **L'ordre d'arrivée.** Il dépend des latences, comme l'a montré la collision. Un test ne doit rien en
+# supposer : faites-lui lire l'état final plutôt que le troisième événement.
+#
+# ## Je sais faire
+#
+# - Enchaîner des agents avec `SequentialAgent`, et les relier par `output_key`.
+# - Lancer ensemble, avec `ParallelAgent`, ceux qui ne dépendent pas les uns des autres.
+# - Donner à chaque branche ses propres clés.
+# - Changer la panne d'un outil en résultat, sans la prendre pour une bonne nouvelle.
+
+# %%
+bilan("04")

@@ -1,0 +1,51 @@
+# %% faux="lève KeyError"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        niveau = ctx.session.state["score_risque"]["niveau"]
+        async for evenement in self.sub_agents[niveau == "élevé"].run_async(ctx):
+            yield evenement
+
+
+# %% faux="« moyen », votre agent exécute `circuit_renforce`"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        niveau = (ctx.session.state.get("score_risque") or {}).get("niveau")
+        async for evenement in self.sub_agents[niveau != "faible"].run_async(ctx):
+            yield evenement
+
+
+# %% faux="en reçoit 1"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        niveau = (ctx.session.state.get("score_risque") or {}).get("niveau")
+        async for evenement in self.sub_agents[niveau == "élevé"].run_async(ctx):
+            pass
+        yield evenement
+
+
+# %% faux="aucun circuit"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        niveau = (ctx.session.state.get("score_risque") or {}).get("niveau")
+        if niveau is None:
+            return
+        async for evenement in self.sub_agents[niveau == "élevé"].run_async(ctx):
+            yield evenement
+
+
+# %% juste="le circuit standard sans score"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        niveau = (ctx.session.state.get("score_risque") or {}).get("niveau")
+        async for evenement in self.sub_agents[niveau == "élevé"].run_async(ctx):
+            yield evenement
+
+
+# %% juste="annonce son choix et cherche le circuit par son nom"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        niveau = (ctx.session.state.get("score_risque") or {}).get("niveau")
+        nom = "circuit_standard" if niveau in ("faible", "moyen") else "circuit_renforce"
+        yield Event(author=self.name, message=nom)
+        async for evenement in self.find_sub_agent(nom).run_async(ctx):
+            yield evenement

@@ -1,0 +1,16 @@
+# %% faux="renvoie `[]`"
+def liens_suspects(note, hotes):
+    liens = [mot for mot in note.split() if mot.lower().startswith(("http://", "https://"))]
+    return [lien for lien in liens if not any(hote in lien for hote in hotes)]
+
+
+# %% faux="HTTPS://"
+def liens_suspects(note, hotes):
+    liens = [mot for mot in note.split() if mot.startswith(("http://", "https://"))]
+    return [lien for lien in liens if lien.split("/")[2].lower() not in hotes]
+
+
+# %% juste="sans expression régulière"
+def liens_suspects(note, hotes):
+    liens = [mot for mot in note.split() if mot.lower().startswith(("http://", "https://"))]
+    return [lien for lien in liens if lien.split("/")[2].lower() not in hotes]

@@ -1,0 +1,57 @@
+# %% faux="au-delà de `DELAI`"
+import asyncio
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    try:
+        async with asyncio.timeout(None):
+            reponse = await interroger_banque(tool_context.state["fournisseur"])
+    except OSError as erreur:
+        tool_context.state["donnees_banque"] = None
+        return {"erreur": repr(erreur)}
+    tool_context.state["donnees_banque"] = reponse
+    return {"banque": reponse}
+
+
+# %% faux="vaut encore"
+import asyncio
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    try:
+        async with asyncio.timeout(DELAI):
+            reponse = await interroger_banque(tool_context.state["fournisseur"])
+    except OSError as erreur:
+        return {"erreur": repr(erreur)}
+    tool_context.state["donnees_banque"] = reponse
+    return {"banque": reponse}
+
+
+# %% faux="lève ConnectionError"
+import asyncio
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    try:
+        async with asyncio.timeout(DELAI):
+            reponse = await interroger_banque(tool_context.state["fournisseur"])
+    except TimeoutError as erreur:
+        tool_context.state["donnees_banque"] = None
+        return {"erreur": repr(erreur)}
+    tool_context.state["donnees_banque"] = reponse
+    return {"banque": reponse}
+
+
+# %% juste="avec asyncio.timeout"
+import asyncio
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    try:
+        async with asyncio.timeout(DELAI):
+            reponse = await interroger_banque(tool_context.state["fournisseur"])
+    except OSError as erreur:
+        tool_context.state["donnees_banque"] = None
+        return {"erreur": repr(erreur)}
+    tool_context.state["donnees_banque"] = reponse
+    return {"banque": reponse}

@@ -1,0 +1,34 @@
+# %% faux="la route a-t-elle une arête"
+from google.adk.workflow import DEFAULT_ROUTE
+
+
+def creer_tri(commander, enqueter, refuser):
+    def choisir(ctx):
+        return Event(route=(ctx.state.get("score_risque") or {}).get("niveau", "inconnu"))
+
+    routes = {"faible": commander, "élevé": refuser, "moyen": enqueter}
+    return Workflow(name="tri", edges=[(START, choisir, routes)])
+
+
+# %% faux="votre graphe exécute `['commander']`"
+from google.adk.workflow import DEFAULT_ROUTE
+
+
+def creer_tri(commander, enqueter, refuser):
+    def choisir(ctx):
+        return Event(route=(ctx.state.get("score_risque") or {}).get("niveau", "faible"))
+
+    routes = {"faible": commander, "élevé": refuser, DEFAULT_ROUTE: enqueter}
+    return Workflow(name="tri", edges=[(START, choisir, routes)])
+
+
+# %% juste="avec une route par défaut"
+from google.adk.workflow import DEFAULT_ROUTE
+
+
+def creer_tri(commander, enqueter, refuser):
+    def choisir(ctx):
+        return Event(route=(ctx.state.get("score_risque") or {}).get("niveau", "inconnu"))
+
+    routes = {"faible": commander, "élevé": refuser, DEFAULT_ROUTE: enqueter}
+    return Workflow(name="tri", edges=[(START, choisir, routes)])
