@@ -1,6 +1,7 @@
 """`servir` : un port libre, un nom par serveur, et un arrêt net."""
 
 import asyncio
+import os
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -85,3 +86,12 @@ def test_un_demarrage_rate_est_dit():
 def test_une_mauvaise_fabrique_est_expliquee(fabrique, message):
     with pytest.raises(ErreurAtelier, match=message):
         servir("essai", fabrique)
+
+
+def test_un_proxy_d_entreprise_est_evite(monkeypatch):
+    with servir("proxy", lambda _: dire("proxy")) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        with servir("essai", lambda _: dire("direct")) as serveur:
+            assert httpx.get(serveur.url, timeout=60).text == "direct"
+            assert os.environ["http_proxy"] == proxy.url

@@ -1,0 +1,85 @@
+"""L'assistant d'Atelier Nord, qui délègue par A2A l'évaluation des fournisseurs."""
+
+import asyncio
+import sys
+from collections.abc import AsyncGenerator
+from pathlib import Path
+
+from google.adk.a2a.utils.agent_to_a2a import to_a2a
+from google.adk.agents import Agent, BaseAgent
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.agents.remote_a2a_agent import RemoteA2aAgent
+from google.adk.events import Event
+from google.adk.runners import InMemoryRunner
+from google.adk.tools import AgentTool
+from google.genai import types
+
+from atelier import choisir_modele, donnees, dossier_personnel, servir
+
+# `adk web` ne connaît que le dossier des agents : la racine du cours donne accès aux voisins.
+sys.path.append(str(Path(__file__).resolve().parents[3]))
+
+from solutions.agents.assistant.agent import build_agent
+from solutions.agents.fournisseurs.agent import creer_pipeline
+
+CARTE = "/.well-known/agent-card.json"
+DESCRIPTION = "Évalue le risque d'un fournisseur. La demande doit en nommer un, et un seul."
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
+class Guichet(BaseAgent):
+    """Fait travailler un agent dans une session à part, et ne publie que son dernier message."""
+
+    interne: BaseAgent
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
+        runner = InMemoryRunner(agent=self.interne)
+        session = await runner.session_service.create_session(
+            app_name=runner.app_name, user_id="a2a"
+        )
+        tour = runner.run_async(user_id="a2a", session_id=session.id, new_message=ctx.user_content)
+        contenus = [evenement.content async for evenement in tour if evenement.content]
+        yield Event(author=self.name, invocation_id=ctx.invocation_id, content=contenus[-1])
+
+
+class Filet(BaseAgent):
+    """Rend la réponse de son sous-agent si elle arrive à temps et sans erreur."""
+
+    delai: float
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
+        try:
+            async with asyncio.timeout(self.delai):
+                evenements = [e async for e in self.sub_agents[0].run_async(ctx)]
+        except TimeoutError:
+            evenements = []
+        if not evenements or any(e.error_code for e in evenements):
+            aveu = types.ModelContent(INJOIGNABLE)
+            evenements = [Event(author=self.name, invocation_id=ctx.invocation_id, content=aveu)]
+        for evenement in evenements:
+            yield evenement
+
+
+def relier(assistant: Agent, fournisseurs: BaseAgent) -> Agent:
+    """Une copie de l'assistant, qui sait en plus consulter l'agent des fournisseurs."""
+    regle = (
+        "\nPour évaluer un fournisseur, appelle fournisseurs et rapporte sa réponse telle quelle."
+    )
+    ajouts = {
+        "name": "accueil",
+        "instruction": f"{assistant.instruction}{regle}",
+        "tools": [*assistant.tools, AgentTool(fournisseurs)],
+    }
+    return assistant.clone(update=ajouts)
+
+
+MODELE = choisir_modele()
+guichet = Guichet(name="fournisseurs", description=DESCRIPTION, interne=creer_pipeline(MODELE))
+# Pour tenir en une commande, l'agent lance lui-même le service distant, sur un port libre.
+en_ligne = servir(__name__, lambda port: to_a2a(guichet, host="127.0.0.1", port=port))
+
+distant = RemoteA2aAgent(name="distant", agent_card=en_ligne.url + CARTE)
+root_agent = relier(
+    build_agent(donnees("skills"), MODELE, dossier_personnel("documents")),
+    Filet(name="fournisseurs", description=DESCRIPTION, sub_agents=[distant], delai=180),
+)

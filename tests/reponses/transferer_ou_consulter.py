@@ -1,0 +1,20 @@
+# %% faux="le traducteur lit toute la conversation"
+def creer_accueil(modele, tuteur, traducteur):
+    return Agent(name="accueil", model=modele, sub_agents=[tuteur, traducteur])
+
+
+# %% faux="c'est `accueil` qui répond"
+def creer_accueil(modele, tuteur, traducteur):
+    return Agent(name="accueil", model=modele, tools=[AgentTool(tuteur), AgentTool(traducteur)])
+
+
+# %% faux="aucun moyen de joindre le traducteur"
+def creer_accueil(modele, tuteur, traducteur):
+    return Agent(name="accueil", model=modele, sub_agents=[tuteur])
+
+
+# %% juste="des copies, et l'outil ajouté après coup"
+def creer_accueil(modele, tuteur, traducteur):
+    agent = Agent(name="accueil", model=modele, sub_agents=[tuteur.clone()])
+    agent.tools.append(AgentTool(agent=traducteur.clone()))
+    return agent
