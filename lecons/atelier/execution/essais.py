@@ -23,6 +23,7 @@ def lancer_pytest(chemin: str | Path, *options: str, echec_attendu: bool = False
     # Ni la configuration ni les plugins du cours : seulement le dossier de l'apprenant.
     arguments += ["-c", os.devnull, f"--rootdir={dossier}", f"--confcutdir={dossier}"]
     arguments += ["--disable-plugin-autoload", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
+    arguments += ["-p", "no:unraisableexception"]  # il passerait le ramasse-miettes sur tout ADK
     sortie, chemins, sans_pyc = io.StringIO(), list(sys.path), sys.dont_write_bytecode
     _oublier(dossier)
     sys.dont_write_bytecode = True
