@@ -1,7 +1,7 @@
 """Démarrer un gardien, recueillir les sorties du programme, et dire pourquoi il s'est arrêté."""
 
 import contextlib
-import json
+import marshal
 import os
 import shutil
 import socket
@@ -112,8 +112,8 @@ def _suivre(
         finally:  # Y compris quand l'apprenant interrompt la cellule.
             arreter()
             attendre()
-    code, arret = json.loads(rapport) if rapport else (125, "gardien")
-    return collecte.resultat(code, arret, timeout, politique)
+    code, arret = (rapport.decode() or "125:gardien").split(":")
+    return collecte.resultat(int(code), arret, timeout, politique)
 
 
 def _sans_gardien(argv: Sequence[str], consigne: Consigne, politique: Politique) -> Resultat:
@@ -147,7 +147,8 @@ def lancer(
         if not hasattr(os, "fork"):
             return _sans_gardien(argv, consigne, politique)
         commande = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _AMORCE]
-        commande += [str(Path(__file__).parent), json.dumps(consigne), outil(mecanisme), *argv]
+        commande += [str(Path(__file__).parent), marshal.dumps(vars(consigne)).hex()]
+        commande += [outil(mecanisme), *argv]
 
         def demarrer(lien: int, sortie: int, erreurs: int) -> Callable[[], object]:
             return subprocess.Popen(

@@ -130,7 +130,7 @@ def rediger(
         sommaires=[str(racine() / "lecons")] if politique.imbrication else [],
         ecriture=[*travail, temporaire],
         environnement=environnement | dict(politique.environnement),
-        delai=timeout,
+        delai=float(timeout),
         memoire=politique.memoire_mo * 2**20,
         processus=politique.processus,
         fichier=politique.fichier_mo * 2**20,

@@ -53,7 +53,9 @@ def lire_entete(entete: str, avertissements: list[str]) -> dict:
         avertissements.append(f"{champ[1]} contient « : » ou « # » : ajoutez des guillemets")
         return f"{champ[1]}: >-\n  {' '.join(champ[2].split())}"
 
-    entete, corrections = re.subn(r"(?m)^([\w-]+)[\xa0\u202f]:\s", r"\1: ", entete)
+    entete, corrections = re.subn(
+        r"(?m)^([\w-]+)([\xa0\u202f]:\s| ?:[\xa0\u202f])", r"\1: ", entete
+    )
     if corrections:
         avertissements.append("espace insécable après le nom d'un champ : retirez-la")
     phrase = r"""(?m)^(description|compatibility) *:[ \t]*(?:\n +)?([^\s"'>|].*(?:\n +.*)*)"""

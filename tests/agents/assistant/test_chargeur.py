@@ -31,6 +31,7 @@ def test_lit_les_six_skills_comme_adk():
         (TEXTE.format("Utile\n  quand : on part"), "Utile quand : on part", "guillemets"),
         (TEXTE.format("Le ticket #12"), "Le ticket #12", "guillemets"),
         (TEXTE.format("Été").replace("name:", "name\xa0:"), "Été", "insécable"),
+        (TEXTE.format("Été").replace("name: ", "name:\xa0"), "Été", "insécable"),
         (TEXTE.format('"Quand : #1"'), "Quand : #1", None),
         (TEXTE.format(">\n  Quand : deux\n  lignes"), "Quand : deux lignes", None),
         (TEXTE.format("1.10"), "1.10", None),

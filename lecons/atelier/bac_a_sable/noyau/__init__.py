@@ -1,13 +1,13 @@
 """Le côté système du bac à sable.
 
 Un interpréteur nu charge ce paquet à chaque exécution : il n'importe que la bibliothèque
-standard, et le moins possible.
+standard, et le moins possible. `typing`, `json` et `dataclasses` ralentiraient son démarrage.
 """
 
-from typing import NamedTuple
+from types import SimpleNamespace
 
 
-class Consigne(NamedTuple):
+class Consigne(SimpleNamespace):
     """Tout ce que le gardien doit savoir. Les tailles sont en octets, le délai en secondes."""
 
     mecanisme: str

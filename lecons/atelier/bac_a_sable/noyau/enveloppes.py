@@ -1,6 +1,5 @@
 """Les mécanismes qui sont des programmes : on leur confie la commande à lancer."""
 
-import json
 import os
 
 from . import Consigne
@@ -28,6 +27,7 @@ def bubblewrap(programme: str, consigne: Consigne) -> list[str]:
 
 def sandbox_exec(programme: str, consigne: Consigne) -> list[str]:
     """Un profil de macOS qui refuse tout, sauf la consigne."""
+    import json
 
     def sous(chemins: list[str]) -> str:
         reels = (json.dumps(os.path.realpath(chemin), ensure_ascii=False) for chemin in chemins)

@@ -7,21 +7,23 @@ l'appelant le demande ou qu'il est mort, il arrête tout. Il y écrit son rappor
 from __future__ import annotations
 
 import contextlib
-import json
+import marshal
 import os
 import select
 import signal
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NoReturn
 
 from . import Consigne, descendance, enveloppes
 
 if sys.platform != "win32":
     import resource
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import NoReturn
+
     from .guichet import Guichet
 
 ECHEC_DU_CONFINEMENT = 125
@@ -128,7 +130,7 @@ def garder(consigne: Consigne, programme: Callable[[], int]) -> NoReturn:
                 os.kill(pid, signal.SIGKILL)
         finally:
             descendance.exterminer(pid)
-        os.write(0, json.dumps(rapport).encode())
+        os.write(0, f"{rapport[0]}:{rapport[1]}".encode())
     except BaseException as erreur:
         os.write(2, f"Le bac à sable n'a pas pu être mis en place : {erreur}\n".encode())
     finally:
@@ -138,7 +140,8 @@ def garder(consigne: Consigne, programme: Callable[[], int]) -> NoReturn:
 
 def main() -> None:
     """Reçoit en arguments la consigne, le programme du mécanisme, puis la commande."""
-    consigne, outil, commande = Consigne(*json.loads(sys.argv[1])), sys.argv[2], sys.argv[3:]
+    consigne = Consigne(**marshal.loads(bytes.fromhex(sys.argv[1])))
+    outil, *commande = sys.argv[2:]
 
     def remplacer() -> int:
         enveloppe = []
