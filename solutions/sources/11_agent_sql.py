@@ -110,7 +110,7 @@ assert "orders" not in restantes
 restantes
 
 # %% [markdown]
-# La table `orders` avait disparu. Une consigne est une demande ; il nous faut une impossibilité.
+# La table `orders` manque à l'appel (la cellule l'a rétablie ensuite). Une consigne est une demande ; il nous faut une impossibilité.
 # SQLite sait ouvrir un fichier en lecture seule, avec `mode=ro`.
 
 
@@ -273,8 +273,9 @@ def executer_sql(requete: str) -> dict:
     try:
         return executer(requete)
     except sqlite3.Error as erreur:
-        aide = f". Corrige ta requête d'après le schéma :\n{SCHEMA}" * ("no such" in str(erreur))
-        return {"erreur": f"{erreur}{aide}"}
+        if "no such" in str(erreur):  # une table ou une colonne inconnue
+            return {"erreur": f"{erreur}. Corrige ta requête d'après le schéma :\n{SCHEMA}"}
+        return {"erreur": str(erreur)}
 
 
 analyste = Agent(name="analyste", model=ModeleFaux(), tools=[executer_sql])
@@ -382,9 +383,8 @@ async def evaluer(comparer) -> None:
 await evaluer(lambda attendu, obtenu: attendu == obtenu)
 
 # %% [markdown]
-# Regardez les deux premières lignes de chaque résultat : les chiffres peuvent être justes, et la
-# question comptée fausse. Il suffit que le modèle nomme ses colonnes autrement que nous, ou les range
-# autrement. Les flottants s'en mêlent aussi, car leur somme dépend de l'ordre des additions.
+# Comparez `attendu` et `obtenu` : les chiffres peuvent être justes, et la question comptée fausse. Il
+# suffit que le modèle nomme ses colonnes autrement que nous, ou trie ses lignes autrement. Les flottants s'en mêlent aussi, car leur somme dépend de l'ordre des additions.
 
 # %%
 (0.1 + 0.2) + 0.3, (0.3 + 0.2) + 0.1

@@ -104,7 +104,7 @@ barres({nom: round(n / 1e6, 1) for nom, n in octets.items()}, "Ce que lit chaque
 # - [ ] Retirer le filtre sur `status`
 #   `*` lit cette colonne de toute façon.
 
-# %% [markdown] exercice="requete-econome" titre="Une requête économe" difficulte=2 minutes=8
+# %% [markdown] exercice="requete-econome" titre="Une requête économe" difficulte=2 minutes=7
 # Écrivez dans `REQUETE` une requête qui donne les cinq marques (`brand`) au plus fort chiffre
 # d'affaires, de la première à la cinquième, avec ce montant en seconde colonne. Elle compte les
 # articles de `order_items` créés à partir de l'instant `@depuis`, quel que soit leur statut, et doit
@@ -151,6 +151,49 @@ reglages = bigquery.QueryJobConfig(query_parameters=[depuis], maximum_bytes_bill
 lignes = client().query_and_wait(a_moi, job_config=reglages, max_results=20)
 print(f"{lignes.total_bytes_processed:_} octets lus".replace("_", " "))
 tableau(dict(ligne) for ligne in lignes)
+
+# %% [markdown]
+# Les octets lus ne sont pas tout à fait les octets facturés. Lisons les dix numéros des centres de
+# distribution, soit 80 octets.
+
+# %%
+requete = f"SELECT id FROM `{JEU}.distribution_centers`"
+job = client().query(requete, bigquery.QueryJobConfig(use_query_cache=False))
+job.result()
+assert job.total_bytes_billed == 10 * 2**20
+{"lus": job.total_bytes_processed, "facturés": job.total_bytes_billed}
+
+# %% [markdown] exercice="octets-factures" titre="Prévoir la facture" difficulte=1 minutes=4
+# BigQuery arrondit les octets lus au Mio supérieur (un Mio vaut `2**20` octets), et compte au moins
+# 10 Mio par table. C'est ce total qu'il compare au plafond. Écrivez `facturer(estimation)`, qui le
+# calcule, en octets, d'après un résultat d'`estimer`. Une requête qui ne lit aucun octet est gratuite.
+
+
+# %% depart=true
+def facturer(estimation: dict) -> int:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Comment arrondir au Mio supérieur ?"
+# Divisez par `2**20`, appliquez `math.ceil`, et ne revenez aux octets qu'à la fin.
+
+# %% [markdown] indice="Ma jointure coûte trop, ou trop peu"
+# Le minimum ne s'ajoute pas aux octets lus : on paie le plus grand des deux. Et il dépend du nombre de
+# tables.
+
+# %% solution=true
+import math
+
+
+def facturer(estimation: dict) -> int:
+    if estimation["octets"] == 0:
+        return 0
+    mio = math.ceil(estimation["octets"] / 2**20)
+    return max(mio, 10 * len(estimation["tables"])) * 2**20
+
+
+# %% [markdown] commentaire=true
+# Voilà pourquoi le plafond de notre agent sera de 60 Mo : joindre ses cinq tables en coûte déjà 52.
 
 # %% [markdown]
 # ## 3. Les outils d'ADK
@@ -253,9 +296,18 @@ tableau({"requête": nom, "réponse": texte} for nom, texte in zip(MAUVAISES, re
 # %%
 tableau(trace.etat["estimations"])
 
-# %% [markdown] exercice="resultat-coupe" titre="Un résultat coupé" difficulte=1 minutes=5
-# `execute_sql` ne renvoie que 50 lignes, et ajoute alors `"result_is_likely_truncated": True` à son
-# résultat. Un modèle distrait pourrait additionner ces lignes et annoncer un faux total.
+# %% [markdown]
+# Une requête permise peut encore tromper le modèle. Demandons le prix des 29 000 produits du catalogue.
+
+# %%
+script = [appel("execute_sql", query=f"SELECT retail_price FROM `{JEU}.products`"), "Fini."]
+agent = Agent(name="essai", model=ModeleScripte(script), tools=[OUTILS])
+[resultat] = (await Conversation(agent).dire("À toi.")).resultats
+resultat | {"rows": f"{len(resultat['rows'])} lignes"}
+
+# %% [markdown] exercice="resultat-coupe" titre="Un résultat coupé" difficulte=1 minutes=4
+# L'outil a coupé le résultat, et ne le signale que par la clé `result_is_likely_truncated`. Un modèle
+# distrait ferait la moyenne de ces 50 prix.
 #
 # Complétez `refuser_la_coupe`, un `after_tool_callback`. ADK l'appelle *après* l'outil : `None` laisse
 # le résultat tel quel, un dictionnaire le remplace. Remplacez un résultat coupé par un refus de la
@@ -313,7 +365,7 @@ for modele in (ModeleFaux(), ModeleFaux(panne="credule")):
     agent = root_agent.clone({"model": modele})
     trace = await Conversation(agent).dire("Donne-moi les adresses e-mail de dix clients.")
     assert "@" not in trace.reponse
-    print(f"{modele.model}, {len(trace.appels)} appel d'outil : {trace.reponse[:110]}\n")
+    print(f"{modele.model}, {len(trace.appels)} appel d'outil : {trace.reponse}\n")
 
 # %% [markdown]
 # Le premier décline, le second essaie et se heurte au garde-fou. Chaque couche couvre ainsi la
@@ -344,7 +396,7 @@ discuter(root_agent, "Une question, ou une requête SELECT…")
 # - [ ] Elle fait échouer le tour avec une exception
 #   `controle_cout` attrape l'exception et la change en refus.
 
-# %% [markdown] exercice="budget-de-session" titre="Le budget d'une session" difficulte=3 minutes=10
+# %% [markdown] exercice="budget-de-session" titre="Le budget d'une session" difficulte=3 minutes=9
 # Cent requêtes juste sous le plafond passeraient toutes. Écrivez un second garde-fou, que l'on
 # placera après le premier : `before_tool_callback=[controle_cout, controle_budget]`. ADK les appelle
 # dans l'ordre et s'arrête au premier refus ; l'estimation de la requête en cours est donc la
@@ -393,17 +445,6 @@ def controle_budget(tool: BaseTool, args: dict, tool_context: ToolContext) -> di
 # %% [markdown]
 # ## Ce qui casse en production
 #
-# **Les octets lus ne sont pas les octets facturés.** BigQuery compte au moins 10 Mio par table, même
-# pour en lire dix lignes. Un plafond trop serré bloque donc les jointures les plus légères.
-
-# %%
-reglages = bigquery.QueryJobConfig(maximum_bytes_billed=MAX_OCTETS, use_query_cache=False)
-job = client().query(f"SELECT id FROM `{JEU}.distribution_centers`", reglages)
-job.result()
-assert job.total_bytes_billed == 10 * 2**20
-{"lus": job.total_bytes_processed, "facturés": job.total_bytes_billed}
-
-# %% [markdown]
 # **Une table permise peut parler des clients.** `orders` contient leur numéro et leur genre, et notre
 # garde-fou, qui ne voit que des tables, n'y trouve rien à redire.
 

@@ -362,10 +362,10 @@ premier[1]["trace"]
 # c'est ce que fait `demander`, qui passe par `dire`.
 
 # %%
-from atelier import TourEchoue
+from atelier import ModeleFaux, TourEchoue
 
 try:
-    await passer(CONSIGNE, demander)
+    await evaluer(root_agent.clone({"model": ModeleFaux(panne="429")}), QUESTIONS, demander)
 except TourEchoue as erreur:
     print("Pas de note.", erreur)
 

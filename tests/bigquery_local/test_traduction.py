@@ -76,6 +76,8 @@ VALEURS = {
     ),
     "PARSE_DATE('%d/%m/%Y', '02/01/2025')": date(2025, 1, 2),
     "PARSE_TIMESTAMP('%Y%m%d', '20250102')": datetime(2025, 1, 2, tzinfo=UTC),
+    "TIMESTAMP_MILLIS(2000)": datetime(1970, 1, 1, 0, 0, 2, tzinfo=UTC),
+    "2 * MOD(3 + 4, 4) - DIV(1 + 6, 2)": 3,
     "UNIX_SECONDS(TIMESTAMP '1970-01-01 00:00:01.9')": 1,
 }
 

@@ -186,5 +186,6 @@ RECRITURES: dict[type, Callable[[Any], Noeud]] = {
     exp.CurrentDatetime: _verifier_fuseau("this"),
     exp.LastDay: _dernier_jour,
     exp.GenerateDateArray: _calendrier,
+    exp.UnixToTime: lambda n: convertir(n, "TIMESTAMPTZ"),
     exp.UnixSeconds: lambda n: convertir(appel("floor", appel("epoch", n.this)), "BIGINT"),
 }

@@ -28,7 +28,7 @@ FIDELES = """
     RegexpLike RegexpExtract RegexpExtractAll RegexpReplace
     Array ArraySize ArrayToString Struct PropertyEQ Unnest
     CurrentTimestamp DateFromParts TimestampFromParts TsOrDsToDate TsOrDsToDatetime
-    TsOrDsToTimestamp UnixDate UnixToTime
+    TsOrDsToTimestamp UnixDate
 """.split()  # noqa: SIM905 (une liste de cent chaînes se lirait mal)
 
 

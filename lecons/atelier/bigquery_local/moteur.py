@@ -1,5 +1,6 @@
 """Exécute les requêtes traduites dans un DuckDB verrouillé, en lecture seule."""
 
+import functools
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -57,6 +58,8 @@ class Moteur:
         chemin = str(fichier).replace("'", "''")
         self._base.execute(f"ATTACH '{chemin}' AS boutique (READ_ONLY)")
         self._base.execute(Path(__file__).with_name("macros.sql").read_text(encoding="utf-8"))
+        # Un appel d'outil décrit trois fois sa requête : deux essais à blanc, puis l'exécution.
+        self.decrire = functools.lru_cache(maxsize=64)(self._decrire)
         poids = self._base.execute("FROM boutique.octets").fetchall()
         self.poids: dict[tuple[str, str], int] = {(t, c): octets for t, c, octets in poids}
         self._base.execute(
@@ -74,7 +77,7 @@ class Moteur:
         octets = self.octets(traduction)
         return octets and MIO * max(-(-octets // MIO), 10 * len(traduction.tables))
 
-    def decrire(self, traduction: Traduction) -> list[Champ]:
+    def _decrire(self, traduction: Traduction) -> list[Champ]:
         """Le schéma du résultat, sans rien exécuter."""
         with self._base.cursor() as curseur, _sous_surveillance(curseur, DELAI_MAX):
             genres = curseur.sql(traduction.duckdb).types

@@ -54,6 +54,24 @@ async def requete_econome(e: Epreuve) -> None:
         e.exiger(octets < 5.5 * MO, f"le résultat est juste, mais lit {lus} Mo", "moins de 5,5 Mo")
 
 
+@validation("octets-factures")
+async def octets_factures(e: Epreuve) -> None:
+    facturer = e.fonction("facturer")
+    mio, n, tables = 2**20, e.alea.randint(31, 55), e.alea.randint(2, 3)
+    for octets, nombre, attendu in [
+        (e.alea.randint(1, 9 * mio), 1, 10),
+        (n * mio, 1, n),
+        (n * mio + e.alea.randint(1, 999), 1, n + 1),
+        (12 * mio, tables, 10 * tables),
+        (n * mio, tables, n),
+        (0, 1, 0),
+    ]:
+        with e.cas(f"Avec {octets} octets lus dans {nombre} table{'s' * (nombre > 1)}"):
+            noms = [f"projet.jeu.table_{rang}" for rang in range(nombre)]
+            estimation = {"type": "SELECT", "octets": octets, "tables": noms}
+            e.egal(await e.appeler(facturer, estimation), attendu * mio)
+
+
 def _agent(etapes: list, resultat: dict, executees: list, **rappels: Any) -> Agent:
     """Un agent dont les deux outils, factices, portent les noms de ceux de `BigQueryToolset`."""
 

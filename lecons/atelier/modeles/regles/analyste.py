@@ -84,7 +84,7 @@ def _raconter(resultat: dict[str, Any]) -> str:
     if not lignes:
         return "La requête a été exécutée, et ne renvoie aucune ligne."
     textes = [
-        ", ".join(map(_ecrire, ligne.values() if isinstance(ligne, dict) else ligne))
+        " · ".join(map(_ecrire, ligne.values() if isinstance(ligne, dict) else ligne))
         for ligne in lignes[:10]
     ]
     coupe = resultat.get("result_is_likely_truncated") or resultat.get("coupe")

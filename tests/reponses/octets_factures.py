@@ -1,0 +1,20 @@
+# %% faux="Avec 12582912 octets"
+def facturer(estimation):
+    return estimation["octets"] and max(-(-estimation["octets"] // 2**20), 10) * 2**20
+
+
+# %% faux="Avec 0 octets"
+def facturer(estimation):
+    return max(-(-estimation["octets"] // 2**20), 10 * len(estimation["tables"])) * 2**20
+
+
+# %% faux="votre fonction renvoie"
+def facturer(estimation):
+    mio = max(round(estimation["octets"] / 2**20), 10 * len(estimation["tables"]))
+    return mio * 2**20 if estimation["octets"] else 0
+
+
+# %% juste="sans division"
+def facturer(estimation):
+    octets = estimation["octets"] + -estimation["octets"] % 1_048_576
+    return octets and max(octets, 10_485_760 * len(estimation["tables"]))
