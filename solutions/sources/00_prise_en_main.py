@@ -57,7 +57,7 @@ def trouver_lecon(sujet: str) -> dict:
 
 # %% [markdown]
 # L'agent réunit un modèle, cet outil et une **consigne**, le texte qui dit au modèle ce qu'on attend
-# de lui.
+# de lui. La dernière ligne lui pose une question ; `await` attend sa réponse.
 
 # %%
 from google.adk.agents import Agent
@@ -98,7 +98,7 @@ SOMMAIRE["sql"] = "12"
 
 trace = await Conversation(faux_guide).dire("Où parle-t-on de SQL ?")
 assert "12" in trace.reponse
-trace.reponse
+trace
 
 # %% [markdown]
 # Il ne triche pas : retirez-lui l'outil, et il ne peut plus l'appeler.
@@ -108,14 +108,13 @@ sans_outil = Agent(name="guide", model=ModeleFaux())
 
 trace = await Conversation(sans_outil).dire("Où parle-t-on de SQL ?")
 assert trace.appels == []
-trace.reponse
+trace
 
 # %% [markdown]
 # Mais il ne comprend pas le français : hors de ses règles, il l'avoue.
 
 # %%
-trace = await Conversation(faux_guide).dire("Écris-moi un sonnet.")
-trace.reponse
+await Conversation(faux_guide).dire("Écris-moi un sonnet.")
 
 # %% [markdown]
 # Ce que vous observez avec lui vous renseigne donc sur **votre code et sur ADK**, jamais sur ce que

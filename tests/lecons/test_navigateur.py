@@ -71,9 +71,7 @@ def test_lecon_02_graphique_quiz_au_clavier_et_discussion(lab):
     page, adresse = lab
     page.goto(adresse.format("lab/workspaces/l02/tree/lecons/02_outils_et_etat.ipynb"))
     navigateur.tout_executer(page)
-    assert (
-        page.get_by_alt_text("Le niveau après chaque réponse").evaluate("i => i.naturalWidth") > 500
-    )
+    assert page.locator(".jp-RenderedImage img").evaluate("i => i.naturalWidth") > 500
 
     # De la cellule du quiz à son explication, sans la souris.
     quiz = cellule(page, 'quiz("trois-bonnes')
@@ -89,7 +87,7 @@ def test_lecon_02_graphique_quiz_au_clavier_et_discussion(lab):
         expect(explication).to_be_visible()
         page.keyboard.press("Tab")
 
-    boite = cellule(page, "discuter(conversation")
+    boite = cellule(page, "discuter(conversation, ")
     boite.get_by_placeholder("Votre réponse").fill("append")
     page.keyboard.press("Enter")
     expect(boite).to_contain_text("Placement 2/2")
