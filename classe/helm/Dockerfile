@@ -1,0 +1,25 @@
+# NON ESSAYÉ : cette image n'a jamais été construite. Voir docs/jupyterhub.md.
+# Depuis la racine du dépôt : docker build -f classe/helm/Dockerfile .
+FROM python:3.11-slim-bookworm AS construction
+COPY . /source
+RUN python -m venv /opt/atelier \
+ && /opt/atelier/bin/pip install -r /source/requirements.txt -r /source/classe/requirements.txt \
+ && /opt/atelier/bin/pip install --no-deps --no-build-isolation /source \
+ && rm -r /opt/atelier/atelier-adk \
+ && ATELIER_CACHE=/opt/atelier/cache /opt/atelier/bin/python -c \
+    "from atelier.bigquery_local.cache import preparer_donnees; preparer_donnees()" \
+ && chmod -R a+rX /opt/atelier/cache
+
+# Les sources et les corrigés ne passent pas dans l'image des étudiants.
+FROM python:3.11-slim-bookworm
+COPY --from=construction /opt/atelier /opt/atelier
+COPY classe/gitattributes /etc/gitattributes
+RUN apt-get update && apt-get install --yes --no-install-recommends git \
+ && rm -r /var/lib/apt/lists \
+ && git config --system merge.atelier.driver \
+    "/opt/atelier/bin/python -m atelier.installation.fusion %O %A %B" \
+ && useradd --create-home --uid 1000 jovyan
+ENV PATH=/opt/atelier/bin:$PATH ATELIER_CACHE=/opt/atelier/cache NO_GCE_CHECK=true \
+    JUPYTER_CONFIG_PATH=/opt/atelier/lib/python3.11/site-packages/atelier/jupyter
+USER jovyan
+WORKDIR /home/jovyan
