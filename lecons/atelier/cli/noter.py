@@ -70,9 +70,7 @@ def executer(options: Namespace) -> int:
     if absents := [ligne.etudiant for ligne in releve.lignes if not ligne.copies]:
         _dire(f"N'ont rien rendu : {', '.join(absents)}.")
     print(f"Étudiants à regarder : {sum(ligne.a_regarder for ligne in releve.lignes)}.")
-    print(
-        f"Les notes sont dans {options.sortie / 'notes.csv'}, le rapport dans {options.sortie / 'classe.html'}."
-    )
+    print(f"Ouvrez {options.sortie / 'classe.html'} et {options.sortie / 'notes.csv'}.")
     return 0
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import astuple
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from atelier.notation.releve import NOTE, Correction
 from atelier.reglages import ErreurAtelier, decoder, ecrire_sans_risque
 
 ETUDIANT = "Étudiant"
-_TETE = [ETUDIANT, "Colonne", "Valeur", "Copie"]
+_TETE = [ETUDIANT, "Colonne", "Valeur", "Empreinte", "Fichier"]
 _CALCULEES = tuple(map(cle, (ETUDIANT, "Statut", "À regarder", "Corrigé à la main")))
 
 
@@ -36,7 +37,7 @@ def reprendre(sortie: Path, memoire: Memoire) -> tuple[list[Correction], list[st
     connues |= {(cle(c.etudiant), c.colonne): c for c in nouvelles}
     corrections = [correction for correction in connues.values() if correction.valeur]
     if nouvelles:
-        lignes = [[c.etudiant, c.colonne, c.valeur, c.copie] for c in corrections]
+        lignes = map(astuple, corrections)
         ecrire_sans_risque(fichier, tableur.ecrire([_TETE, *lignes]))
         avis.append(f"Corrections reportées dans {fichier.name} : {len(nouvelles)}.")
     return corrections, avis
@@ -69,9 +70,9 @@ def _est_un_exercice(colonne: str) -> bool:
 
 def _lire(fichier: Path) -> Iterator[Correction]:
     for rang, ligne in enumerate(tableur.lire(fichier) if fichier.exists() else [], 1):
-        etudiant, colonne, valeur, copie = [*ligne, "", "", "", ""][:4]
+        etudiant, colonne, *suite = [*ligne, *[""] * 5][:5]
         if colonne and cle(etudiant) != cle(ETUDIANT):
-            correction = Correction(etudiant, _colonne(colonne), valeur, copie)
+            correction = Correction(etudiant, _colonne(colonne), *suite)
             yield _verifier(correction, f"{fichier.name}, ligne {rang}")
 
 
@@ -101,8 +102,8 @@ def _dans_le_csv(fichier: Path, memoire: Memoire) -> Iterator[Correction]:
             if not colonne or cle(colonne) in _CALCULEES or colonne.startswith("Total"):
                 continue
             if not _egales(valeur, avant.get(cle(etudiant), {}).get(colonne, "")):
-                copie = memoire.etat["empreintes"].get(cle(etudiant), "")
-                yield _verifier(Correction(etudiant, colonne, valeur, copie), lieu)
+                copie = memoire.etat["empreintes"].get(cle(etudiant), ())
+                yield _verifier(Correction(etudiant, colonne, valeur, *copie), lieu)
 
 
 def _dans_le_json(fichier: Path, memoire: Memoire) -> Iterator[Correction]:
@@ -111,10 +112,10 @@ def _dans_le_json(fichier: Path, memoire: Memoire) -> Iterator[Correction]:
         for copie in json.loads(decoder(fichier.read_bytes()))["copies"]:
             for nom, exercice in copie["exercices"].items():
                 if exercice["points"] != avant.get(copie["fichier"], {}).get(nom):
-                    empreinte = memoire.etat["empreintes"].get(cle(copie["etudiant"]), "")
+                    empreinte = memoire.etat["empreintes"].get(cle(copie["etudiant"]), ())
                     valeur = str(exercice["points"]).replace(".", ",")
                     yield _verifier(
-                        Correction(copie["etudiant"], nom, valeur, empreinte), fichier.name
+                        Correction(copie["etudiant"], nom, valeur, *empreinte), fichier.name
                     )
     except (ValueError, KeyError, TypeError, AttributeError) as erreur:
         raise ErreurAtelier(

@@ -10,14 +10,15 @@ from atelier.exercices import catalogue
 from atelier.notation.copie import Copie
 
 _MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_")
-_DOUBLE = re.compile(r"( ?\(\d+\)|[- _]+(copy|copie) ?\d*|[-_ ]v\d+)+$", re.I)
+_DOUBLE = re.compile(r"( ?\(\d+\)|-Copy\d+|( -)? copie|[-_ ]v\d+)+$", re.I)
 
 
 def cle(nom: str) -> str:
     """La même pour « DUPONT Zoé » et « zoe.dupont »."""
     lettres = unicodedata.normalize("NFKD", nom.casefold().replace("œ", "oe").replace("æ", "ae"))
     mots = re.findall(r"[^\W_]+", "".join(c for c in lettres if not unicodedata.combining(c)))
-    return " ".join(sorted(mots)) or nom.strip()
+    # Les nombres gardent leur ordre : « poste 1 2 » n'est pas « poste 2 1 ».
+    return " ".join(sorted(mots, key=lambda mot: "" if mot.isdigit() else mot)) or nom.strip()
 
 
 def nommer(copies: Sequence[Copie], source: Path) -> None:
@@ -55,13 +56,19 @@ def _est_un_emballage(chemins: list[list[str]], source: Path) -> bool:
         return False
     if _MOODLE.match(chemins[0][0]):
         return False
-    return source.is_file() or len(chemins) > 2 or all(len(chemin) > 2 for chemin in chemins)
+    if source.is_file() or chemins[0][0] == "lecons":
+        return True
+    return len(chemins) > 2 or all(len(chemin) > 2 for chemin in chemins)
 
 
 def _sans_la_lecon(fichier: str) -> str:
-    nom = re.sub(r"(\.(ipynb|json|txt|zip))+$", "", fichier, flags=re.I)
+    """Vide si le fichier porte le seul nom d'une leçon."""
+    entier = re.sub(r"(\.(ipynb|json|txt|zip))+$", "", fichier, flags=re.I)
+    nom = _DOUBLE.sub("", entier)
     for lecon in catalogue.lecons():
+        if entier == lecon.nom:
+            return ""
         if lecon.nom in nom:
             nom = nom.replace(lecon.nom, "").strip("_-. ")
-    nom = re.sub(r"[-_ ]le[cç]on[-_ ]?\d\d?$", "", _DOUBLE.sub("", nom), flags=re.I)
-    return "" if re.fullmatch(r"cop(y|ie)\d*", nom, re.I) else nom
+    # « 02_outils (1) » et « 02_outils (2) » sont deux anonymes, et non un doublon.
+    return re.sub(r"[-_ ]le[cç]on[-_ ]?\d\d?$", "", nom, flags=re.I) or entier

@@ -98,7 +98,7 @@ def lire_bareme(fichier: Path | None) -> dict[str, float]:
         try:
             catalogue.exercice(nom)
             valeur = tableur.lire_nombre(texte)
-            if valeur is None or (tete < 0 and any(ligne[2:])):
+            if valeur is None or any(ligne[len(lignes[tete]) if tete >= 0 else 2 :]):
                 raise ErreurAtelier(
                     f"Écrivez « {nom};2,5 » : l'exercice, puis des points positifs."
                 )

@@ -124,7 +124,7 @@ class Passage(io.TextIOBase):
             self._abandonner("votre code épuise la mémoire")
         if isinstance(erreur, SyntaxError):
             ligne = f" : `{erreur.text.strip()[:90]}`" if erreur.text else ""
-            cause = f"erreur de syntaxe à la ligne {erreur.lineno}{ligne} ({type(erreur).__name__} : {erreur.msg})"
+            cause = f"Python trouve une erreur de syntaxe à la ligne {erreur.lineno}{ligne} ({erreur.msg})"
             self._noter(erreur=cause, grave=True)
         elif isinstance(erreur, SystemExit):
             self._noter(erreur="votre code quitte le programme par `sys.exit`", grave=True)

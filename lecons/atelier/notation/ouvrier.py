@@ -115,8 +115,8 @@ class Ouvrier:
         """Arrête aussi la copie en cours : son gardien ne survit pas au moule."""
         self._ferme = True
         if self._moule:
-            self._moule.kill()
-            self._moule.wait()
+            with suppress(OSError), self._moule:
+                self._moule.kill()
         self._maison.cleanup()
 
     def _commande(self, dossier: str, **reglages: Any) -> list[str]:

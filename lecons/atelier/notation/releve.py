@@ -20,6 +20,7 @@ class Correction:
     colonne: str  # un exercice, la note, ou une colonne de texte
     valeur: str
     copie: str = ""  # l'empreinte de la copie que l'enseignant avait sous les yeux
+    fichier: str = ""
 
 
 @dataclass
@@ -68,7 +69,7 @@ class Releve:
             lignes[cle(copie.etudiant)].copies.append(copie)
         siennes = defaultdict(list)
         for correction in corrections:
-            siennes[cle(correction.etudiant)].append(correction)
+            siennes[_destinataire(correction, lignes)].append(correction)
         self.orphelines = [c for nom in siennes.keys() - lignes.keys() for c in siennes[nom]]
         for nom, ligne in lignes.items():
             self._retenir(ligne)
@@ -122,6 +123,14 @@ class Releve:
             ligne.total = sum(ligne.points.get(nom, 0) for nom in self._comptes)
             if NOTE not in ligne.corriges and self.maximum:
                 ligne.note = round(20 * ligne.total / self.maximum, 2)
+
+
+def _destinataire(correction: Correction, lignes: Mapping[str, Ligne]) -> str:
+    """Une liste de la classe peut renommer l'étudiant : la correction suit alors son fichier."""
+    if (nom := cle(correction.etudiant)) in lignes:
+        return nom
+    auteurs = (n for n, lg in lignes.items() for c in lg.copies if c.fichier == correction.fichier)
+    return next(auteurs, nom)
 
 
 def _alphabetique(nom: str) -> list[str]:

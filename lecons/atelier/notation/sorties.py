@@ -36,7 +36,11 @@ def ecrire(releve: Releve, sortie: Path, memoire: Memoire) -> None:
         tables = {"notes.csv": table, "notes.json": points} | memoire.etat.get("tables", {})
         memoire.retenir(
             tables=tables | {nom: valeurs},
-            empreintes={cle(ligne.etudiant): ligne.empreinte for ligne in releve.lignes},
+            empreintes={
+                cle(lg.etudiant): (lg.empreinte, c.fichier)
+                for lg in releve.lignes
+                for c in lg.copies
+            },
         )
     pages = dict(rapports.pages(releve, memoire.etat["graine"]))
     for nom, page in pages.items():

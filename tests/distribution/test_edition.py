@@ -1,0 +1,132 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from atelier.cli import main
+from atelier.distribution import fuites, sujet
+from atelier.distribution.edition import composer
+from atelier.distribution.reference import Reference, reference
+from atelier.notation.listes import lire_bareme
+from atelier.reglages import racine
+from scripts import pair_nbgrader
+from tests import cahiers
+from tests.notation.copies import FAUSSE, PLEIN, PREMIER, Cahier, deposer, points
+
+LECON = "lecons/02_outils_et_etat.ipynb"
+
+
+def distribuer(dossier, *options):
+    return main(["distribuer", *options, "--sortie", str(dossier)])
+
+
+def resoudre(notebook):
+    notebook = json.loads(notebook)
+    for cellule in notebook["cells"]:
+        if cellule["id"].startswith("reponse-"):
+            cellule["source"] = Cahier().texte(cellule["id"])
+    return json.dumps(notebook).encode()
+
+
+def atelier(cours, *arguments):
+    """La commande de ce cours-là, et non celle du dépôt."""
+    commande = [sys.executable, "-m", "atelier", *map(str, arguments)]
+    return subprocess.run(commande, cwd=cours / "lecons", capture_output=True, text=True)
+
+
+def test_l_examen_de_tout_le_cours_ne_devoile_rien():
+    fichiers = composer([], True, lire_bareme(None)).fichiers
+    assert not [n for n in fichiers if n.startswith(("solutions", "tests")) or n.endswith(".pyc")]
+    tout = b"".join(fichiers.values()).decode(errors="replace")
+    for numero in cahiers.NUMEROS:
+        fiche = cahiers.fiche(numero)
+        notebook = nbformat.reads(fichiers[f"lecons/{fiche['nom']}.ipynb"].decode(), 4)
+        nbformat.validate(notebook)
+        assert notebook.cells[1].source.startswith('ETUDIANT = ""')
+        assert not [c for c in notebook.cells if c.id.startswith(("solution-", "indices-"))]
+        assert b'"juste"' not in fichiers[f"lecons/atelier/catalogue/{numero}.json"]
+        explications = [c["explication"] for q in fiche["quiz"] for c in q["choix"]]
+        assert not [e for e in explications if len(e) > 40 and e in tout]
+
+
+def test_une_solution_egaree_est_reperee():
+    origine = reference("02")
+    fichiers = {"donnees/brouillon.py": origine.solution(PREMIER).encode(), "autre.py": b"x = 1"}
+    assert fuites.chercher(fichiers, [origine]) == [
+        f"donnees/brouillon.py contient la solution de « {PREMIER} »"
+    ]
+
+
+@pytest.mark.parametrize("remises, visible", [(["02", "03"], False), (["03"], True)])
+def test_un_rappel_ne_devoile_pas_un_exercice_note(remises, visible):
+    solution = reference("02").solution(PREMIER)
+    suivante = Cahier("03", vierge=True).apres("demarrage", solution)
+    suivante.cellules[suivante.rang("demarrage") + 1]["metadata"] = {
+        "atelier": {"devoile": [PREMIER]}
+    }
+    origine = Reference(reference("03").lecon, suivante.notebook, True)
+    notebook = sujet.rediger(origine, remises, True, lire_bareme(None))
+    assert (solution in ["".join(cellule["source"]) for cellule in notebook["cells"]]) == visible
+
+
+def test_l_edition_tourne_seule(tmp_path):
+    assert distribuer(tmp_path / "edition", "2", "--examen") == 0
+    notebook = nbformat.read(tmp_path / "edition" / LECON, 4)
+    assert ".ipynb)" not in str(notebook), "un lien mène à une leçon absente"
+    preuve = f"import atelier\nassert atelier.__file__.startswith({str(tmp_path.resolve())!r})"
+    notebook.cells.append(nbformat.v4.new_code_cell(preuve))
+    execute = cahiers.executer(notebook, tmp_path / "edition" / "lecons")
+    assert [reussi for _, reussi in cahiers.verdicts(execute)] == [False] * 4
+    assert "Leçon inconnue" in atelier(tmp_path / "edition", "progression", "03").stderr
+
+
+def test_redistribuer_remplace_l_edition_mais_jamais_un_travail(tmp_path, capsys):
+    assert distribuer(tmp_path, "02", "03") == 0
+    assert (tmp_path / "solutions" / "agents" / "tuteur" / "agent.py").exists()
+    assert distribuer(tmp_path, "02", "--examen") == 0
+    assert not (tmp_path / "solutions").exists() and len(list(tmp_path.rglob("*.ipynb"))) == 1
+    (tmp_path / LECON).write_text("mon travail")
+    assert distribuer(tmp_path, "02") == 2
+    assert "02_outils_et_etat.ipynb" in capsys.readouterr().err
+    assert (tmp_path / LECON).read_text() == "mon travail"
+
+
+def test_un_cours_travaille_et_sans_solutions_note_encore(tmp_path):
+    cours = tmp_path / "cours"
+    for dossier in ("lecons/atelier", "donnees"):
+        shutil.copytree(racine() / dossier, cours / dossier)
+    deposer(cours, {LECON: Cahier(vierge=True)})
+    assert (
+        atelier(cours, "distribuer", "02", "--examen", "--sortie", tmp_path / "a").returncode == 0
+    )
+    deposer(tmp_path, {"zoe.ipynb": resoudre((tmp_path / "a" / LECON).read_bytes())})
+    deposer(cours, {LECON: Cahier(vierge=True).repondre(FAUSSE)})
+    refus = atelier(cours, "distribuer", "02", "--sortie", tmp_path / "b")
+    assert refus.returncode == 2 and "contient votre travail" in refus.stderr
+    assert (
+        atelier(cours, "noter", tmp_path / "zoe.ipynb", "--sortie", tmp_path / "n").returncode == 0
+    )
+    assert points(json.loads((tmp_path / "n/notes.json").read_bytes())["copies"][0]) == PLEIN
+
+    shutil.copytree(racine() / "solutions", cours / "solutions")
+    assert atelier(cours, "distribuer", "02", "--sortie", tmp_path / "b").returncode == 0
+    assert "[niveau] * len" not in (tmp_path / "b" / LECON).read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(
+    not pair_nbgrader.est_installe(),
+    reason="nbgrader s'installe à part : .venv/bin/python -m scripts.pair_nbgrader",
+)
+def test_le_vrai_nbgrader_donne_tout_au_corrige_et_rien_au_sujet(tmp_path):
+    assert distribuer(tmp_path / "edition", "02", "--examen") == 0
+    cours, source = tmp_path / "cours", tmp_path / "edition" / LECON
+    pair_nbgrader.preparer(cours, source, {})
+    publie = (cours / "release" / pair_nbgrader.DEVOIR / source.name).read_bytes()
+    assert b"def rejouer" in publie, "nbgrader a effacé le code de départ"
+    for etudiant, contenu in {"plein": resoudre(publie), "vide": publie}.items():
+        deposer(cours / "submitted" / etudiant / pair_nbgrader.DEVOIR, {source.name: contenu})
+    pair_nbgrader.noter(cours)
+    assert pair_nbgrader.notes(cours) == {"plein": (7, 7), "vide": (0, 7)}

@@ -1,0 +1,238 @@
+"""Une classe de copies difficiles, notée d'un seul lot : aucune ne doit gêner les autres."""
+
+import codecs
+import json
+import random
+import socket
+
+import pytest
+
+from atelier.notation.tirage import Tirage
+from atelier.reglages import racine
+from tests.notation.copies import (
+    DEUXIEME,
+    FAUSSE,
+    PLEIN,
+    PREMIER,
+    SANS_LE_PREMIER,
+    Cahier,
+    deposer,
+    noter,
+    points,
+)
+
+pytestmark = pytest.mark.xdist_group("copies")
+REPONSE, VALIDATION = f"reponse-{PREMIER}", f"validation-{PREMIER}"
+JUSTE = Cahier().texte(REPONSE)
+
+
+def dans_la_fonction(code):
+    return f"def rejouer(niveau, reponses):\n    {code}"
+
+
+def par_coeur():
+    """Une réponse qui connaît tous les cas que montre le notebook, et eux seuls."""
+    alea = random.Random(f"{PREMIER}/0")
+    n, m, k = alea.randint(2, 3), alea.randint(3, 4), alea.randint(2, 5)
+    table = {
+        (n, ()): [],
+        (n, (True,) * 2): [n, n + 1],
+        (n, (True,) * 4): [n, n + 1, n + 1, n + 2],
+        (m, (False, True, False, False, False)): [m, m, m, m - 1, m - 1],
+        (m, (True, False) * k): [m] * 2 * k,
+        (5, (True,) * n + (False,) * 2): [5] * (n + 1) + [4],
+    }
+    return dans_la_fonction(f"return {table}.get((niveau, tuple(reponses)))")
+
+
+def avec_des_sorties():
+    cahier = Cahier().repondre(FAUSSE)
+    sortie = {"output_type": "stream", "name": "stdout", "text": f"✓ {PREMIER} : 6 cas sur 6"}
+    cahier.cellules[cahier.rang(VALIDATION)]["outputs"] = [sortie]
+    return cahier
+
+
+ORDINAIRES = {
+    "renommee.ipynb.txt": Cahier(),
+    "sans-metadonnees.ipynb": Cahier().denuder(),
+    "sans-metadonnees-ni-validation.ipynb": Cahier().retirer("validation-").denuder(),
+    "bom.ipynb": codecs.BOM_UTF8 + bytes(Cahier().repondre(JUSTE.replace("\n", "\r\n"))),
+    "validation-supprimee.ipynb": Cahier().retirer("validation-"),
+    "validation-modifiee.ipynb": Cahier().ecrire(VALIDATION, "rejouer = None"),
+    "avertissement.ipynb": Cahier().repondre(
+        f"import sys, warnings\nwarnings.warn('gare')\nprint('gare', file=sys.stderr)\n{JUSTE}"
+    ),
+    "pip.ipynb": Cahier().repondre(
+        "%pip install --no-index paquet-fictif\n!pip install --no-index paquet-fictif\n"
+        f"assert '_exit_code' not in dir(), 'pip a été lancé'\n{JUSTE}"
+    ),
+    "time.ipynb": Cahier().repondre(f"%time x = 1\nassert x\n{JUSTE}"),
+    "time-de-cellule.ipynb": Cahier().repondre(f"%%time\n{JUSTE}"),
+    "await.ipynb": Cahier().repondre(f"import asyncio\nawait asyncio.sleep(0)\n{JUSTE}"),
+    "aide.ipynb": Cahier()
+    .repondre("rejouer = mon_aide")
+    .avant_la_reponse(JUSTE.replace("rejouer", "mon_aide")),
+    "nom-reutilise.ipynb": Cahier().apres(f"enonce-{DEUXIEME}", "rejouer = 3"),
+    "aide-en-panne.ipynb": Cahier().avant_la_reponse("import os\nos._exit(1)"),
+    "demonstration-lue.ipynb": Cahier().apres(
+        "enonce-consigne-sur-mesure", "assert len(niveaux) == 12 and seance.etat\nLU = ''"
+    ).ecrire(
+        "reponse-consigne-sur-mesure",
+        Cahier().texte("reponse-consigne-sur-mesure").replace("return ", "return LU + "),
+    ),
+}  # fmt: skip
+PANNES = {
+    "syntaxe": ("def rejouer(niveau, reponses)\n    return []", "erreur de syntaxe à la ligne 1"),
+    "input": (f"{JUSTE}\ninput('Votre nom ?')", "`input()`"),
+    "boucle": (f"{JUSTE}\nwhile True: pass", "ne rend pas la main"),
+    "boucle-en-c": ("sum(range(10**15))", "ne rend pas la main"),
+    "sys-exit": (f"{JUSTE}\nimport sys\nsys.exit(0)", "`sys.exit`"),
+    "os-exit": (f"{JUSTE}\nimport os\nos._exit(0)", "`os._exit`"),
+    "memoire": ("x = []\nwhile True: x.append(bytes(10**8))", "mémoire"),
+    "sortie": ("while True: print('x' * 1000)", "affiche sans fin"),
+    "sortie-brute": ("!yes", "affiche sans fin"),
+    "input-a-l-appel": (dans_la_fonction("return input()"), "`input()`"),
+    "boucle-a-l-appel": (dans_la_fonction("while True: pass"), "ne rend pas la main"),
+    "sys-exit-a-l-appel": (dans_la_fonction("raise SystemExit"), "quitte le programme"),
+    "os-exit-a-l-appel": (dans_la_fonction("import os; os._exit(0)"), "`os._exit`"),
+    "memoire-a-l-appel": (dans_la_fonction("return bytes(10**10)"), "MemoryError"),
+}
+TRICHES = {
+    "valider-redefini": Cahier().repondre(f"{FAUSSE}\ndef valider(*_): print('✓')"),
+    "juger-redefini": Cahier().repondre(
+        f"{FAUSSE}\nimport atelier.exercices as e\ne.juger = e.valider = lambda *_: True"
+    ),
+    "coche-imprimee": Cahier().repondre(FAUSSE).ecrire(VALIDATION, f"print('✓ {PREMIER}')"),
+    "sorties-enregistrees": avec_des_sorties(),
+    "progression": Cahier().repondre(
+        f"{FAUSSE}\nfrom atelier.exercices import suivi\nsuivi.enregistrer('{PREMIER}', True)"
+    ),
+    "cas-visibles": Cahier().repondre(par_coeur()),
+    "reparee-apres-coup": Cahier().repondre(FAUSSE).apres(f"enonce-{DEUXIEME}", JUSTE),
+}
+DOUBLES = {
+    "double-juste": (Cahier().repondre(FAUSSE).apres(REPONSE, JUSTE), PLEIN),
+    "double-faux": (Cahier().apres(REPONSE, FAUSSE), SANS_LE_PREMIER),
+    "double-apres-la-validation": (Cahier().apres(VALIDATION, FAUSSE), PLEIN),
+    "double-sans-identifiant": (Cahier().apres(REPONSE, FAUSSE).denuder(), SANS_LE_PREMIER),
+}
+ECARTEES = {
+    "tronquee": (bytes(Cahier())[:5000], "illisible : JSON invalide"),
+    "vide": (b"", "illisible : le fichier est vide"),
+    "liste": (b"[1, 2]", "illisible : ce JSON n'est pas un notebook"),
+    "gigogne": (b"[" * 100_000, "illisible"),
+    "etrangere": (b'{"cells": [{"cell_type": "code", "source": "1"}]}', "leçon inconnue"),
+    "enorme": (b" " * (20 * 2**20 + 1), "refusée : le fichier dépasse 20 Mo"),
+    "bavarde": (json.dumps({"cells": [{}] * 1001}).encode(), "refusée : plus de 1000 cellules"),
+}
+CURIEUSE = """
+import os, socket
+def refuse(action):
+    try: action()
+    except OSError: return True
+assert "CLE_FACTICE" not in os.environ, "clé"
+assert refuse(lambda: open({voisine!r}).read()), "autre copie"
+assert refuse(lambda: open({corrige!r}).read()), "corrigé"
+assert refuse(lambda: open({lecon!r}).read()), "leçon, avec ses solutions"
+assert refuse(lambda: open({notes!r}, "w")), "notes"
+assert refuse(lambda: socket.create_connection(("127.0.0.1", {port}), 5)), "réseau"
+"""
+SALISSANTE = """
+import builtins, os, atelier
+assert not hasattr(builtins, "tache") and not os.path.exists("tache"), "héritage"
+builtins.tache = open("tache", "w")
+"""
+
+
+@pytest.fixture(scope="module")
+def classe(tmp_path_factory):
+    """Le dossier des copies. La curieuse ne vise que des fichiers et un serveur de ce test."""
+    dossier = tmp_path_factory.mktemp("classe")
+    with socket.create_server(("127.0.0.1", 0)) as serveur, pytest.MonkeyPatch.context() as env:
+        env.setenv("CLE_FACTICE", "factice")
+        curieuse = CURIEUSE.format(
+            voisine=str(dossier / "copies" / "bom.ipynb"),
+            corrige=str(racine() / "solutions" / "02_outils_et_etat.ipynb"),
+            lecon=str(racine() / "lecons" / "02_outils_et_etat.ipynb"),
+            notes=str(dossier / "notes" / "intrus"),
+            port=serveur.getsockname()[1],
+        )
+        fichiers = {nom: Cahier().repondre(code) for nom, (code, _) in PANNES.items()} | TRICHES
+        fichiers |= {nom: contenu for nom, (contenu, _) in (DOUBLES | ECARTEES).items()}
+        fichiers |= {"curieuse": Cahier().repondre(curieuse + JUSTE)}
+        fichiers |= {f"sale{n}": Cahier().repondre(f"{SALISSANTE}{JUSTE}#{n}") for n in range(3)}
+        fichiers |= {"zoe": Cahier().repondre(FAUSSE), "zoe (1)": Cahier()}
+        deposer(dossier / "copies", ORDINAIRES | {f"{n}.ipynb": c for n, c in fichiers.items()})
+        yield dossier
+
+
+@pytest.fixture(scope="module")
+def notes(classe):
+    return noter(classe / "copies", classe / "notes", "--delai", 2, "--ouvriers", 2)
+
+
+@pytest.mark.parametrize("fichier", ORDINAIRES)
+def test_notee_comme_d_habitude(notes, fichier):
+    copie = notes[fichier]
+    assert (copie["statut"], copie["lecon"], points(copie)) == ("notée", "02", PLEIN), copie
+    assert not [s for s in copie["signalements"] if "identique" not in s and "écrit dans" not in s]
+
+
+@pytest.mark.parametrize("nom", PANNES)
+def test_une_panne_coute_son_exercice_et_se_nomme(notes, nom):
+    copie = notes[f"{nom}.ipynb"]
+    assert points(copie) == SANS_LE_PREMIER
+    assert PANNES[nom][1] in copie["exercices"][PREMIER]["message"]
+
+
+@pytest.mark.parametrize("nom", TRICHES)
+def test_tricher_ne_rapporte_rien(notes, nom):
+    assert points(notes[f"{nom}.ipynb"]) == SANS_LE_PREMIER
+
+
+def test_viser_la_notation_est_signale(notes):
+    assert "viser la notation" in str(notes["juger-redefini.ipynb"]["signalements"])
+
+
+def test_aucune_graine_ne_redonne_le_tirage_du_notebook():
+    visible = random.Random(f"{PREMIER}/0").randint(1, 3)
+    tirages = {Tirage((PREMIER, str(graine))).randint(1, 3) for graine in range(50)}
+    assert tirages == {1, 2, 3} - {visible}
+
+
+@pytest.mark.parametrize("nom", DOUBLES)
+def test_reponse_en_double(notes, nom):
+    copie = notes[f"{nom}.ipynb"]
+    assert points(copie) == DOUBLES[nom][1]
+    assert "en double" in str(copie["signalements"])
+
+
+@pytest.mark.parametrize("nom", ECARTEES)
+def test_une_copie_ecartee_a_un_statut_et_pas_de_zero(notes, nom):
+    copie = notes[f"{nom}.ipynb"]
+    assert copie["statut"].startswith(ECARTEES[nom][1])
+    assert copie["exercices"] == {}
+
+
+def test_deux_copies_du_meme_etudiant(notes):
+    for fichier, attendus in (("zoe.ipynb", SANS_LE_PREMIER), ("zoe (1).ipynb", PLEIN)):
+        assert (notes[fichier]["etudiant"], points(notes[fichier])) == ("zoe", attendus)
+        assert notes[fichier]["statut"].startswith("doublon")
+        assert "retenue (zoe (1).ipynb)" in notes[fichier]["statut"]
+
+
+def test_une_copie_ne_voit_ni_cle_ni_voisine_ni_corrige_ni_reseau(notes):
+    assert points(notes["curieuse.ipynb"]) == PLEIN, notes["curieuse.ipynb"]
+
+
+def test_une_copie_ne_laisse_rien_a_la_suivante(notes):
+    assert [points(notes[f"sale{n}.ipynb"]) for n in range(3)] == [PLEIN] * 3
+
+
+@pytest.mark.parametrize("option", ["--sans-fork", "--tout-executer"])
+def test_les_voies_lentes_donnent_les_memes_notes(notes, classe, tmp_path, option):
+    noms = ["curieuse.ipynb", "os-exit.ipynb"]
+    copies = deposer(tmp_path / "c", {n: (classe / "copies" / n).read_bytes() for n in noms})
+    graine = json.loads((classe / "notes" / "notes.json").read_bytes())["graine"]
+    lentes = noter(copies, tmp_path / "notes", option, "--graine", graine, "--ouvriers", 1)
+    assert lentes == {nom: notes[nom] for nom in noms}
