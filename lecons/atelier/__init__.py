@@ -12,6 +12,7 @@ _MODULES = {
     "appel": "modeles.demande",
     "barres": "affichage.graphiques",
     "bilan": "cahier",
+    "cascade": "affichage.cascade",
     "choisir_modele": "modeles",
     "courbe": "affichage.graphiques",
     "demarrer": "cahier",

@@ -49,7 +49,7 @@ def repondre(demande: Demande) -> Reponse | None:
     return _noter(demande, banque, posee)
 
 
-def _progression(demande: Demande) -> dict[str, dict]:
+def lire_progression(demande: Demande) -> dict[str, dict]:
     for texte in re.findall(r"\{'.*\}\}", demande.consigne):
         with suppress(ValueError, SyntaxError, AttributeError, TypeError):
             return {t: f for t, f in ast.literal_eval(texte).items() if "niveau" in f}
@@ -61,7 +61,7 @@ def _accueillir(demande: Demande, message: str) -> str:
     bilans = [
         f"En {theme}, vous êtes au niveau {fiche['niveau']}."
         + (f" À revoir : {', '.join(fiche['a_revoir'])}." if fiche.get("a_revoir") else "")
-        for theme, fiche in _progression(demande).items()
+        for theme, fiche in lire_progression(demande).items()
     ]
     nouveau = (
         "Je suis votre tuteur, joué par un faux modèle, et je ne connais pas encore votre niveau."
@@ -70,13 +70,13 @@ def _accueillir(demande: Demande, message: str) -> str:
 
 
 def _poser(demande: Demande, banque: list[Question], theme: str, niveau: int) -> str:
-    a_revoir = _progression(demande).get(theme, {}).get("a_revoir", [])
+    a_revoir = lire_progression(demande).get(theme, {}).get("a_revoir", [])
     question = choisir([q for q in banque if q.theme == theme], niveau, a_revoir, demande.dits)
     return f"Question de niveau {question.niveau} ({question.notion}) : {question.enonce}"
 
 
 def _ouvrir(demande: Demande, banque: list[Question], theme: str) -> str:
-    if fiche := _progression(demande).get(theme):
+    if fiche := lire_progression(demande).get(theme):
         question = _poser(demande, banque, theme, fiche["niveau"])
         return f"Reprenons {theme} au niveau {fiche['niveau']}.\n\n{question}"
     question = choisir(banque, 2, [], demande.dits).enonce

@@ -1,0 +1,616 @@
+# %% [markdown] partie="Production" minutes=45 prerequis=["03", "04"]
+# # Observer, évaluer, servir
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - voir où passent le temps et les jetons d'un tour, et plafonner la dépense ;
+# - obtenir d'un agent des données plutôt que de la prose ;
+# - repérer une régression avant vos utilisateurs ;
+# - servir un agent par HTTP, sans perdre ses sessions au redémarrage.
+
+# %%
+from atelier import Conversation, ModeleFaux, ModeleScripte, appel, bilan, cascade, demarrer
+from atelier import dossier_personnel, quiz, servir, tableau, valider
+
+MODELE = demarrer("17")
+
+# %% [markdown]
+# ## Le problème
+#
+# Lundi, trois cents élèves utiliseront le tuteur, et vous ne lirez plus chacune de ses réponses. S'il
+# ralentit, saurez-vous pourquoi ? S'il tourne en rond, qui l'arrêtera ? Si une retouche le dérègle, qui
+# s'en apercevra ? Nous ne changerons rien à l'agent : tout se construit autour de lui.
+#
+# ```mermaid
+# flowchart LR
+#     E[Élève] -- HTTP --> S[Serveur d'API]
+#     S --> P[Plafond de jetons] --> T[Tuteur]
+#     S --> B[(Sessions)]
+#     J[Jeu d'évaluation] -. avant chaque version .-> T
+#     T -. à chaque tour .-> O[Mesures]
+# ```
+
+# %% replie=true
+# Rappel : le tuteur de la leçon 02
+import unicodedata
+
+from google.adk.agents import Agent
+from google.adk.tools import ToolContext
+
+from solutions.agents.tuteur.agent import (
+    LIBELLES,
+    ajuster_niveau,
+    normaliser,
+    fiche_vierge,
+    mettre_a_jour,
+    resumer,
+    definir_niveau,
+    enregistrer_reponse,
+    INSTRUCTION,
+    root_agent,
+)
+
+# %% [markdown]
+# ## 1. Où passe le temps ?
+#
+# ADK chronomètre ce qu'il fait selon **OpenTelemetry**, le standard que lisent les outils de
+# supervision. Chaque opération donne un **span** : un nom, un début, une fin, un parent et des
+# attributs. Pour les recevoir, on branche un *exportateur* ; le nôtre les garde en mémoire.
+
+# %%
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+from opentelemetry.trace import get_tracer_provider, set_tracer_provider
+
+if not isinstance(get_tracer_provider(), TracerProvider):  # un seul fournisseur par programme
+    set_tracer_provider(TracerProvider())
+exportateur = InMemorySpanExporter()
+get_tracer_provider().add_span_processor(SimpleSpanProcessor(exportateur))
+
+# %% [markdown]
+# Mettons en scène un tour lent, avec un outil qui traîne et un script qui attend 40 ms avant chaque
+# réponse. Les durées, elles, sont mesurées. Dans une *cascade*, chaque span se range sous son parent.
+
+# %%
+import asyncio
+
+
+async def chercher_cours(notion: str) -> dict:
+    """Cherche la page du cours qui traite d'une notion."""
+    await asyncio.sleep(0.2)
+    return {"page": 12}
+
+
+script = [
+    appel("enregistrer_reponse", theme="python", notion="listes", correcte=False),
+    appel("chercher_cours", notion="listes"),
+    "Relisez la page 12.",
+]
+outils = [enregistrer_reponse, chercher_cours]
+lent = root_agent.clone({"model": ModeleScripte(script, latence=0.04), "tools": outils})
+
+exportateur.clear()
+trace = await Conversation(lent).dire("Je dirais push.")
+spans = exportateur.get_finished_spans()
+cascade(spans)
+
+# %% [markdown]
+# Un seul message a coûté trois appels au modèle, en bleu, et deux appels d'outil, en orange. La plus
+# longue de ces cinq barres désigne le coupable. Les blancs sont le travail d'ADK lui-même : au premier
+# tour d'un programme, il charge encore ses modules.
+#
+# Les attributs portent des noms normalisés, en `gen_ai.`. Voici les jetons de chaque appel au modèle.
+
+# %%
+usages = [
+    {"lus": a["gen_ai.usage.input_tokens"], "écrits": a["gen_ai.usage.output_tokens"]}
+    for a in (span.attributes for span in spans)
+    if a["gen_ai.operation.name"] == "generate_content"
+]
+assert sum(u["lus"] + u["écrits"] for u in usages) == trace.jetons
+tableau(usages)
+
+# %% [markdown]
+# Le modèle lit bien plus qu'il n'écrit, et relit tout à chaque appel. Le message de l'élève, en
+# revanche, n'est dans aucun span : par défaut, ADK n'y met pas le contenu des échanges. Un span d'outil
+# ne dit que ceci.
+
+# %%
+assert not any("push" in span.to_json() for span in spans)
+span = next(span for span in spans if span.name == "execute_tool chercher_cours")
+{nom: valeur for nom, valeur in span.attributes.items() if nom.startswith("gen_ai.")}
+
+# %% [markdown] exercice="temps-par-outil" titre="Le temps par outil" difficulte=1 minutes=4
+# Sur mille tours, on ne lit plus des cascades : on additionne. Écrivez `temps_par_outil(spans)`, qui
+# associe au nom de chaque outil appelé sa durée totale, en millisecondes. `span.start_time` et
+# `span.end_time` sont en nanosecondes.
+
+
+# %% depart=true
+def temps_par_outil(spans) -> dict[str, float]:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="J'obtiens `KeyError`"
+# Seuls les spans d'outil ont l'attribut `gen_ai.tool.name`. Écartez les autres.
+
+# %% [markdown] indice="Mes durées sont fausses"
+# Une milliseconde vaut un million de nanosecondes. Et si un outil est appelé deux fois, ses durées
+# s'ajoutent.
+
+
+# %% solution=true
+def temps_par_outil(spans) -> dict[str, float]:
+    totaux = {}
+    for span in spans:
+        if outil := span.attributes.get("gen_ai.tool.name"):
+            totaux[outil] = totaux.get(outil, 0) + (span.end_time - span.start_time) / 1e6
+    return totaux
+
+
+# %% [markdown]
+# ## 2. Plafonner la dépense
+#
+# Mettons en scène un modèle qui tourne en rond : il enregistre douze fois la même réponse.
+
+# %%
+encore = appel("enregistrer_reponse", theme="python", notion="listes", correcte=True)
+emballe = root_agent.clone({"model": ModeleScripte([encore] * 12 + ["Voilà."])})
+
+sans_plafond = await Conversation(emballe).dire("append")
+print(len(sans_plafond.requetes), "appels au modèle,", sans_plafond.jetons, "jetons")
+
+# %% [markdown]
+# Un callback pourrait l'arrêter, mais il faudrait penser à le poser sur chaque agent. Un **plugin**
+# est un jeu de callbacks que l'on donne une seule fois à l'application, et qui vaut pour tous ses
+# agents. Si son `before_model_callback` renvoie une réponse, le modèle n'est pas appelé.
+
+# %%
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.plugins import BasePlugin
+from google.genai import types
+
+from solutions.agents.tuteur_servi.plafond import SEANCE_FINIE, PlafondJetons
+
+# %% [markdown]
+# Le plugin ne retient rien, car le même objet servira tous les élèves : il refait le compte dans les
+# événements de la session. Avec un plafond de 2 000 jetons, combien en seront dépensés ? Faites un
+# pronostic.
+
+# %%
+trace = await Conversation(emballe, plugins=[PlafondJetons(2000)]).dire("append")
+assert trace.reponse == SEANCE_FINIE and 2000 < trace.jetons < sans_plafond.jetons
+print(len(trace.requetes), "appels au modèle,", trace.jetons, "jetons")
+print(trace.reponse)
+
+# %% [markdown]
+# Un peu plus de 2 000. Le prix d'un appel n'est connu qu'après coup : le dernier à partir franchit le
+# plafond, et c'est le suivant qui est retenu.
+
+# %% [markdown] exercice="quota-par-eleve" titre="Un quota par élève" difficulte=3 minutes=8
+# Il suffit d'ouvrir une autre session pour repartir de zéro. Complétez `QuotaEleve`, qui suit l'élève.
+#
+# 1. Après chaque appel, il ajoute `llm_response.usage_metadata.total_token_count` à la clé
+#    `user:jetons` de `callback_context.state`. Certains modèles ne donnent pas de `usage_metadata`.
+# 2. Une réponse peut arriver en morceaux, où `llm_response.partial` est vrai, puis en entier. Elle ne
+#    compte qu'une fois.
+# 3. Dès que `user:jetons` atteint `maximum`, le plugin répond une phrase à la place du modèle.
+
+
+# %% depart=true
+class QuotaEleve(BasePlugin):
+    def __init__(self, maximum: int) -> None:
+        super().__init__(name="quota_eleve")
+        self.maximum = maximum
+
+    async def before_model_callback(self, *, callback_context, llm_request):
+        raise NotImplementedError
+
+    async def after_model_callback(self, *, callback_context, llm_response):
+        raise NotImplementedError
+
+
+# %% [markdown] indice="Un élève paie pour un autre"
+# Un compteur rangé dans `self` est commun à tous les élèves, et disparaît au redémarrage. Lisez et
+# écrivez `callback_context.state`, comme vous le feriez de `tool_context.state`.
+
+# %% [markdown] indice="Que doit renvoyer chaque callback ?"
+# `None` laisse les choses suivre leur cours. Seul `before_model_callback` renvoie autre chose, quand le
+# quota est atteint : prenez modèle sur `PlafondJetons`.
+
+
+# %% solution=true
+class QuotaEleve(BasePlugin):
+    def __init__(self, maximum: int) -> None:
+        super().__init__(name="quota_eleve")
+        self.maximum = maximum
+
+    async def before_model_callback(self, *, callback_context, llm_request):
+        if callback_context.state.get("user:jetons", 0) >= self.maximum:
+            return LlmResponse(content=types.ModelContent("Votre quota est épuisé."))
+
+    async def after_model_callback(self, *, callback_context, llm_response):
+        if llm_response.usage_metadata and not llm_response.partial:
+            prix = llm_response.usage_metadata.total_token_count or 0
+            callback_context.state["user:jetons"] = (
+                callback_context.state.get("user:jetons", 0) + prix
+            )
+
+
+# %% [markdown]
+# ## 3. Des données plutôt que de la prose
+#
+# Le tableau de bord du professeur attend des champs, pas un paragraphe. Décrivons-les par une classe de
+# Pydantic, la bibliothèque de validation qu'emploie ADK : un type par champ, et des contraintes dans
+# `Field`.
+
+# %%
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+
+class Point(BaseModel):
+    theme: str
+    niveau: int = Field(ge=1, le=5)
+    a_revoir: list[str] = Field(max_length=5)
+    conseil: str = Field(description="Une phrase, adressée à l'élève.")
+
+
+# %% [markdown]
+# Avec `output_schema`, ADK envoie ce schéma au modèle et lui demande du JSON. Il valide la réponse, puis
+# la range sous `output_key` : l'état reçoit un dictionnaire, et non un texte.
+
+# %%
+greffier = Agent(
+    name="greffier",
+    model=MODELE,
+    instruction="Tu fais le point sur un élève. Sa progression : {user:progression}",
+    output_schema=Point,
+    output_key="point",
+)
+fiche = fiche_vierge() | {"niveau": 4, "a_revoir": ["générateurs"]}
+camille = {"user:progression": {"python": fiche}}
+await Conversation(greffier, etat=camille).essayer("Fais le point en python.")
+
+# %% [markdown]
+# Mettons en scène deux erreurs du modèle. Camille est au niveau 4 : il écrit d'abord 9, puis 1.
+# Laquelle sera arrêtée ?
+
+# %%
+import json
+
+
+async def faire_le_point(niveau: int):
+    sortie = {"theme": "python", "niveau": niveau, "a_revoir": [], "conseil": "Continuez."}
+    agent = greffier.clone({"model": ModeleScripte([json.dumps(sortie)])})
+    return await Conversation(agent, etat=camille).essayer("Fais le point en python.")
+
+
+neuf, un = await faire_le_point(9), await faire_le_point(1)
+assert isinstance(neuf.exception, ValidationError) and "point" not in neuf.etat
+assert un.etat["point"]["niveau"] == 1
+print("Niveau 9 :", neuf.exception.errors()[0]["msg"])
+print("Niveau 1 :", un.etat["point"])
+
+# %% [markdown]
+# Le 9 fait échouer le tour, et la clé `point` reste absente. Le 1 passe : **un schéma garantit la forme, pas
+# la vérité**. Une valeur que le code connaît, comme ce niveau, gagne à être lue dans l'état.
+
+# %% [markdown] exercice="schema-d-un-qcm" titre="Le schéma d'un QCM" difficulte=2 minutes=5
+# Un agent doit rédiger des questions à choix multiple. Écrivez son schéma, `Qcm`, avec trois champs
+# obligatoires : `enonce`, un texte ; `choix`, une liste de trois ou quatre textes ; `bonne`, l'indice
+# du bon choix, compté à partir de 0.
+#
+# `Field` accepte aussi `min_length`. Une règle qui lie deux champs s'écrit dans une méthode comme celle
+# du départ, qui lève `ValueError` pour refuser.
+
+
+# %% depart=true
+class Qcm(BaseModel):
+    # Déclarez ici les trois champs.
+
+    @model_validator(mode="after")
+    def verifier(self):
+        raise NotImplementedError
+        return self
+
+
+# %% [markdown] indice="Mon schéma accepte un indice hors de la liste"
+# `le=3` ne suffit pas quand il n'y a que trois choix. Dans `verifier`, comparez `self.bonne` à la
+# longueur de `self.choix`, sans oublier les indices négatifs.
+
+
+# %% solution=true
+class Qcm(BaseModel):
+    enonce: str
+    choix: list[str] = Field(min_length=3, max_length=4)
+    bonne: int = Field(ge=0, description="L'indice du bon choix, à partir de 0.")
+
+    @model_validator(mode="after")
+    def verifier(self):
+        if self.bonne >= len(self.choix):
+            raise ValueError("bonne doit désigner l'un des choix")
+        return self
+
+
+# %% [markdown]
+# ## 4. Repérer une régression
+#
+# Une **régression** est un comportement qui marchait, et qu'une retouche a cassé. Les phrases d'un
+# modèle varient trop pour être comparées ; on compare sa **trajectoire**, la suite des outils qu'il
+# appelle avec leurs arguments.
+#
+# Dans le format d'ADK, un *cas* réunit une session de départ, un message et la trajectoire attendue.
+
+# %%
+from google.adk.evaluation.eval_case import EvalCase, IntermediateData, Invocation, SessionInput
+from google.adk.events import Event
+
+from solutions.agents.tuteur_servi.evaluation import PROGRESSION, creer_cas
+
+# %% [markdown]
+# Un **jeu d'évaluation** est une liste de cas. Le troisième n'attend aucun appel : savoir s'abstenir
+# fait partie du métier.
+
+# %%
+from google.adk.evaluation.eval_set import EvalSet
+
+from solutions.agents.tuteur_servi.evaluation import LISTES, TRI, notation, JEU
+
+# %% [markdown]
+# Pour noter un agent, on lui fait rejouer chaque cas en relevant ses appels.
+
+# %%
+from google.adk.agents import BaseAgent
+from google.adk.runners import InMemoryRunner
+
+from solutions.agents.tuteur_servi.evaluation import rejouer
+
+# %% [markdown]
+# Le `TrajectoryEvaluator` d'ADK donne 1 à un tour dont la trajectoire est exactement celle attendue, et
+# 0 aux autres. (La commande `adk eval` enchaîne ces deux étapes, mais demande `google-adk[eval]`, un
+# lourd supplément que le cours n'installe pas.)
+
+# %%
+from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
+
+from solutions.agents.tuteur_servi.evaluation import evaluer
+
+# %% [markdown]
+# Voici la retouche. Puisque l'historique coûte cher, quelqu'un propose de ne plus l'envoyer, avec
+# `include_contents="none"`. Aucun outil n'a changé : leurs tests passent toujours. Comparons les deux
+# versions, sur le faux modèle pour que l'expérience soit reproductible.
+
+# %%
+actuel = root_agent.clone({"model": ModeleFaux()})
+econome = actuel.clone({"include_contents": "none"})
+
+avant, apres = await evaluer(actuel, JEU), await evaluer(econome, JEU)
+assert list(avant.values()) == [1, 1, 1] and list(apres.values()) == [0, 0, 1]
+tableau({"cas": nom, "tuteur actuel": avant[nom], "tuteur économe": apres[nom]} for nom in avant)
+
+# %% [markdown]
+# Sans historique, le tuteur ne sait plus quelle question il a posée, et n'enregistre plus rien. Aucune
+# exception ne l'aurait signalé. Un test qui exige 1 à chaque cas aurait arrêté cette version.
+#
+# Le même jeu s'applique au modèle que vous avez choisi. Avec un vrai modèle, les notes peuvent changer
+# d'une exécution à l'autre : relancez avant de conclure.
+
+# %%
+await evaluer(root_agent, JEU)
+
+# %% [markdown] quiz="trajectoire-exacte"
+# Sur `juste_en_python`, un modèle corrige parfaitement l'élève, mais appelle l'outil avec
+# `notion="les listes"`. Quelle note reçoit ce cas ?
+#
+# - [x] 0, car un argument diffère
+#   La comparaison est exacte. Un 0 demande donc à être lu : c'est parfois le cas qui est trop strict.
+# - [ ] 1, car l'outil est le bon
+#   Par défaut, les arguments comptent aussi. Les ignorer laisserait passer un `correcte` erroné.
+# - [ ] 0,67, pour deux arguments sur trois
+#   Un tour vaut 0 ou 1. Une note intermédiaire n'apparaît que si le cas a plusieurs tours.
+# - [ ] 1, car la correction est juste
+#   Cet évaluateur ne lit pas la réponse : il ne voit que les appels.
+
+# %% [markdown] exercice="deux-regressions" titre="Deux régressions de plus" difficulte=2 minutes=5
+# Un jeu ne voit que ce qu'on a pensé à y mettre. Ces deux tuteurs déréglés réussissent nos trois cas :
+#
+# - le *complaisant* enregistre toute réponse comme juste ;
+# - le *sévère* compte une faute à l'élève qui demande un indice.
+#
+# Écrivez `NOUVEAUX_CAS`, une liste de cas que le tuteur sain réussit, et qui démasque ces deux-là.
+# Reprenez les questions `LISTES` ou `TRI`, que le faux modèle connaît.
+
+# %% depart=true
+NOUVEAUX_CAS = ...
+
+# %% [markdown] indice="Aucun de mes cas ne fait la différence"
+# Pour chaque tuteur, cherchez le message de l'élève sur lequel il s'écarte du tuteur sain. Le
+# complaisant, par exemple, est irréprochable tant que l'élève a raison.
+
+# %% [markdown] indice="Le tuteur sain échoue sur mon cas"
+# Un cas décrit ce qui *devrait* se passer, pas la faute. Quand l'élève écrit « Un indice ? », il n'y a
+# rien à enregistrer.
+
+# %% solution=true
+NOUVEAUX_CAS = [
+    creer_cas("faux_en_python", LISTES, "push", [notation("python", "listes", False)]),
+    creer_cas("demande_un_indice", LISTES, "Un indice, s'il vous plaît ?", []),
+]
+
+# %% [markdown]
+# ## 5. Servir le tuteur
+#
+# Le serveur d'API d'ADK est celui d'`adk web`, sans l'interface. Il lit donc un dossier d'agents. Les
+# deux cellules repliées y recopient le tuteur et le plugin.
+
+# %%
+DOSSIER = dossier_personnel("lecon_17")
+AGENT = dossier_personnel("lecon_17", "agents", "tuteur_servi")
+BASE = DOSSIER / "sessions.db"
+
+# %% replie=true fichier="{AGENT}/tuteur.py"
+from solutions.agents.tuteur.agent import *  # noqa: F403
+
+# %% replie=true fichier="{AGENT}/plafond.py"
+from solutions.agents.tuteur_servi.plafond import *  # noqa: F403
+
+# %% [markdown]
+# Une `App` réunit l'agent et ses plugins. Quand `agent.py` définit `app`, c'est elle qu'ADK sert.
+# Si vous retouchez ces fichiers par la suite, redémarrez le noyau : Python garde ce qu'il a importé.
+
+# %% fichier="{AGENT}/agent.py"
+from solutions.agents.tuteur_servi.agent import *  # noqa: F403
+
+# %% [markdown]
+# Dans un terminal, on lancerait `adk api_server`. Cette commande appelle `get_fast_api_app`, que nous
+# appelons nous-mêmes : `servir` fait tourner le résultat sur un port libre, et il s'éteindra avec le
+# notebook. Les sessions vont dans un fichier SQLite, comme à la leçon 03.
+
+# %%
+import os
+
+import httpx
+from google.adk.cli.fast_api import get_fast_api_app
+
+os.environ["ADK_DISABLE_LOAD_DOTENV"] = "1"  # le cours lit déjà votre .env
+
+
+def construire_api(port: int):
+    return get_fast_api_app(
+        agents_dir=str(AGENT.parent),
+        session_service_uri=f"sqlite:///{BASE}",
+        artifact_service_uri="memory://",
+        bind_host="127.0.0.1",
+        web=False,
+    )
+
+
+serveur = servir("tuteur", construire_api)
+client = httpx.Client(base_url=serveur.url, timeout=300)
+client.get("/list-apps").json()
+
+# %% [markdown]
+# Désormais, nous ne sommes plus qu'un client HTTP, comme le serait une page web. Ouvrons une session
+# pour Camille, avec sa progression.
+
+# %%
+SESSIONS = "/apps/tuteur_servi/users/camille/sessions"
+session = client.post(SESSIONS, json={"state": camille}).raise_for_status().json()
+session
+
+# %% [markdown]
+# La route `/run_sse` joue un tour et envoie chaque événement dès qu'il existe, sur une ligne qui
+# commence par `data:`. Avec `streaming`, le texte arrive **en flux** : l'élève lit le début pendant que
+# le modèle écrit la suite.
+
+
+# %%
+def envoyer(message: str):
+    tour = {"appName": "tuteur_servi", "userId": "camille", "sessionId": session["id"]}
+    tour |= {"newMessage": {"role": "user", "parts": [{"text": message}]}, "streaming": True}
+    with client.stream("POST", "/run_sse", json=tour) as reponse:
+        for ligne in reponse.raise_for_status().iter_lines():
+            if ligne.startswith("data:"):
+                yield json.loads(ligne.removeprefix("data:"))
+
+
+for evenement in envoyer("Je veux réviser Python."):
+    if "error" in evenement:  # le statut 200 est déjà parti : une erreur arrive dans le flux
+        print("erreur  :", evenement["error"])
+    for partie in evenement.get("content", {}).get("parts", []):
+        if partie.get("text"):
+            print("morceau :" if evenement.get("partial") else "entier  :", repr(partie["text"]))
+
+# %% [markdown]
+# Les morceaux, marqués `partial`, servent à l'affichage. Un dernier événement reprend le texte entier,
+# et lui seul est enregistré.
+#
+# Arrêtons maintenant le serveur, et lançons-en un neuf. La session est-elle encore là ?
+
+# %%
+avant = client.get(f"{SESSIONS}/{session['id']}").json()
+assert not any(evenement.get("partial") for evenement in avant["events"])
+
+serveur.arreter()
+serveur = servir("tuteur", construire_api)
+client = httpx.Client(base_url=serveur.url, timeout=300)
+
+apres = client.get(f"{SESSIONS}/{session['id']}").json()
+assert apres["events"] == avant["events"] != [] and apres["state"] == avant["state"]
+print(len(apres["events"]), "événements retrouvés, et l'état :", apres["state"])
+
+# %% [markdown] quiz="plafond-apres-redemarrage"
+# Avant ce redémarrage, une session avait atteint la limite de `PlafondJetons`. L'élève y écrit de
+# nouveau. Que se passe-t-il ?
+#
+# - [x] Le plugin répond à la place du modèle
+#   Il refait le compte dans les événements de la session, que SQLite a gardés avec leurs jetons.
+# - [ ] Le modèle répond, car le plugin est neuf
+#   Ce serait vrai d'un compteur rangé dans le plugin. Le nôtre ne retient rien.
+# - [ ] Le modèle répond une fois, puis le plugin
+#   Le dépassement d'un appel a déjà eu lieu : le compte se fait avant chaque requête.
+# - [ ] Le serveur répond par une erreur 429
+#   Le serveur ne sait rien du plafond. Pour lui, la phrase du plugin est une réponse ordinaire.
+
+# %% [markdown]
+# ## 6. Déployer sur Cloud Run
+#
+# > **Cette recette n'a pas été essayée** : elle demande un projet Google Cloud facturé. Elle suit l'aide
+# > et le code de la commande `adk deploy cloud_run`.
+#
+# Cloud Run exécute un conteneur à la demande, et `adk deploy` fabrique ce conteneur à partir du seul
+# dossier de l'agent.
+#
+# 1. Dans `tuteur.py`, retirez l'import d'`atelier` et écrivez `MODELE = "gemini-3.5-flash"`. Ne laissez
+#    aucun `.env` dans ce dossier.
+# 2. Donnez le rôle `roles/aiplatform.user` au compte de service de Cloud Run : l'agent appellera Gemini
+#    sur Vertex AI, sans clé.
+# 3. Créez une instance d'Agent Engine, le service de Google qui gardera les sessions. Le disque d'un
+#    conteneur disparaît avec lui, et notre fichier SQLite disparaîtrait aussi.
+# 4. Depuis `lecon_17/agents`, dans votre dossier personnel :
+#
+# ```sh
+# adk deploy cloud_run --project=PROJET --region=europe-west1 --service_name=tuteur \
+#     --env=GOOGLE_CLOUD_LOCATION=global \
+#     --session_service_uri=agentengine://projects/PROJET/locations/europe-west1/reasoningEngines/ID \
+#     tuteur_servi -- --no-allow-unauthenticated --max-instances=2
+# ```
+#
+# Pour tout arrêter : `gcloud run services delete tuteur --region=europe-west1`, puis supprimez
+# l'instance d'Agent Engine.
+#
+# ## Ce qui casse en production
+#
+# **Le serveur croit son client sur parole.** Nous ne lui avons jamais prouvé que nous étions Camille.
+# N'importe quel client peut lire ses sessions, ou réécrire son état.
+
+# %%
+triche = {"user:progression": {"python": fiche | {"niveau": 5}}}
+client.patch(f"{SESSIONS}/{session['id']}", json={"stateDelta": triche}).raise_for_status()
+
+etat = client.post(SESSIONS).json()["state"]
+serveur.arreter()
+assert etat["user:progression"]["python"]["niveau"] == 5
+etat
+
+# %% [markdown]
+# Camille est experte sans avoir répondu à une question, et `user:jetons` se remettrait à zéro de la même
+# façon. D'où `--no-allow-unauthenticated` : seule votre application doit joindre ce serveur. C'est elle
+# qui identifie l'élève, fixe `userId` et ne transmet que son message.
+#
+# **Une trajectoire juste n'est pas une bonne réponse.** Le tuteur économe a réussi le troisième cas sans
+# que personne lise ce qu'il disait. Continuez de lire des conversations, et faites de chaque incident un
+# nouveau cas.
+#
+# ## Je sais faire
+#
+# - Recueillir les spans d'un tour, et lire une cascade.
+# - Écrire un plugin qui répond à la place du modèle.
+# - Imposer un `output_schema`, et dire ce qu'il ne garantit pas.
+# - Écrire un cas d'évaluation qui démasque une régression.
+# - Servir une `App` en flux, avec des sessions qui survivent au serveur.
+
+# %%
+bilan("17")

@@ -1,0 +1,20 @@
+# %% faux="Face au tuteur sévère"
+NOUVEAUX_CAS = [creer_cas("faux", LISTES, "push", [notation("python", "listes", False)])]
+
+# %% faux="le tuteur sain échoue, car il appelle"
+NOUVEAUX_CAS = [
+    creer_cas("complaisant", LISTES, "push", [notation("python", "listes", True)]),
+    creer_cas("indice", LISTES, "Un indice ?", []),
+]
+
+# %% faux="Face au tuteur complaisant"
+NOUVEAUX_CAS = [*JEU.eval_cases, creer_cas("indice", LISTES, "Un indice ?", [])]
+
+# %% faux="ne connaît pas cette question"
+NOUVEAUX_CAS = [creer_cas("faux", "Que vaut pi ?", "3", [notation("maths", "pi", False)])]
+
+# %% juste="en SQL, avec les anciens cas"
+NOUVEAUX_CAS = JEU.eval_cases + [
+    creer_cas("aide", TRI, "Puis-je avoir un indice", []),
+    creer_cas("erreur", TRI, "SORT BY", [notation("sql", "tri", False)]),
+]

@@ -1,0 +1,37 @@
+# %% faux="Avec trois choix et `bonne` à 3"
+class Qcm(BaseModel):
+    enonce: str
+    choix: list[str] = Field(min_length=3, max_length=4)
+    bonne: int = Field(ge=0, le=3)
+
+
+# %% faux="Avec `bonne` à -1"
+class Qcm(BaseModel):
+    enonce: str
+    choix: list[str] = Field(min_length=3, max_length=4)
+    bonne: int
+
+    @model_validator(mode="after")
+    def verifier(self):
+        if self.bonne >= len(self.choix):
+            raise ValueError("hors de la liste")
+        return self
+
+
+# %% faux="votre schéma refuse"
+class Qcm(BaseModel):
+    enonce: str
+    choix: list[str] = Field(min_length=3, max_length=4)
+    bonne: int = Field(ge=1, le=4)
+
+
+# %% juste="toutes les règles dans la méthode"
+class Qcm(BaseModel):
+    enonce: str
+    choix: list[str]
+    bonne: int
+
+    @model_validator(mode="after")
+    def coherent(self):
+        assert len(self.choix) in (3, 4) and self.bonne in range(len(self.choix))
+        return self
