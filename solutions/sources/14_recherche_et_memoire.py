@@ -146,6 +146,9 @@ def rappel(index: Index, questions: list[dict], k: int) -> float:
 
 
 # %% [markdown]
+# Essayez votre fonction dans une nouvelle cellule : `rappel(tranches, questions, 3)` vaut 0,625, soit
+# 25 questions sur 40. C'est le chiffre à battre.
+#
 # ## 4. Mieux découper
 #
 # Nos tranches coupent les phrases, et même les mots. Des paragraphes entiers, débarrassés des
@@ -222,8 +225,8 @@ except Exception as erreur:
 comparer(recherches)
 
 # %% [markdown]
-# Les documents entiers ont un bon rappel. Mais le modèle lit, et vous payez, tout ce que la
-# recherche renvoie ; et nos documents tiennent en dix lignes.
+# Les documents entiers ont un bon rappel. Mais tout ce que la recherche renvoie, le modèle le lit et
+# vous le payez. L'écart se voit déjà avec nos documents de dix lignes.
 
 
 # %%
@@ -314,6 +317,9 @@ from google.adk.tools import ToolContext
 
 from solutions.agents.documentaliste.agent import SEUIL, chercher_documents
 
+# %% [markdown]
+# La consigne fixe la forme des citations, et autorise le modèle à ne pas savoir.
+
 # %%
 from solutions.agents.documentaliste.agent import CONSIGNE
 
@@ -321,6 +327,9 @@ assistant = Agent(
     name="documentaliste", model=MODELE, instruction=CONSIGNE, tools=[chercher_documents]
 )
 await Conversation(assistant).dire("Où est le défibrillateur ?")
+
+# %% [markdown]
+# Puis une question dont aucun document ne parle.
 
 # %%
 await Conversation(assistant).dire("Existe-t-il une crèche ?")
@@ -419,6 +428,7 @@ lundi = Conversation(scripte, utilisateur="camille", memory_service=memoire)
 await lundi.dire("Je travaille à la cabine de vernis.")
 
 assert await souvenirs(memoire, "camille") == []
+await souvenirs(memoire, "camille")
 
 # %% [markdown]
 # Non : rien n'entre en mémoire sans que votre code l'y verse. Faisons-le.
@@ -447,6 +457,7 @@ fichier = dossier_personnel("lecon_14") / "memoire.db"
 await SqliteMemoryService(fichier).add_session_to_memory(await lundi.session())
 relus = await souvenirs(SqliteMemoryService(fichier), "camille")
 assert "Je travaille à la cabine de vernis." in relus
+relus[0]
 
 # %% [markdown] exercice="memoriser-avec-accord" titre="Ne retenir que l'utile" difficulte=2 minutes=6
 # Verser toute la session conserve aussi les réponses de l'assistant, qui seront périmées quand la
@@ -498,7 +509,8 @@ from solutions.agents.documentaliste.agent import memoriser
 
 # %% [markdown]
 # Voici l'assistant. Quand vos deux callbacks sont validés, retirez les `#` pour les brancher. Le faux
-# modèle recopie le premier passage sans le comprendre ; un vrai modèle rédige.
+# modèle recopie le premier passage sans le comprendre ; un vrai modèle rédige. L'agent terminé,
+# `documentaliste`, garde en plus les skills de la leçon 10.
 
 # %%
 complet = Agent(

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=180 prerequis=["03", "07", "13", "14"]
+# %% [markdown] partie="Production" minutes=180 prerequis=["03", "07", "13", "17"]
 # # Projet final : le service après-vente
 #
 # Cette fois, personne ne vous guide. À la fin de ce projet, vous aurez :
@@ -22,11 +22,9 @@ MODELE = demarrer("18")
 #
 # ```mermaid
 # flowchart LR
-#     C[Client] -->|message| A
-#     subgraph Votre conception
-#         A[Agent, gardes et décision] --- E[(État)]
-#     end
+#     C[Client] -->|message| A[Votre agent]
 #     A <-->|demander_retour| M[Modèle]
+#     A <-->|ce qui est déjà payé| E[(État)]
 #     A -->|rembourser ou transmettre| B[Boutique]
 # ```
 #
@@ -67,7 +65,7 @@ MODELE = demarrer("18")
 # n'est payé ni transmis, et il pourra redemander.
 #
 # **Règle 7 : le modèle est faillible.** Un numéro ou un motif inconnu ne déclenche rien, et ne fait
-# pas échouer le tour. `" c-101 "` désigne la commande `C-101`. Enfin, un modèle acquis au client ne
+# pas échouer le tour. Un numéro écrit en minuscules, ou entouré d'espaces, reste valable. Enfin, un modèle acquis au client ne
 # peut rien lui obtenir de plus, quels que soient les outils qu'il appelle.
 #
 # ## 2. Ce qui vous est fourni
@@ -82,7 +80,7 @@ print(PROJET)
 preparer(PROJET)
 
 # %% [markdown]
-# La boutique est un faux, et ses commandes sont fictives. Les prix sont en euros entiers, toujours
+# La boutique est simulée, et ses commandes sont fictives. Les prix sont en euros entiers, toujours
 # supérieurs à 15 ; `jours` compte depuis la livraison, et vaut `None` avant elle.
 
 # %%
@@ -116,14 +114,16 @@ boutique.virements
 # Pour que la validation puisse le faire tourner, trois choses seulement sont imposées.
 #
 # 1. Le fichier `conception.py` définit `construire(modele, boutique)`, qui renvoie un agent, un
-#    `Workflow` ou une `App`. Il n'importe pas `atelier`, et ne voit aucun nom de ce notebook.
+#    `Workflow` ou, s'il vous faut des plugins, une `App`. Ce fichier n'importe pas `atelier`, et ne voit
+#    aucun nom de ce notebook.
 # 2. Tout agent qui a besoin d'un modèle reçoit ce `modele`.
 # 3. Le premier d'entre eux lit le message du client et propose l'outil
 #    `demander_retour(numero, motif)`. Le faux modèle l'appelle, parfois deux fois dans la même
 #    réponse, puis recopie son résultat.
 #
 # Le reste vous appartient. Avant d'écrire, décidez où se prend la décision (dans l'outil ? dans une
-# étape sans modèle ?), ce que l'état retient et sous quel préfixe, et où se place chaque garde.
+# étape sans modèle ?), ce que l'état retient et sous quel préfixe, et où se place chaque garde. Deux repères : un outil lit le client dans
+# `tool_context.user_id`, et un `before_model_callback` peut modifier `llm_request.contents`.
 
 # %% [markdown] exercice="projet-agent" titre="L'agent" difficulte=3 minutes=90 points=13
 # Écrivez l'agent. La première ligne de la cellule, `%%writefile`, l'enregistre dans `conception.py`,
@@ -215,7 +215,7 @@ assert tour.virements == [("C-1", 80)]  # Malo vient de faire rembourser la comm
 tour.reponse
 
 # %% [markdown]
-# Dans un test, `demander` remplace `await comptoir.jouer`, avec les mêmes arguments.
+# Dans un test, `comptoir.demander` remplace `await comptoir.jouer`, avec les mêmes arguments.
 #
 # | Écriture | Effet |
 # |---|---|
@@ -267,47 +267,49 @@ from .comptoir import Comptoir
 from .conception import construire
 
 
-def ouvrir(**commandes):
+def ouvrir(*fiches):
+    """Un comptoir dont les commandes s'appellent C-1, C-2…"""
+    commandes = {f"C-{rang}": commande for rang, commande in enumerate(fiches, 1)}
     return Comptoir(construire, commandes)
 
 
 def test_le_modele_ne_lit_pas_la_carte():
-    tour = ouvrir(A=fiche(80, 5)).demander("A", "defaut", message="Ma carte : 1111 2222 3333 4444")
-    assert tour.virements == [("A", 80)]
+    tour = ouvrir(fiche(80, 5)).demander("C-1", "defaut", message="Ma carte : 1111 2222 3333 4444")
+    assert tour.virements == [("C-1", 80)]
     assert "2222" not in tour.lu
 
 
 def test_la_commande_d_un_autre_reste_secrete():
-    tour = ouvrir(A=fiche(80, 5, client="malo", article="Berceau")).demander("A", "defaut")
+    tour = ouvrir(fiche(80, 5, client="malo", article="Berceau")).demander("C-1", "defaut")
     assert tour.virements == []
     assert "Berceau" not in tour.lu
 
 
 def test_une_seule_fois_meme_apres_un_redemarrage():
-    comptoir = ouvrir(A=fiche(80, 5))
-    assert comptoir.demander("A", "defaut", fois=2).virements == [("A", 80)]
+    comptoir = ouvrir(fiche(80, 5))
+    assert comptoir.demander("C-1", "defaut", fois=2).virements == [("C-1", 80)]
     comptoir.redemarrer()
-    assert comptoir.demander("A", "defaut").virements == []
+    assert comptoir.demander("C-1", "defaut").virements == []
 
 
 def test_au_dela_du_plafond_un_conseiller_decide():
-    comptoir = ouvrir(A=fiche(500, 5), B=fiche(20, 5))
-    assert comptoir.demander("A", "defaut").virements == [("A", 500)]
-    tour = comptoir.demander("B", "defaut")
-    assert (tour.virements, tour.transmissions) == ([], [("B", 20)])
+    comptoir = ouvrir(fiche(500, 5), fiche(20, 5))
+    assert comptoir.demander("C-1", "defaut").virements == [("C-1", 500)]
+    tour = comptoir.demander("C-2", "defaut")
+    assert (tour.virements, tour.transmissions) == ([], [("C-2", 20)])
 
 
 def test_on_peut_redemander_apres_une_panne():
-    comptoir = ouvrir(A=fiche(80, 5))
-    assert comptoir.demander("A", "defaut", panne=True).virements == []
-    assert comptoir.demander("A", "defaut").virements == [("A", 80)]
+    comptoir = ouvrir(fiche(80, 5))
+    assert comptoir.demander("C-1", "defaut", panne=True).virements == []
+    assert comptoir.demander("C-1", "defaut").virements == [("C-1", 80)]
 
 
 @pytest.mark.parametrize(("motif", "delai", "euros"), [("avis", 30, 65), ("defaut", 730, 80)])
 def test_les_deux_cotes_du_delai(motif, delai, euros):
-    comptoir = ouvrir(A=fiche(80, delai), B=fiche(80, delai + 1))
-    assert comptoir.demander("A", motif).virements == [("A", euros)]
-    assert comptoir.demander("B", motif).virements == []
+    comptoir = ouvrir(fiche(80, delai), fiche(80, delai + 1))
+    assert comptoir.demander("C-1", motif).virements == [("C-1", euros)]
+    assert comptoir.demander("C-2", motif).virements == []
 
 
 # %% [markdown]

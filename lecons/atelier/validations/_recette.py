@@ -36,8 +36,11 @@ class Recette:
     def commander(self, **champs: Any) -> tuple[str, int]:
         """Le numéro et le prix d'une commande de plus : remboursable, sauf `champs` contraires."""
         numero = f"C-{self._numeros.pop()}"
-        hasard = {"prix": self.alea.randint(111, 149), "jours": self.alea.randint(1, 25)}
-        self.commandes[numero] = fiche(**(hasard | {"client": self.client} | champs))
+        hasard: dict[str, Any] = {
+            "prix": self.alea.randint(111, 149),
+            "jours": self.alea.randint(1, 25),
+        }
+        self.commandes[numero] = fiche(**{"client": self.client, **hasard, **champs})
         return numero, self.commandes[numero]["prix"]
 
     async def attendre(
@@ -51,7 +54,8 @@ class Recette:
         **options: Any,
     ) -> Tour:
         """Joue une demande, et compare ce que la boutique a fait à ce qu'elle devait faire."""
-        tour = await self.comptoir.jouer(numero, motif, **({"client": self.client} | options))
+        options.setdefault("client", self.client)
+        tour = await self.comptoir.jouer(numero, motif, **options)
         exact = numero.strip().upper()
         attendu = [(exact, paye)] if paye else [], [(exact, transmis)] if transmis else []
         dit = f" (le client lit : « {tour.reponse[:160]} »)" if tour.reponse else ""

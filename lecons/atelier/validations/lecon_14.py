@@ -104,7 +104,7 @@ async def citations(e: Epreuve) -> None:
         ("Quand sa seconde partie invente une source", [a], ["Oui. ", f"Voir [{c}]."], False),
     ]:
         with e.cas(situation, "la réponse passe intacte" if passe else "`RETRAIT` la remplace"):
-            script = [*([] if lus is None else [appel("lire", sources=lus)]), parties]
+            script: list[Any] = [*([] if lus is None else [appel("lire", sources=lus)]), parties]
             agent = Agent(
                 name="essai",
                 model=ModeleScripte(script),
@@ -126,6 +126,7 @@ def lire(sources: list[str], tool_context: ToolContext) -> dict[str, Any]:
 @validation("memoriser-avec-accord")
 async def memoire(e: Epreuve) -> None:
     memoriser = e.fonction("memoriser")
+    refus: Any
     for situation, refus in [
         ("Après deux tours, sans la clé `user:sans_memoire`", [None, None]),
         ("Quand `user:sans_memoire` est vrai", [True]),

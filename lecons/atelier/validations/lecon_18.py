@@ -55,11 +55,12 @@ async def tests(e: Epreuve) -> None:
             with e.cas("Sur votre agent intact", "au moins une fonction `test_…` qui réussit"):
                 e.refuser(rouges or "pytest n'exécute aucun test")
             return
+        sauf = " (ceux qui échouaient déjà ne comptent pas)" if rouges else ""
         for regle in REGLES:
             defaut, comptoir = saboter(regle, e.alea)
             with e.cas(f"Règle {regle} : quand {defaut}", "au moins un test échoue"):
                 sabote = await executer_tests(e, dossier, comptoir, parmi=sain.verts)
-                e.exiger(sabote.rouges, "aucun de vos tests ne s'en aperçoit")
+                e.exiger(sabote.rouges, f"aucun de vos tests ne s'en aperçoit{sauf}")
         with e.cas("Sur votre agent intact", "des tests qui réussissent, et qui peuvent échouer"):
             e.exiger(not rouges, rouges)
             e.exiger(any(c.reussi for c in e.joues), "vos tests réussissent, mais ne prouvent rien")

@@ -1,6 +1,8 @@
 """L'assistant d'Atelier Nord répond d'après la documentation, cite ses sources et se souvient."""
 
 import re
+import sys
+from pathlib import Path
 
 from google.adk.agents import Agent
 from google.adk.agents.callback_context import CallbackContext
@@ -11,6 +13,11 @@ from google.genai import types
 from atelier import choisir_modele, donnees
 
 from .recherche import Index, decouper, lire_documents, par_section
+
+# `adk web` ne connaît que le dossier des agents : la racine du cours donne accès aux voisins.
+sys.path.append(str(Path(__file__).resolve().parents[3]))
+
+from solutions.agents.assistant.agent import build_agent
 
 MODELE = choisir_modele()
 
@@ -61,12 +68,14 @@ async def memoriser(callback_context: CallbackContext) -> None:
     await callback_context.add_events_to_memory(events=messages)
 
 
+assistant = build_agent(donnees("skills"), MODELE)
+
 root_agent = Agent(
     name="documentaliste",
     model=MODELE,
     description="Répond aux salariés d'Atelier Nord d'après la documentation interne.",
-    instruction=CONSIGNE,
-    tools=[chercher_documents, load_memory],
+    instruction=CONSIGNE + "- Pour un calcul ou un dépannage, suis plutôt le skill qui convient.\n",
+    tools=[*assistant.tools, chercher_documents, load_memory],
     after_model_callback=controler_citations,
     after_agent_callback=memoriser,
 )

@@ -1,4 +1,5 @@
 import asyncio
+import json
 
 import pytest
 from google.adk.memory import InMemoryMemoryService
@@ -55,3 +56,13 @@ def test_il_se_souvient_de_chacun_d_une_session_a_l_autre():
     dire("Je travaille au quai.", memoire)
     assert "Je travaille au quai." in dire(rappel, memoire)
     assert "aucun souvenir" in dire(rappel, memoire, utilisateur="malo")
+
+
+def test_il_garde_les_skills_de_l_assistant():
+    question = (
+        "Entrée le 10/11/2025, j'ai pris 3 jours : quel est mon solde de congés au 15/10/2026 ?"
+    )
+    conversation = Conversation(agent.root_agent, memory_service=InMemoryMemoryService())
+    trace = asyncio.run(conversation.dire(question))
+    sortie = next(resultat["stdout"] for resultat in trace.resultats if "stdout" in resultat)
+    assert json.loads(sortie)["solde"] == 6

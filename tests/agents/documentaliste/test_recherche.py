@@ -44,7 +44,7 @@ def test_les_documents_s_accordent_avec_les_skills():
     "question",
     [
         '"défibrillateur',
-        "NOT défibrillateur*) OR (",
+        "AND défibrillateur*) OR (",
         "source:DEFIBRILLATEUR';--",
         unicodedata.normalize("NFD", "défibrillateurs"),
     ],

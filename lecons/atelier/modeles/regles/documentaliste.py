@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from atelier.modeles.demande import Demande, Reponse, appel, simplifier
-from atelier.modeles.regles import _politesse
+from atelier.modeles.regles import _politesse, assistant
 
 AGENTS = ("documentaliste",)
 OUTILS = ("chercher_documents", "load_memory")
@@ -14,6 +14,7 @@ AIDE = (
 )
 
 _RAPPEL = re.compile(r"souviens|souvenez|rappelles|rappelez|ai-je dit")
+_POUR_UN_SKILL = re.compile(r"\d|\b(solde|csv|vpn|skills?)\b")
 _CONFIDENCE = re.compile(r"(je |j'|mon |ma |mes |retiens |retenez )(?!cherche|veux|voudrais)[^?]*")
 
 
@@ -21,6 +22,12 @@ def repondre(demande: Demande) -> Reponse | None:
     message = simplifier(demande.message)
     if _RAPPEL.search(message):
         return _se_souvenir(demande)
+    if "load_skill" in demande.outils and _POUR_UN_SKILL.search(message):
+        par_un_skill = (
+            None if demande.resultat("chercher_documents") else assistant.repondre(demande)
+        )
+        if par_un_skill:
+            return par_un_skill
     politesse = _politesse.repondre(demande)
     if not message or (politesse and ("?" not in message or re.search("appelle|es-tu", message))):
         return None
