@@ -75,10 +75,7 @@ def classe(lieu: Terrain) -> None:
 
 
 def _publier(admin: Compte, programmes: Path, depot: Path, **variables: str) -> None:
-    edition = admin.maison / "edition"
-    admin.lancer("rm", "-rf", edition)
-    admin.lancer(programmes / "atelier", "distribuer", "--sortie", edition, **variables)
-    admin.lancer("cp", "-rT", edition, depot)
+    admin.lancer(programmes / "atelier", "distribuer", "--sortie", depot, **variables)
     admin.commiter(depot)
 
 

@@ -17,8 +17,12 @@ def roue(lieu: Terrain) -> None:
     depot = admin.copier_le_depot("depot")
     admin.lancer(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd=depot)
     programmes = _environnement(eleve, PYTHON_DU_SYSTEME)
-    roues = (depot / "dist").glob("*.whl")
-    eleve.lancer(programmes / "pip", "install", *roues, "-c", depot / "requirements.txt")
+    paquets = [*(depot / "dist").glob("*.whl"), "-c", depot / "requirements.txt"]
+    if uv := shutil.which("uv"):  # bien plus rapide ; l'essai suivant passe toujours par pip
+        uv = shutil.copy(uv, lieu.dossier / "uv")
+        eleve.lancer(uv, "pip", "install", "--python", programmes / "python", *paquets)
+    else:
+        eleve.lancer(programmes / "pip", "install", *paquets)
     shutil.rmtree(depot)
     parcours.ouvrir(eleve, programmes / "atelier")
     _utiliser(lieu, eleve, programmes, eleve.maison / "atelier-adk")
