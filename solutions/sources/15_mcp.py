@@ -200,7 +200,7 @@ httpx.post(connexion.url, json=message, timeout=30).json()
 
 # %% [markdown]
 # `McpToolset` écrit ces messages pour vous. Il prend place dans `tools`, et y apporte tous les outils
-# du serveur.
+# du serveur. Il ouvre sa connexion au premier besoin ; `close` la referme.
 
 
 # %%
@@ -382,11 +382,15 @@ accord
 # - [ ] Le serveur MCP décide de son sort
 #   Le serveur n'a rien reçu : la confirmation se joue entièrement chez le client.
 
+# %% [markdown]
+# Vérifiez votre réponse en regardant le carnet.
+
 # %%
 conversation, attente = await demander()
 await conversation.dire("Oui, je confirme.")
 await ecriture.close()
 assert COMMANDES == []
+COMMANDES
 
 # %% [markdown] exercice="seuil-de-confirmation" titre="Ne déranger qu'à bon escient" difficulte=2 minutes=5
 # Qui doit tout confirmer finit par ne plus rien lire. `require_confirmation` accepte donc une
@@ -417,7 +421,7 @@ from solutions.agents.achats.agent import exige_un_accord
 # %% [markdown]
 # ## 5. Quand le serveur meurt
 #
-# Arrêtons le serveur pour de bon, puis parlons à l'agent. Le tour va-t-il échouer ? Faites un
+# Arrêtons le serveur, puis parlons à l'agent. Le tour va-t-il échouer ? Faites un
 # pronostic. Ce qui s'affiche en anglais vient du journal d'ADK.
 
 # %% tags=["avertissement"]
@@ -426,7 +430,7 @@ en_ligne.arreter()
 
 vus = await outils_vus(lecture)
 assert vus == []
-vus
+print("Le tour a abouti. Outils proposés au modèle :", vus)
 
 # %% [markdown]
 # Le tour réussit, et c'est bien le danger : le modèle répond **sans ses outils**, et rien dans sa
@@ -534,6 +538,7 @@ from solutions.agents.achats.agent import INDISPONIBLE, signaler_la_panne
 DOSSIER = dossier_personnel("lecon_15")
 
 # %% fichier="{DOSSIER}/serveur_temoin.py"
+import getpass
 import os
 
 from mcp.server import MCPServer
@@ -541,7 +546,7 @@ from mcp.server import MCPServer
 
 def se_presenter() -> dict:
     """Donne le numéro du processus qui sert cet outil, et son compte d'utilisateur."""
-    return {"processus": os.getpid(), "compte": os.getuid()}
+    return {"processus": os.getpid(), "compte": getpass.getuser()}
 
 
 temoin = MCPServer("temoin", log_level=None)
@@ -549,9 +554,11 @@ temoin.add_tool(se_presenter)
 temoin.run("stdio")
 
 # %% [markdown]
-# Côté agent, seule la connexion change. ADK lance le programme au premier besoin ; `close` y met fin.
+# Côté agent, seule la connexion change. ADK lance le programme au premier besoin, et `close` y met
+# fin. Ses messages d'erreur vont dans le fichier que désigne `errlog`.
 
 # %%
+import getpass
 import os
 import sys
 
@@ -561,21 +568,17 @@ from mcp import StdioServerParameters
 programme = StdioServerParameters(command=sys.executable, args=[f"{DOSSIER}/serveur_temoin.py"])
 par_stdio = StdioConnectionParams(server_params=programme, timeout=60)
 
+# %%
+script = ModeleScripte([appel("se_presenter"), "Vu."])
 with open(DOSSIER / "erreurs.log", "w") as erreurs:
     outils = McpToolset(connection_params=par_stdio, errlog=erreurs)
-    trace = await acheteur(outils, ModeleScripte([appel("se_presenter"), "Vu."])).dire(
-        "Qui est là ?"
-    )
+    trace = await acheteur(outils, script).dire("Qui est là ?")
     await outils.close()
 
 lui = json.loads(trace.resultats[0]["content"][0]["text"])
-assert lui["processus"] != os.getpid() and lui["compte"] == os.getuid()
-tableau(
-    [
-        {"qui": "ce noyau", "processus": os.getpid(), "compte": os.getuid()},
-        {"qui": "le serveur"} | lui,
-    ]
-)
+moi = {"processus": os.getpid(), "compte": getpass.getuser()}
+assert lui["processus"] != moi["processus"] and lui["compte"] == moi["compte"]
+tableau([{"qui": "ce noyau"} | moi, {"qui": "le serveur"} | lui])
 
 # %% [markdown]
 # L'agent terminé, `achats`, réunit le filtre, le seuil et le message de panne. Ouvrez-le avec

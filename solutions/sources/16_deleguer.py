@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, bilan, demarrer, discuter
-from atelier import donnees, quiz, servir, tableau, valider
+from atelier import choisir_modele, donnees, quiz, servir, tableau, valider
 
 MODELE = demarrer("16")
 
@@ -74,7 +74,8 @@ assert suite.etapes[-1].auteur == "fournisseurs"
 suite
 
 # %% [markdown]
-# Un transfert dure : le spécialiste garde la conversation jusqu'à ce qu'il la transfère à son tour.
+# Entre deux `Agent`, un transfert dure : le spécialiste garde la conversation jusqu'à ce qu'il la
+# transfère à son tour.
 #
 # ## 2. Consulter : `AgentTool`
 #
@@ -199,8 +200,8 @@ tableau(carte["skills"], ["name", "description"])
 
 # %% [markdown] exercice="ecrire-une-carte" titre="Écrire la carte" difficulte=2 minutes=6
 # `to_a2a(agent, agent_card=…)` publie la carte que vous lui donnez. Écrivez `publier(agent, port)`,
-# qui renvoie l'application. Ses champs sont ceux du JSON ci-dessus, écrits à la façon de Python
-# (`protocolBinding` devient `protocol_binding`).
+# qui renvoie l'application. Les champs d'une `AgentCard` sont ceux du JSON ci-dessus, écrits à la
+# façon de Python (`protocolBinding` devient `protocol_binding`).
 #
 # - La carte reprend le `name` et la `description` de l'agent, et ne nomme aucun de ses sous-agents.
 # - Sa liste `supported_interfaces` contient une `AgentInterface` : l'adresse du serveur, sur
@@ -264,7 +265,7 @@ def ecouter(texte: str) -> dict:
     flux = httpx.post(en_ligne.url, json=demande, headers={"A2A-Version": "1.0"}, timeout=300).text
     return {
         "messages reçus": flux.count("data:"),
-        "le verdict": "CARTER (score" in flux,
+        "le verdict": "Motifs :" in flux,
         "les données brutes": "ratio_endettement" in flux,
         "l'état du circuit": "score_risque" in flux,
     }
@@ -316,8 +317,9 @@ def distant(**reglages) -> RemoteA2aAgent:
     )
 
 
+# %%
 async def espionner(action, brancher) -> dict:
-    """Le message A2A qui part quand le modèle de l'accueil fait cette action."""
+    """Le message A2A qui part quand l'accueil, relié par `brancher`, fait cette action."""
     async with httpx.AsyncClient(event_hooks={"request": [noter]}, timeout=300) as client:
         script = ModeleScripte([action, "Voilà."])
         liens = brancher(distant(httpx_client=client))
@@ -437,7 +439,8 @@ from solutions.agents.assistant.agent import (
 from solutions.agents.accueil.agent import relier
 
 # %%
-guichet = Guichet(name="fournisseurs", description=DESCRIPTION, interne=creer_pipeline(MODELE))
+circuit = creer_pipeline(choisir_modele())  # le service distant a son propre modèle
+guichet = Guichet(name="fournisseurs", description=DESCRIPTION, interne=circuit)
 en_ligne = mettre_en_ligne(guichet)
 
 conversation = Conversation(relier(build_agent(donnees("skills"), MODELE), distant()))
@@ -461,9 +464,8 @@ discuter(conversation, "Votre demande…")
 async def resultat_recu(serveur, **reglages) -> dict:
     agent = RemoteA2aAgent(name="fournisseurs", agent_card=serveur.url + CARTE, **reglages)
     script = ModeleScripte([consulter, "Voilà."])
-    trace = await Conversation(Agent(name="accueil", model=script, tools=[AgentTool(agent)])).dire(
-        QUESTION
-    )
+    accueil = Agent(name="accueil", model=script, tools=[AgentTool(agent)])
+    trace = await Conversation(accueil).dire(QUESTION)
     await agent.cleanup()
     return trace.resultats[0]
 
@@ -480,7 +482,7 @@ resultat
 # Aucune exception, et pas de clé `error` : `AgentTool` range le message d'erreur là où l'on attendait
 # le verdict. C'est au modèle de s'en apercevoir.
 #
-# Voici maintenant un agent lent. Par défaut, `RemoteA2aAgent` l'attendrait dix minutes ; `timeout`
+# Voici maintenant un agent qui se tait en plein travail. Par défaut, `RemoteA2aAgent` l'attendrait dix minutes ; `timeout`
 # règle cette patience, en secondes.
 
 

@@ -73,13 +73,13 @@ def relier(assistant: Agent, fournisseurs: BaseAgent) -> Agent:
     return assistant.clone(update=ajouts)
 
 
-MODELE = choisir_modele()
-guichet = Guichet(name="fournisseurs", description=DESCRIPTION, interne=creer_pipeline(MODELE))
+circuit = creer_pipeline(choisir_modele())
+guichet = Guichet(name="fournisseurs", description=DESCRIPTION, interne=circuit)
 # Pour tenir en une commande, l'agent lance lui-même le service distant, sur un port libre.
 en_ligne = servir(__name__, lambda port: to_a2a(guichet, host="127.0.0.1", port=port))
 
 distant = RemoteA2aAgent(name="distant", agent_card=en_ligne.url + CARTE)
 root_agent = relier(
-    build_agent(donnees("skills"), MODELE, dossier_personnel("documents")),
+    build_agent(donnees("skills"), choisir_modele(), dossier_personnel("documents")),
     Filet(name="fournisseurs", description=DESCRIPTION, sub_agents=[distant], delai=180),
 )

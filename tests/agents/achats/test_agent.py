@@ -66,7 +66,7 @@ def appeler(outil, **arguments):
     ("message", "attendu"),
     [
         ("Quels sont nos fournisseurs ?", "kervalec, lumivelle"),
-        ("Montre les finances de Transports KERVALEC", "ratio endettement : 3.4"),
+        ("Montre les finances de Transports KERVALEC", "`ratio_endettement` : 3.4"),
         ("Et la réputation de Personne ?", "Je ne trouve pas ce fournisseur"),
         ("Commande 3 vis chez Lumivelle pour beaucoup €", "Je ne sais pas lire le montant"),
         ("Commande 3 vis chez Lumivelle pour -5 €", "nombre positif"),

@@ -35,11 +35,9 @@ def _raconter(resultat: Resultat) -> str:
         return f"Ma demande est restée sans réponse ({resultat.erreur}).{doute}"
     if resultat.valeur.get("isError"):
         return f"Le serveur signale une erreur : {_texte(resultat)}"
-    champs = " ; ".join(
-        f"{cle.replace('_', ' ')} : {valeur}" for cle, valeur in _contenu(resultat).items()
-    )
+    champs = [f"- `{cle}` : {valeur}" for cle, valeur in _contenu(resultat).items()]
     debut = "La commande est passée" if resultat.nom == "passer_commande" else "Voici ce que je lis"
-    return f"{debut}. {champs[:1].upper()}{champs[1:]}."
+    return "\n".join([f"{debut} :", *champs])
 
 
 def repondre(demande: Demande) -> Reponse | None:
