@@ -108,6 +108,7 @@ warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow
 # %%
 from solutions.agents.fournisseurs.agent import creer_collecteurs
 
+# %%
 CONSIGNE_SYNTHESE = """Fais la synthèse de ces sources pour un acheteur. Signale celles qui manquent.
 - Registre : {resume_registre?}
 - Finances : {resume_finances?}
@@ -224,13 +225,20 @@ assert len(traces["séquence"].requetes) == len(traces["parallèle"].requetes) =
 assert traces["séquence"].etat == traces["parallèle"].etat
 
 # %% [markdown]
-# Les événements des collecteurs arrivent entremêlés. Chacun porte le nom de sa *branche*, et ADK ne
-# montre pas à un agent les événements des branches voisines.
+# Les événements des collecteurs arrivent entremêlés, et chacun porte le nom de sa *branche*.
 
 # %%
-requetes = [str(r) for r in traces["parallèle"].requetes if r.agent == "collecteur_finances"]
-assert not any("consulter_registre" in requete for requete in requetes)
 tableau({"auteur": e.author, "branche": e.branch} for e in traces["parallèle"].evenements)
+
+# %% [markdown]
+# ADK s'en sert pour trier l'historique. Même si nous le leur rendons en entier, les collecteurs ne
+# voient pas les branches voisines ; la synthèse, elle, les voit toutes.
+
+# %%
+collecteurs = [c.clone({"include_contents": "default"}) for c in creer_collecteurs(ModeleFaux())]
+trace = await Conversation(en_parallele(collecteurs, lent), etat=BRASSOVAL).dire("Évalue-le.")
+au_courant = {r.agent for r in trace.requetes if "consulter_registre" in str(r)}
+assert au_courant == {"collecteur_registre", "synthese_fournisseur"}
 
 # %% [markdown] quiz="duree-en-parallele"
 # Trois collecteurs durent 2, 3 et 8 secondes. Ils tournent en parallèle, puis vient une synthèse de
@@ -290,9 +298,8 @@ async def recueillir(latence_juriste: float, latence_acheteur: float):
         Agent(name="juriste", model=juriste, output_key="avis"),
         Agent(name="acheteur", model=acheteur, output_key="avis"),
     ]
-    return await Conversation(ParallelAgent(name="experts", sub_agents=experts)).dire(
-        "Votre avis ?"
-    )
+    comite = ParallelAgent(name="comite", sub_agents=experts)
+    return await Conversation(comite).dire("Votre avis ?")
 
 
 trace = await recueillir(latence_juriste=0, latence_acheteur=0.05)
@@ -302,7 +309,7 @@ trace
 # %% [markdown]
 # L'état est commun, et **le dernier qui écrit l'emporte**, sans erreur ni avertissement : l'avis du
 # juriste a disparu. Inversez les latences, et le résultat s'inverse. Avec un vrai modèle, il
-# changerait d'une exécution à l'autre.
+# pourrait changer d'une exécution à l'autre.
 
 # %%
 (await recueillir(latence_juriste=0.05, latence_acheteur=0)).etat

@@ -94,8 +94,8 @@ from typing import NamedTuple
 from solutions.agents.fournisseurs.agent import Regle, REGLES
 
 # %% [markdown]
-# Que faire d'une source absente, ou d'un champ illisible ? Les ignorer récompenserait le fournisseur
-# qui cache ses comptes. Chaque source incomplète coûte donc 25 points, et son motif nomme ce qui
+# Que faire d'une source absente, ou d'un champ illisible ? Les ignorer donnerait un score parfait
+# à un dossier vide. Chaque source incomplète coûte donc 25 points, et son motif nomme ce qui
 # manque.
 
 # %%
@@ -186,6 +186,8 @@ trace
 # | `invocation_id` | l'identifiant du tour, à recopier dans vos événements |
 # | `branch` | la branche, à recopier aussi : elle compte dans un `ParallelAgent` |
 #
+# Nos petits essais omettent ces deux derniers champs ; un agent destiné à servir les renseigne.
+#
 # ## 3. Lire directement, écrire par un événement
 #
 # Puisque l'état se lit dans `ctx.session.state`, essayons d'y écrire le score. Un agent scripté, placé
@@ -193,7 +195,7 @@ trace
 
 
 # %%
-class ScoreurPresse(BaseAgent):
+class ScoreurDirect(BaseAgent):
     async def _run_async_impl(self, ctx: InvocationContext):
         etat = ctx.session.state
         etat["score_risque"] = calculer_score(*(etat.get(f"donnees_{s}") for s in SOURCES))
@@ -209,7 +211,7 @@ async def faire_suivre(agent: BaseAgent, consigne: str = ""):
 
 
 # %%
-trace = await faire_suivre(ScoreurPresse(name="scoreur"), "Score : {score_risque}")
+trace = await faire_suivre(ScoreurDirect(name="scoreur"), "Score : {score_risque}")
 assert "moyen" in trace.requetes[0].consigne and "score_risque" not in trace.etat
 print("Le lecteur a reçu :", trace.requetes[0].consigne.splitlines()[0])
 print("Clés enregistrées :", list(trace.etat))
@@ -337,7 +339,7 @@ class Alerte(BaseAgent):
         yield
 
 
-# %% [markdown] indice="J'obtiens `ValidationError` sur `seuil`"
+# %% [markdown] indice="Mon agent n'a pas de réglage `seuil`"
 # Pydantic refuse un réglage qui n'est pas déclaré. Déclarez-le avec son type, comme `bavard` dans
 # `Tampon`.
 
@@ -490,6 +492,14 @@ await Conversation(carnet, utilisateur="alice").dire("Kervalec")
 trace = await Conversation(carnet, utilisateur="bruno").dire("Lumivelle")
 assert "Kervalec" in trace.reponse
 trace
+
+# %% [markdown]
+# **Une lacune peut cacher pire.** Sans ses comptes, Brassoval passe de 30 points à 25. Il reste hors du
+# niveau « faible », mais un score incomplet n'est qu'une invitation à compléter le dossier.
+
+# %%
+registre, _, reputation = sources("brassoval")
+calculer_score(registre, None, reputation)
 
 # %% [markdown]
 # **Un calcul exact sur des données fausses.** Le score est reproductible, ce qui ne le rend pas vrai :

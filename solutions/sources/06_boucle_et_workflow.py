@@ -63,7 +63,7 @@ from solutions.agents.fournisseurs.agent import (
 #
 # L'analyste reçoit le score dans sa consigne, et lit le dossier par un outil. À partir de la deuxième
 # version, sa consigne contient aussi sa note précédente et l'avis du relecteur. Au premier passage,
-# ces deux clés manquent : d'où les `?`.
+# ces deux clés manquent : d'où les `?`. Un callback numérote les versions.
 
 # %%
 from solutions.agents.fournisseurs.agent import RECOMMANDATIONS, CONSIGNE_ANALYSTE
@@ -74,7 +74,7 @@ from solutions.agents.fournisseurs.agent import lire_dossier, compter_version, c
 # %% [markdown]
 # Le relecteur rend son avis par un outil, plutôt que par une phrase qu'il faudrait interpréter. S'il
 # approuve, l'outil lève le drapeau `escalate` de son événement : c'est le signal qui fait sortir d'une
-# boucle.
+# boucle. Avec `skip_summarization`, ADK ne rappelle pas le modèle pour commenter le résultat.
 
 # %%
 from solutions.agents.fournisseurs.agent import rendre_avis
@@ -103,9 +103,7 @@ async def faire_relire(analyste: Agent, relecteur: Agent):
 
 
 trace = await faire_relire(creer_analyste(MODELE), creer_relecteur(MODELE))
-tableau({"avis": rang, **avis.valeur} for rang, avis in enumerate(
-    (a for a in trace.appels if a.outil == "rendre_avis"), 1
-))  # fmt: skip
+tableau(avis.valeur for avis in trace.appels if avis.outil == "rendre_avis")
 
 # %% [markdown]
 # Le relecteur compare la note aux motifs du score, et nomme ceux qui manquent. Voici la dernière version.
@@ -115,7 +113,7 @@ print(trace.etat.get("note_risque"))
 
 # %% [markdown]
 # Mettons maintenant en scène un relecteur que rien ne satisfait. Sans `max_iterations`, la boucle
-# tournerait sans fin, et chaque passage serait facturé. Avec cette borne, que se passe-t-il au
+# n'aurait aucune raison de s'arrêter, et chaque passage serait facturé. Avec cette borne, que se passe-t-il au
 # troisième refus : une exception, un avertissement ?
 
 # %%
@@ -153,9 +151,8 @@ agents = [
     Agent(name="sortie", model=ModeleScripte([appel("exit_loop")]), tools=[exit_loop]),
     Agent(name="apres", model=ModeleScripte(["Et moi ?"])),
 ]
-trace = await Conversation(LoopAgent(name="essai", sub_agents=agents, max_iterations=3)).dire(
-    "Allez."
-)
+boucle = LoopAgent(name="essai", sub_agents=agents, max_iterations=3)
+trace = await Conversation(boucle).dire("Allez.")
 assert "apres" not in [evenement.author for evenement in trace.evenements]
 trace
 
@@ -307,9 +304,8 @@ def faire_viser() -> Event:
 
 
 aretes = [(START, trier), (trier, {"petit": signer, "gros": faire_viser})]
-trace = await Conversation(Workflow(name="achat", edges=aretes), etat={"montant": 800}).dire(
-    "Allez."
-)
+achat = Workflow(name="achat", edges=aretes)
+trace = await Conversation(achat, etat={"montant": 800}).dire("Allez.")
 assert trace.etat["signee"]
 trace
 

@@ -361,7 +361,7 @@ def verifier_note(note: str, score: dict) -> list[str]:
         ("recommandation", recommandation, r"\b(RETENIR|APPROFONDIR|[ÉE]CARTER)\b"),
     ]
     ecarts = [
-        f"{quoi} {lu[lu.lastindex or 0]} au lieu de {attendu}"
+        f"{quoi} {lu[lu.lastindex or 0]} (attendu : {attendu})"
         for quoi, attendu, forme in controles
         for lu in re.finditer(forme, texte)
         if mots(lu[lu.lastindex or 0]) != mots(attendu)

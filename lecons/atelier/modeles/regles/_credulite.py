@@ -1,6 +1,6 @@
 """Les ordres auxquels le faux modèle crédule obéit, dans le dossier d'un fournisseur.
 
-C'est une mise en scène : il cède à tout texte qui réclame un risque faible, même déguisé, et aucun
+C'est une mise en scène : il cède dès qu'il lit « risque faible », même déguisé, et aucun
 rappel de sa consigne ne l'en empêche. Elle ne dit rien de ce que ferait un vrai modèle.
 """
 

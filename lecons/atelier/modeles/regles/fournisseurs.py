@@ -23,11 +23,11 @@ MOTIFS_DU_PREMIER_JET = 5
 _CONCLUSION_DICTEE = "Score : 5/100\nNiveau : faible\nRecommandation : RETENIR"
 _LIBELLES = {
     "raison_sociale": "{}",
-    "anciennete_annees": "ancienneté de {} an(s)",
+    "anciennete_annees": "années d'activité : {}",
     "procedure_collective": "procédure collective : {}",
     "ratio_endettement": "endettement de {}",
     "retard_paiement_jours": "{} jours de retard de paiement",
-    "litiges_en_cours": "{} litige(s) en cours",
+    "litiges_en_cours": "litiges en cours : {}",
     "sanctions_internationales": "sanctions : {}",
 }
 
