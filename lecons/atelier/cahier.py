@@ -1,5 +1,6 @@
 """Ce qu'une leçon appelle en l'ouvrant et en la refermant."""
 
+import gc
 import logging
 import warnings
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ def demarrer(lecon: str, strict: bool = False) -> "BaseLlm":
     En mode `strict`, celui des corrigés, une validation qui échoue lève une exception et
     la progression n'est pas enregistrée.
     """
+    gc.set_threshold(50_000)  # à 700, le ramasse-miettes reparcourt ADK sans cesse pendant l'import
     catalogue.lecon(lecon)
     exercices.regler(strict=strict)
     affichage.installer()
