@@ -390,7 +390,7 @@ await evaluer(lambda attendu, obtenu: attendu == obtenu)
 (0.1 + 0.2) + 0.3, (0.3 + 0.2) + 0.1
 
 # %% [markdown] quiz="reference-recalculee"
-# Pourquoi garder la *requête* de référence, plutôt que le nombre qu'elle renvoie aujourd'hui ?
+# Pourquoi garder la requête de référence, plutôt que le nombre qu'elle renvoie aujourd'hui ?
 #
 # - [x] Le nombre sera faux dès que les données changeront
 #   Recalculée à chaque évaluation, la référence voit les mêmes données que l'agent.

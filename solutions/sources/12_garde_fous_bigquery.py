@@ -111,7 +111,8 @@ barres({nom: round(n / 1e6, 1) for nom, n in octets.items()}, "Ce que lit chaque
 # lire **moins de 5,5 Mo**.
 #
 # `@depuis` est un *paramètre*, de type `TIMESTAMP` : écrivez-le tel quel, sa valeur voyage à côté de
-# la requête. Les colonnes sont celles de la leçon 11.
+# la requête. Comme à la leçon 11, `order_items` a les colonnes `product_id`, `created_at` et
+# `sale_price`, et `products` les colonnes `id` et `brand`.
 
 # %% depart=true
 REQUETE = ...
@@ -136,7 +137,7 @@ LIMIT 5
 """
 
 # %% [markdown]
-# La cellule suivante exécute le SQL de votre choix : remplacez `a_moi` par `REQUETE`, ou par toute
+# La cellule suivante exécute le SQL de votre choix : donnez à `a_moi` votre `REQUETE`, ou toute
 # autre requête. `maximum_bytes_billed` y fixe un **plafond**, au-delà duquel BigQuery refuse de
 # commencer.
 
@@ -258,8 +259,8 @@ print("innocente :", estimer(innocente)["tables"])
 print("déguisée  :", estimer(deguisee)["tables"])
 
 # %% [markdown]
-# La première contient le mot `users` et ne lit pas cette table ; la seconde finit par `FROM orders`
-# et la lit. Plutôt que d'interpréter du SQL, jugeons ce qu'en dit BigQuery. La règle est une fonction
+# Le mot `users` ferait refuser la première à tort. Et s'en tenir au dernier `FROM` ferait accepter la
+# seconde, qui lit bien les clients. Plutôt que d'interpréter du SQL, jugeons ce qu'en dit BigQuery. La règle est une fonction
 # pure, qui énumère les tables permises : une table créée demain sera refusée d'office.
 
 # %%

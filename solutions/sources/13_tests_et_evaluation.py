@@ -8,7 +8,7 @@
 # - lire une mauvaise note dans les traces, et corriger ce qui doit l'être.
 
 # %%
-from atelier import Conversation, barres, bilan, demarrer, donnees, dossier_personnel
+from atelier import Conversation, bilan, demarrer, donnees, dossier_personnel
 from atelier import lancer_pytest, quiz, service_reel, valider
 
 MODELE = demarrer("13")
@@ -417,13 +417,15 @@ print(METHODE)
 troisieme = await passer(CONSIGNE + METHODE, demander, RELANCES)
 
 # %%
+from atelier.affichage.scores import barres_de_scores
+
 passages = {"Sans relances": premier, "Avec relances": deuxieme, "Et deux règles": troisieme}
 scores = {nom: sum(note["bon"] for note in notes) for nom, notes in passages.items()}
 assert list(scores.values()) == [3, 4, 6]
-barres(scores, "Trois passages mis en scène", "questions réussies, sur 6")
+barres_de_scores(scores, sur=len(QUESTIONS))
 
 # %% [markdown]
-# De trois à six, sans changer de modèle. Une note ne dit pas ce qu'il faut corriger : les traces, si.
+# Nos trois passages mis en scène vont de trois à six, sans changer de modèle. Une note ne dit pas ce qu'il faut corriger : les traces, si.
 
 # %% [markdown] exercice="octets-par-question" titre="Juste, et à quel prix ?" difficulte=2 minutes=5
 # Un agent qui trouve la réponse après dix requêtes lourdes ne mérite pas la même note. Écrivez

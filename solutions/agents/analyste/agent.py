@@ -54,10 +54,8 @@ def verifier(estimation: dict) -> str | None:
     if estimation["type"] != "SELECT":
         return f"Seules les requêtes SELECT sont permises, et non {estimation['type']}."
     if interdites := [table for table in estimation["tables"] if table not in TABLES_AUTORISEES]:
-        return (
-            f"Tables non autorisées : {', '.join(interdites)}. "
-            f"Tu peux lire : {', '.join(TABLES_AUTORISEES)}."
-        )
+        permises = ", ".join(table.removeprefix(f"{JEU}.") for table in TABLES_AUTORISEES)
+        return f"Tables non autorisées : {', '.join(interdites)}. Dans {JEU}, lis : {permises}."
     if estimation["octets"] > MAX_OCTETS:
         return (
             f"Requête trop coûteuse : {estimation['octets']} octets, pour {MAX_OCTETS} au plus. "

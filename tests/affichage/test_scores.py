@@ -1,0 +1,7 @@
+from atelier.affichage.scores import barres_de_scores
+
+
+def test_une_case_pleine_par_reussite_et_un_nom_qui_reste_du_texte():
+    html = barres_de_scores({"<b>avant</b>": 1, "après": 3}, sur=4).html
+    assert (html.count('fill-opacity="1"'), html.count("<rect")) == (4, 8)
+    assert "<b>" not in html and "3/4" in html
