@@ -100,7 +100,8 @@ cascade(spans)
 # longue de ces cinq barres désigne le coupable. Les blancs sont le travail d'ADK lui-même : au premier
 # tour d'un programme, il charge encore ses modules.
 #
-# Les attributs portent des noms normalisés, en `gen_ai.`. Voici les jetons de chaque appel au modèle.
+# Les attributs portent des noms normalisés, qui commencent par `gen_ai`. Voici les jetons de chaque
+# appel, tels que le modèle les déclare (le faux les estime).
 
 # %%
 usages = [
@@ -114,7 +115,7 @@ tableau(usages)
 # %% [markdown]
 # Le modèle lit bien plus qu'il n'écrit, et relit tout à chaque appel. Le message de l'élève, en
 # revanche, n'est dans aucun span : par défaut, ADK n'y met pas le contenu des échanges. Un span d'outil
-# ne dit que ceci.
+# donne ainsi son nom, mais ni ses arguments ni son résultat.
 
 # %%
 assert not any("push" in span.to_json() for span in spans)
@@ -244,7 +245,7 @@ class QuotaEleve(BasePlugin):
 #
 # Le tableau de bord du professeur attend des champs, pas un paragraphe. Décrivons-les par une classe de
 # Pydantic, la bibliothèque de validation qu'emploie ADK : un type par champ, et des contraintes dans
-# `Field`.
+# `Field` (`ge` pour « au moins », `le` pour « au plus »).
 
 # %%
 from pydantic import BaseModel, Field, ValidationError, model_validator
@@ -299,8 +300,8 @@ print("Niveau 1 :", un.etat["point"])
 
 # %% [markdown] exercice="schema-d-un-qcm" titre="Le schéma d'un QCM" difficulte=2 minutes=5
 # Un agent doit rédiger des questions à choix multiple. Écrivez son schéma, `Qcm`, avec trois champs
-# obligatoires : `enonce`, un texte ; `choix`, une liste de trois ou quatre textes ; `bonne`, l'indice
-# du bon choix, compté à partir de 0.
+# obligatoires : `enonce`, un texte ; `choix`, une liste de trois ou quatre textes ; `bonne`, la position
+# du bon choix, comptée à partir de 0.
 #
 # `Field` accepte aussi `min_length`. Une règle qui lie deux champs s'écrit dans une méthode comme celle
 # du départ, qui lève `ValueError` pour refuser.
@@ -316,16 +317,16 @@ class Qcm(BaseModel):
         return self
 
 
-# %% [markdown] indice="Mon schéma accepte un indice hors de la liste"
+# %% [markdown] indice="Mon schéma accepte une position hors de la liste"
 # `le=3` ne suffit pas quand il n'y a que trois choix. Dans `verifier`, comparez `self.bonne` à la
-# longueur de `self.choix`, sans oublier les indices négatifs.
+# longueur de `self.choix`, sans oublier les nombres négatifs.
 
 
 # %% solution=true
 class Qcm(BaseModel):
     enonce: str
     choix: list[str] = Field(min_length=3, max_length=4)
-    bonne: int = Field(ge=0, description="L'indice du bon choix, à partir de 0.")
+    bonne: int = Field(ge=0, description="La position du bon choix, à partir de 0.")
 
     @model_validator(mode="after")
     def verifier(self):
@@ -568,13 +569,14 @@ print(len(apres["events"]), "événements retrouvés, et l'état :", apres["stat
 # 2. Donnez le rôle `roles/aiplatform.user` au compte de service de Cloud Run : l'agent appellera Gemini
 #    sur Vertex AI, sans clé.
 # 3. Créez une instance d'Agent Engine, le service de Google qui gardera les sessions. Le disque d'un
-#    conteneur disparaît avec lui, et notre fichier SQLite disparaîtrait aussi.
+#    conteneur disparaît avec lui, et notre fichier SQLite disparaîtrait aussi. Pour que le conteneur
+#    sache s'en servir, ajoutez au dossier un `requirements.txt` qui contient `google-adk[gcp]==2.17.1`.
 # 4. Depuis `lecon_17/agents`, dans votre dossier personnel :
 #
 # ```sh
+# MOTEUR=projects/PROJET/locations/europe-west1/reasoningEngines/ID
 # adk deploy cloud_run --project=PROJET --region=europe-west1 --service_name=tuteur \
-#     --env=GOOGLE_CLOUD_LOCATION=global \
-#     --session_service_uri=agentengine://projects/PROJET/locations/europe-west1/reasoningEngines/ID \
+#     --env=GOOGLE_CLOUD_LOCATION=global --session_service_uri=agentengine://$MOTEUR \
 #     tuteur_servi -- --no-allow-unauthenticated --max-instances=2
 # ```
 #
@@ -591,7 +593,6 @@ triche = {"user:progression": {"python": fiche | {"niveau": 5}}}
 client.patch(f"{SESSIONS}/{session['id']}", json={"stateDelta": triche}).raise_for_status()
 
 etat = client.post(SESSIONS).json()["state"]
-serveur.arreter()
 assert etat["user:progression"]["python"]["niveau"] == 5
 etat
 

@@ -186,3 +186,12 @@ def test_un_gemini_construit_a_la_main_a_aussi_sa_phrase(brancher):
     modele = Gemini(model=simulateur.NOM, base_url=simulateur.url, client_kwargs={"api_key": cle})
     erreur = jouer(modele).erreur
     assert "accès est refusé" in erreur and cle not in erreur
+
+
+def test_un_proxy_d_entreprise_ne_recoit_pas_la_boucle_locale(brancher, monkeypatch):
+    with GeminiLocal() as proxy:
+        simulateur = brancher()
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        assert jouer().reponse == "Oui."
+    assert (proxy.statuts, simulateur.statuts) == ([], [200])

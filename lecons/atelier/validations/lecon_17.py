@@ -110,9 +110,10 @@ async def quota_par_eleve(e: Epreuve) -> None:
         qui: str, outils: int = 0, tarif: int | None = prix, flux: bool = False, **options: Any
     ) -> tuple[Trace, int]:
         """Un tour dans une session neuve, et le nombre d'appels qui ont atteint le modèle."""
-        modele = _ModeleTarife([*[appel("_patienter")] * outils, phrase], prix=tarif)
+        modele = _ModeleTarife(etapes=[*[appel("_patienter")] * outils, phrase], prix=tarif)
         agent = Agent(name="tuteur", model=modele, tools=[_patienter])
-        conversation = Conversation(agent, utilisateur=qui, **{"plugins": [plugin]} | options)
+        options.setdefault("plugins", [plugin])
+        conversation = Conversation(agent, utilisateur=qui, **options)
         mode = StreamingMode.SSE if flux else StreamingMode.NONE
         trace = await conversation.essayer("Bonjour", RunConfig(streaming_mode=mode))
         if trace.exception:  # ADK emballe dans une RuntimeError ce que lève un plugin

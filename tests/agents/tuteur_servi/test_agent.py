@@ -88,8 +88,8 @@ def test_la_commande_de_la_recette_est_comprise_par_adk(monkeypatch):
     from google.adk.cli.cli_tools_click import main
 
     prose = "\n".join(cellule.source for cellule in cahiers.vierge("17").cells)
-    mots = shlex.split(re.search(r"```sh\n(adk deploy.*?)```", prose, re.S)[1].replace("\\\n", ""))
+    mots = shlex.split(re.search(r"\n(adk deploy.*?)```", prose, re.S)[1].replace("\\\n", ""))
     monkeypatch.chdir(racine() / "solutions" / "agents")
     lue = main.commands["deploy"].commands[mots[2]].make_context(mots[2], mots[3:])
     assert lue.args == ["--no-allow-unauthenticated", "--max-instances=2"]
-    assert lue.params["session_service_uri"].startswith("agentengine://projects/")
+    assert lue.params["session_service_uri"] == "agentengine://$MOTEUR"

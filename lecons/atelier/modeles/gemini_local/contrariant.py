@@ -23,7 +23,7 @@ class ModeleContrariant(ModeleFaux):
 
     def decider(self, demande: Demande) -> Reponse:
         alea = random.Random(f"{demande.agent}/{demande.message}/{len(demande.messages)}")
-        humeur = self.humeur or alea.choice(HUMEURS)
+        humeur: str = self.humeur or alea.choice(HUMEURS)
         try:
             reponse = super().decider(demande)
         except Exception:  # les règles ne connaissent pas l'historique que nous leur avons fait
