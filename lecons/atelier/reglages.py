@@ -144,10 +144,13 @@ def masquer_toute_cle(texte: str) -> str:
 
 def contourner_le_proxy() -> None:
     """Un proxy d'entreprise ne saurait pas joindre un port de cette machine."""
-    exclus = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")  # noqa: SIM112
-    absents = [hote for hote in ("127.0.0.1", "localhost") if hote not in exclus.split(",")]
-    if exclus != "*" and absents:
-        os.environ["no_proxy"] = ",".join([exclus, *absents]).lstrip(",")  # noqa: SIM112
+    from urllib.request import getproxies_environment
+
+    # Seul dans l'environnement, no_proxy ferait oublier à Python le proxy de Windows ou de macOS.
+    proxys = getproxies_environment()
+    exclus = [hote.strip() for hote in proxys.get("no", "").split(",") if hote.strip()]
+    if proxys.keys() & {"http", "all"} and "*" not in exclus:
+        os.environ["no_proxy"] = ",".join(dict.fromkeys([*exclus, "127.0.0.1", "localhost"]))
 
 
 def ecrire_sans_risque(fichier: Path, contenu: bytes) -> None:

@@ -167,7 +167,7 @@ def test_sans_socket_le_client_fonctionne_encore(monkeypatch):
 
 def test_le_simulateur_demarre_sauf_si_un_projet_est_configure(monkeypatch, capsys):
     monkeypatch.setattr(connexion, "_simulateurs", {})
-    monkeypatch.setattr(os, "environ", {"ATELIER_SANS_ENV": "1"})
+    monkeypatch.setattr(os, "environ", {"ATELIER_SANS_ENV": "1", "http_proxy": "127.0.0.1:9"})
     assert isinstance(choisir_bigquery()[1], AnonymousCredentials)
     assert os.environ["BIGQUERY_EMULATOR_HOST"].startswith("http://127.0.0.1:")
     assert "127.0.0.1" in os.environ["no_proxy"]  # noqa: SIM112

@@ -10,11 +10,10 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
-from urllib.request import getproxies_environment
 
 import uvicorn
 
-from atelier.reglages import ErreurAtelier
+from atelier.reglages import ErreurAtelier, contourner_le_proxy
 
 HOTE = "127.0.0.1"
 ATTENTE = 60  # secondes, pour démarrer comme pour s'arrêter
@@ -27,7 +26,7 @@ def servir(nom: str, fabrique: Callable[[int], Any]) -> "Serveur":
 
     Un serveur du même nom est d'abord arrêté. Le nouveau reprend son port, s'il est resté libre.
     """
-    _eviter_le_proxy()
+    contourner_le_proxy()
     ancien = _serveurs.get(nom)
     if ancien:
         ancien.arreter()
@@ -113,14 +112,6 @@ class _Moteur(uvicorn.Server):
         for requete in self.server_state.tasks:
             requete.cancel()
         await self.lifespan.shutdown()
-
-
-def _eviter_le_proxy() -> None:
-    """Derrière un proxy d'entreprise, les clients HTTP lui enverraient même la boucle locale."""
-    proxys = getproxies_environment()
-    exclus = [hote.strip() for hote in proxys.get("no", "").split(",") if hote.strip()]
-    if proxys.keys() & {"http", "all"} and not {HOTE, "*"} & set(exclus):
-        os.environ["no_proxy"] = ",".join([*exclus, HOTE])
 
 
 def _reserver(port: int) -> socket.socket:
