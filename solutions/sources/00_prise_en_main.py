@@ -72,9 +72,9 @@ guide = Agent(
 await Conversation(guide).dire("Où parle-t-on de SQL ?")
 
 # %% [markdown]
-# Ce tableau est une **trace** : tout ce qui s'est passé entre votre message et la réponse. On y lit
-# chaque appel d'outil, avec ses arguments et son résultat. La dernière colonne servira à partir de
-# la leçon 02.
+# Ce tableau est une **trace** : tout ce qui s'est passé entre votre message et la réponse. Quand le
+# modèle appelle un outil, on y lit ses arguments et son résultat ; la colonne *état modifié* servira à
+# partir de la leçon 02.
 #
 # À vous. Exécutez la cellule, puis demandez au guide où l'on parle de MCP, ou de cuisine.
 

@@ -309,8 +309,8 @@ conversation = Conversation(build_agent(donnees("skills"), MODELE))
 await conversation.dire(QUESTION)
 
 # %% [markdown]
-# Comparez avec la trace de la leçon 08. La colonne *état modifié* n'est plus vide : ADK y note les skills
-# chargés, et la suite de cette leçon repose sur cette liste.
+# Comparez avec la trace de la leçon 08. Dès que le modèle charge un skill, ADK le note dans l'état (colonne
+# *état modifié*) : la suite de cette leçon repose sur cette liste.
 #
 # ## 5. Deux extensions d'ADK
 #
