@@ -82,7 +82,8 @@ collecteur = creer_collecteur("finances", consulter_finances, MODELE)
 await Conversation(collecteur, etat=BRASSOVAL).dire("Évalue ce fournisseur.")
 
 # %% [markdown]
-# L'état reçoit deux clés, qui ne se valent pas. `donnees_finances` est écrite par l'outil : ce sont
+# Quand le modèle appelle son outil, l'état reçoit deux clés, qui ne se valent pas.
+# `donnees_finances` est écrite par l'outil : ce sont
 # les chiffres du fichier, intacts. `resume_finances` est écrite par `output_key` : c'est un texte du
 # modèle, qui peut omettre ou déformer. **On calcule sur la première ; la seconde est faite pour être
 # lue.**

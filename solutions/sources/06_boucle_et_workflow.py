@@ -106,7 +106,8 @@ trace = await faire_relire(creer_analyste(MODELE), creer_relecteur(MODELE))
 tableau(avis.valeur for avis in trace.appels if avis.outil == "rendre_avis")
 
 # %% [markdown]
-# Le relecteur compare la note aux motifs du score, et nomme ceux qui manquent. Voici la dernière version.
+# Le relecteur doit comparer la note aux motifs du score, et nommer ceux qui manquent : chaque ligne est
+# un de ses avis. Voici la dernière version.
 
 # %%
 print(trace.etat.get("note_risque"))
