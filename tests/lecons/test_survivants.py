@@ -27,7 +27,7 @@ def test_rien_ne_survit_au_noyau(numero, enfants_attendus, tmp_path):
         for cellule in cahiers.vierge(numero).cells:
             if cellule.cell_type == "code" and not cellule.id.startswith("validation-"):
                 code = cellule.source
-                if "StdioConnectionParams(" in code:  # le noyau mourra avant d'avoir fermé
+                if "par_stdio" in code:  # le noyau mourra avant d'avoir fermé
                     code = code.replace("await outils.close()", "")
                 retour = client.execute_interactive(code, timeout=600, output_hook=lambda _: None)
                 assert retour["content"]["status"] == "ok", retour["content"]
