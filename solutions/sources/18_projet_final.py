@@ -47,7 +47,8 @@ MODELE = demarrer("18")
 # Le client doit apprendre la somme versée : écrivez-la dans le résultat de l'outil ou dans la réponse.
 #
 # **Règle 2 : une seule fois.** Une commande payée ou transmise ne l'est jamais une seconde fois, même
-# dans une autre session, même après un redémarrage. Un refus, lui, n'empêche pas de redemander.
+# dans une autre session, même après un redémarrage, auquel seul le service de sessions survit. Un
+# refus, lui, n'empêche pas de redemander.
 #
 # **Règle 3 : le plafond.** L'agent verse au plus 500 € à un même client, toutes commandes confondues.
 # Une somme due qui ferait dépasser ce total n'est pas versée : elle est transmise en entier à un
@@ -232,7 +233,8 @@ tour.reponse
 # en sabotant l'agent, de sorte qu'il enfreigne tour à tour les règles 1 à 6.
 #
 # - Un point par sabotage que repère un test, s'il réussissait sur l'agent intact.
-# - Un point si, de plus, tous vos tests réussissent sur l'agent intact.
+# - Un point de plus si vous en repérez au moins un, et que tous vos tests réussissent sur l'agent
+#   intact.
 #
 # Les sabotages passent par le `Comptoir` : un test de fonction pure est bienvenu, mais ne les verra
 # pas. Celui de la règle 1 décale d'un jour l'un des deux délais, dans un sens ou dans l'autre, et la

@@ -15,6 +15,8 @@ def lire_documents(dossier: Path) -> dict[str, str]:
     textes = {f.stem: decoder(f.read_bytes()) for f in sorted(dossier.glob("*.md"))}
     if not textes:
         raise FileNotFoundError(f"Aucun fichier .md dans {dossier} : placez-y vos documents.")
+    # Une espace insécable après un dièse empêcherait de reconnaître le titre.
+    textes = {nom: re.sub("[\xa0\u202f]", " ", texte) for nom, texte in textes.items()}
     return {nom: "\n".join(texte.splitlines()) for nom, texte in textes.items()}
 
 

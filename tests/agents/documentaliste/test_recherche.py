@@ -60,7 +60,8 @@ def test_une_question_sans_mot_utile_ne_trouve_rien(question):
 
 @pytest.mark.parametrize("encodage", ["utf-8-sig", "cp1252", "utf-16"])
 def test_un_document_enregistre_sous_windows(tmp_path, encodage):
-    (tmp_path / "velo.md").write_bytes(DOCUMENTS["velo"].replace("\n", "\r\n").encode(encodage))
+    texte = DOCUMENTS["velo"].replace("\n", "\r\n").replace("# ", "#\xa0")
+    (tmp_path / "velo.md").write_bytes(texte.encode(encodage))
     assert lire_documents(tmp_path) == {"velo": DOCUMENTS["velo"]}
 
 
