@@ -13,6 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from atelier.cli.ouvrir import CONFIGURATION
 
@@ -41,12 +42,16 @@ def regler_git() -> Path:
     fichier = ICI / "gitconfig"
     pilote = f"{shlex.quote(sys.executable)} -m atelier.installation.fusion %O %A %B"
     fichier.write_text("[include]\n\tpath = /etc/gitconfig\n", encoding="utf-8")
-    for cle, valeur in {
-        "core.attributesFile": str(ICI / "gitattributes"),
-        "merge.atelier.driver": pilote,
-        "safe.directory": DEPOT.removeprefix("file://"),
-    }.items():
-        subprocess.run(["git", "config", "--file", fichier, cle, valeur], check=True)
+    reglages = [
+        ("core.attributesFile", str(ICI / "gitattributes")),
+        ("merge.atelier.driver", pilote),
+    ]
+    # Git se méfie d'un dépôt local qui appartient à un autre compte : celui-ci est au formateur.
+    local = unquote(DEPOT.removeprefix("file://")).rstrip("/")
+    if local.startswith("/"):
+        reglages += [("safe.directory", local), ("safe.directory", f"{local}/.git")]
+    for cle, valeur in reglages:
+        subprocess.run(["git", "config", "--file", fichier, "--add", cle, valeur], check=True)
     fichier.chmod(0o644)
     return fichier
 

@@ -21,6 +21,7 @@ from tests import cahiers
 pytestmark = pytest.mark.xdist_group("roue")
 LECON = "lecons/02_outils_et_etat.ipynb"
 SECRET = "ceci-reste-dans-le-depot"
+LOCAUX = ("mon_travail", ".hypothesis", ".adk", ".ipynb_checkpoints", "dist")
 
 
 def construire(depot, cible="wheel"):
@@ -41,7 +42,7 @@ class Poste:
     def __init__(self, dossier):
         self.depot, self.prefixe = dossier / "dépôt", dossier / "mon environnement"
         sans = shutil.ignore_patterns(".venv*", ".git", ".env", ".*_cache", "__pycache__", "build")
-        shutil.copytree(racine(), self.depot, ignore=lambda d, n: {*sans(d, n), "mon_travail"})
+        shutil.copytree(racine(), self.depot, ignore=lambda d, n: {*sans(d, n), *LOCAUX})
         (self.depot / "solutions/agents/tuteur/.env").write_text(SECRET)
         (self.depot / LECON).write_text(SECRET)
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", self.prefixe], check=True)
