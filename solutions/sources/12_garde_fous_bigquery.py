@@ -278,6 +278,7 @@ print(verifier(estimer(deguisee)))
 # %%
 from google.adk.tools import BaseTool, ToolContext
 
+
 from solutions.agents.analyste.agent import refuser, controle_cout
 
 # %% [markdown]

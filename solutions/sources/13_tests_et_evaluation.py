@@ -273,6 +273,7 @@ from decimal import Decimal
 from itertools import product
 from typing import Any
 
+
 from solutions.agents.analyste.evaluer import meme_valeur, memes_lignes, meme_resultat
 
 # %%
@@ -290,6 +291,8 @@ assert not meme_resultat(podium, a_l_envers, classement=True)
 from google.cloud import bigquery
 
 from atelier.execution import Trace
+
+
 from solutions.agents.analyste.evaluer import executer, motif_d_echec
 
 # %% [markdown]
@@ -301,6 +304,7 @@ from collections.abc import Awaitable, Callable
 
 from google.adk.agents import Agent
 
+
 from solutions.agents.analyste.evaluer import demander, evaluer
 
 # %% [markdown]
@@ -308,7 +312,8 @@ from solutions.agents.analyste.evaluer import demander, evaluer
 #
 # Tout ce qui suit est **mis en scène**, et ne dit rien de Gemini. L'agent emploie la vraie classe
 # `Gemini` d'ADK, mais elle parle à un simulateur local, derrière lequel répond le faux modèle. Une
-# question sur deux y rencontre une panne. Les notes, elles, sortent bien de l'évaluateur.
+# question sur deux y rencontre une panne, et nous avons donné au faux modèle deux mauvaises habitudes.
+# Les notes, elles, sortent bien de l'évaluateur.
 
 # %%
 from google.adk.models import Gemini
