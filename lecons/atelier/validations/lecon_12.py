@@ -135,7 +135,7 @@ async def budget_de_session(e: Epreuve) -> None:
             return None
         estimation = {"type": "SELECT", "octets": int(args["query"]) * MO, "tables": []}
         tool_context.state["estimations"] = [*tool_context.state.get("estimations", []), estimation]
-        trop = estimation["octets"] > 60 * MO
+        trop = int(args["query"]) > 60
         return {"status": "ERROR", "error_details": "Trop coûteuse."} if trop else None
 
     scenarios: list[tuple[str, list, list]] = [
