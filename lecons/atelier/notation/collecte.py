@@ -80,7 +80,7 @@ def collecter(copies: Path, sortie: Path) -> list[Rendu]:
                 f"L'archive {copies.name} est {cause}. Téléchargez-la de nouveau, ou en plusieurs fois."
             ) from None
     else:
-        return [Rendu(_propre(copies.name), partial(open, copies, "rb"), copies.stat().st_size)]
+        return [Rendu(_propre(copies.name), partial(_ouvrir, copies), copies.stat().st_size)]
     rendus = [contenu for rendu in rendus for contenu in _deballer(rendu)]
     # Qui rend tout le dossier du cours rend aussi ses corrigés : ce ne sont pas ses copies.
     cours = {r.fichier.partition("lecons/")[0] for r in rendus if "lecons/" in r.fichier}
@@ -88,6 +88,10 @@ def collecter(copies: Path, sortie: Path) -> list[Rendu]:
     return sorted(
         (r for r in rendus if not r.fichier.startswith(corriges)), key=lambda r: r.fichier
     )
+
+
+def _ouvrir(fichier: Path) -> IO[bytes]:
+    return fichier.open("rb")
 
 
 def _propre(nom: str) -> str:
@@ -108,7 +112,7 @@ def _du_dossier(dossier: Path, sortie: Path) -> Iterator[Rendu]:
             if not Path(os.path.realpath(chemin)).is_relative_to(dossier):
                 yield Rendu(nom, io.BytesIO, refus="refusée : ce lien sort du dossier des copies")
             elif chemin.is_file():
-                yield Rendu(nom, partial(open, chemin, "rb"), chemin.stat().st_size)
+                yield Rendu(nom, partial(_ouvrir, chemin), chemin.stat().st_size)
             elif chemin.suffix == ".ipynb":
                 yield Rendu(nom, io.BytesIO, refus="refusée : ce n'est pas un fichier ordinaire")
     for erreur in fermes:

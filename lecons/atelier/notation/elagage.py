@@ -16,8 +16,8 @@ from atelier import validations
 from atelier.notation.noms import Usage, analyser, analyser_cellule, arbre, origine
 from atelier.notation.plan import Etape
 
-_AFFICHAGES = {"quiz", "bilan", "progression", "discuter", "tableau", "barres", "courbe", "display"}
-_AFFICHAGES |= {"lancer_pytest", "interroger", "run_confined", "Markdown", "HTML", "pprint"}
+_SPECTACLES = {"barres", "bilan", "cascade", "courbe", "discuter", "lancer_pytest", "quiz"}
+_AFFICHAGES = _SPECTACLES | {"display", "interroger", "pprint", "run_confined", "tableau"}
 _INTROSPECTION = {"globals", "locals", "vars", "eval", "exec", "get_ipython"}
 _LITTERAUX = (ast.Dict, ast.List, ast.Set, ast.Tuple, ast.DictComp, ast.ListComp, ast.SetComp)
 
@@ -30,6 +30,7 @@ class _Instruction:
     inerte: bool = False  # ce qu'elle définit ne change pas quand on s'en sert
     certaine: bool = True  # elle remplace à coup sûr l'ancienne valeur
     appels: frozenset[str] = frozenset()  # ce qu'elle appelle sans en garder le résultat
+    precedentes: int = 0  # celles de sa cellule, dont elle dépend peut-être sans les nommer
 
 
 def elaguer(etapes: Sequence[Etape], lecon: str) -> list[Etape]:
@@ -61,6 +62,7 @@ def _utiles(instructions: list[_Instruction]) -> set[int]:
         usage = instruction.usage
         atteints = _fermer(usage.lus | (set() if instruction.inerte else usage.differes), liens)
         besoins.append({auteur for nom in atteints for auteur in auteurs.get(nom, ())})
+        besoins[rang].update(range(rang - instruction.precedentes, rang))
         modifies = usage.modifies.union(*(ecrits.get(nom, ()) for nom in atteints))
         if instruction.inerte:
             modifies = set()
@@ -99,9 +101,7 @@ def _instructions(etape: Etape, lecon: str) -> list[_Instruction]:
         return _decouper(etape.code)
     if etape.genre == "validation":
         return [_Instruction(Usage(lus=_noms_cites(lecon)), imposee=True)]
-    usage = analyser_cellule(etape.code)
-    # Ce que l'étudiant définit peut être appelé à tout moment : ses besoins comptent dès ici.
-    return [_Instruction(usage, imposee=True)]
+    return [_Instruction(analyser_cellule(etape.code), imposee=True)]
 
 
 @cache
@@ -119,9 +119,12 @@ def _noms_cites(lecon: str) -> set[str]:
 def _decouper(code: str) -> list[_Instruction]:
     if not (module := arbre(code)):
         return [_Instruction(analyser_cellule(code), range(code.count("\n") + 1), imposee=True)]
-    instructions = []
+    instructions: list[_Instruction] = []
     for noeud in module.body:
+        if _est_un_spectacle(noeud):
+            continue
         usage = analyser(noeud)
+        inerte = _est_inerte(noeud, usage)
         debut = min(n.lineno for n in [noeud, *getattr(noeud, "decorator_list", [])])
         definition = isinstance(noeud, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
         appels = [] if definition else [n.value for n in ast.walk(noeud) if isinstance(n, ast.Expr)]
@@ -130,12 +133,18 @@ def _decouper(code: str) -> list[_Instruction]:
                 usage,
                 range(debut - 1, noeud.end_lineno or debut),
                 imposee=isinstance(noeud, ast.Import | ast.ImportFrom) or "demarrer" in usage.lus,
-                inerte=_est_inerte(noeud, usage),
+                inerte=inerte,
+                precedentes=len(instructions) if usage.lies - usage.importes and not inerte else 0,
                 certaine=definition or not hasattr(noeud, "body"),
                 appels=frozenset(origine(a) for a in appels if isinstance(a, ast.Call)),
             )
         )
     return instructions
+
+
+def _est_un_spectacle(noeud: ast.stmt) -> bool:
+    attend = any(isinstance(n, ast.Await) for n in ast.walk(noeud))
+    return isinstance(noeud, ast.Expr) and origine(noeud.value) in _SPECTACLES and not attend
 
 
 def _est_inerte(noeud: ast.stmt, usage: Usage) -> bool:

@@ -41,7 +41,7 @@ def lire_classe(fichier: Path) -> list[Inscrit]:
         raise ErreurAtelier(f"{fichier.name} : titrez « Nom » et « Prénom » les colonnes à lire.")
     fiches = []
     for ligne in lignes:
-        champs = defaultdict(list)
+        champs: dict[str, list[str]] = defaultdict(list)
         devines = ["autre" if "@" in c or c.isdigit() else "nom" for c in ligne]
         for role, valeur in zip(roles or devines, ligne, strict=False):
             champs[role] += [" ".join(valeur.split())] * bool(valeur)
@@ -92,7 +92,7 @@ def lire_bareme(fichier: Path | None) -> dict[str, float]:
     if tete >= 0:
         colonnes = [titres[tete].index("exercice"), titres[tete].index("point")]
     for rang, ligne in enumerate(lignes[tete + 1 :], tete + 2):
-        if not any(ligne) or ligne[0].startswith("#"):
+        if not any(ligne) or ligne[0].startswith("#") or cle(ligne[0]) == "total":
             continue
         nom, texte = (ligne[c].lower() if c < len(ligne) else "" for c in colonnes)
         try:

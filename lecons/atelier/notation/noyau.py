@@ -44,7 +44,7 @@ class Interpreteur(InteractiveShell):
     def ask_exit(self) -> NoReturn:
         raise SystemExit
 
-    def system(self, commande: str) -> None:  # type: ignore[override]
+    def system(self, commande: str) -> None:
         if not _INSTALLATION.search(commande):
             self.system_raw(commande)
 

@@ -16,6 +16,7 @@ from atelier.notation.plan import Etape
 
 ARRETS_MAX = 20
 _SANS_FIN = "votre code ne rend pas la main : une boucle ou une attente sans fin ?"
+_DE_LA_LECON = ", qui vient de la leçon"
 _ARRETS = {
     "temps": _SANS_FIN,
     "memoire": f"votre code épuise la mémoire : plus de {MEMOIRE_MO} Mo",
@@ -42,7 +43,8 @@ def juger(
     absents = set(re.findall(r"name '(\w+)' is not defined", echecs))
     retirees = [entiere for entiere, e in zip(etapes, elaguees, strict=True) if entiere != e]
     # Ce qui manque à une réponse était peut-être dans une démonstration : on rejoue tout.
-    if any(_MANQUE.search(echecs) or absents & analyser_cellule(e.code).lies for e in retirees):
+    doute = _MANQUE.search(echecs) or any(_DE_LA_LECON in s for s in jugement.signalements)
+    if any(doute or absents & analyser_cellule(e.code).lies for e in retirees):
         return _Passage(ouvrier, etapes, graine, delai).mener()
     return jugement
 
@@ -126,7 +128,7 @@ class _Passage:
 
     def _decrire(self, rang: int) -> str:
         etape = self._etapes[rang]
-        lieu = f"la cellule {etape.rang}{', qui vient de la leçon' * (etape.genre == 'lecon')}"
+        lieu = f"la cellule {etape.rang}{_DE_LA_LECON * (etape.genre == 'lecon')}"
         return f"Dans {'la cellule de réponse' if etape.exercice else lieu}, {self._erreurs[rang]}"
 
 

@@ -10,7 +10,8 @@ from statistics import mean, median
 
 from atelier.affichage.vue import phrase
 from atelier.exercices import catalogue
-from atelier.notation.copie import NOTEE, Copie
+from atelier.exercices.juge import A_ECRIRE
+from atelier.notation.copie import NOTEE, Copie, Reponse
 from atelier.notation.identite import cle
 from atelier.notation.releve import COMMENTAIRE, NOTE, Ligne, Releve
 from atelier.notation.tableur import nombre
@@ -186,21 +187,27 @@ def _reussite(releve: Releve) -> str:
 
 
 def _echecs(releve: Releve) -> str:
-    """Le premier échec de chaque réponse ; le numéro et le texte de la ligne n'y comptent pas."""
     comptes = Counter(
-        (
-            nom,
-            re.sub(r" \(ligne \d+ de [^`)]*(`[^`]*`[^`)]*)*\)", "", reponse.echecs[0]).partition(
-                "\nAttendu"
-            )[0],
-        )
+        (nom, _premier_echec(reponse))
         for ligne in releve.lignes
         for copie in ligne.retenues.values()
         for nom, reponse in copie.reponses.items()
         if reponse.echecs
     )
     lignes = (
-        [str(n), phrase(catalogue.exercice(nom).titre), phrase(echec)]
+        [
+            str(n),
+            f'<div class="exercice">{phrase(catalogue.exercice(nom).titre)}</div>',
+            phrase(echec),
+        ]
         for (nom, echec), n in comptes.most_common(ECHECS_MONTRES)
     )
     return _table(["Copies", "Exercice", "Premier cas manqué"], lignes, [0])
+
+
+def _premier_echec(reponse: Reponse) -> str:
+    """Sans la ligne fautive, qui change d'une copie à l'autre."""
+    if reponse.bilan == A_ECRIRE:
+        return "Pas de réponse."
+    constat = reponse.echecs[0].partition("\nAttendu")[0]
+    return re.sub(r" \(ligne \d+ de [^`)]*(`[^`]*`[^`)]*)*\)", "", constat)
