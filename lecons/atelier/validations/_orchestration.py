@@ -6,8 +6,9 @@ from typing import Any
 
 from google.adk.agents import BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
-from google.adk.events import Event
+from google.adk.events import Event, EventActions
 from google.adk.workflow import BaseNode
+from google.genai import types
 
 from atelier.execution import Conversation, Trace
 from atelier.exercices import Epreuve
@@ -26,6 +27,10 @@ class Sonde(BaseAgent):
             evenement.author, evenement.branch = self.name, ctx.branch
             evenement.invocation_id = ctx.invocation_id
             yield evenement
+
+
+def propos(texte: str, actions: EventActions | None = None) -> Event:
+    return Event(content=types.ModelContent(texte), actions=actions or EventActions())
 
 
 def classe_d_agent(e: Epreuve, nom: str) -> Any:

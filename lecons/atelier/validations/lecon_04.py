@@ -12,7 +12,7 @@ from atelier.exercices import Epreuve, validation
 from atelier.exercices.epreuve import montrer
 from atelier.modeles.demande import appel
 from atelier.modeles.script import ModeleScripte
-from atelier.validations._orchestration import FOURNISSEURS, Sonde, construire, jouer
+from atelier.validations._orchestration import FOURNISSEURS, Sonde, construire, jouer, propos
 
 ALERTES = ["faillite", "litige", "retard", "sanction", "grève", "fraude", "rappel de produit"]
 # Une attente comptée en tours de la boucle d'asyncio ne dépend pas de la vitesse de la machine.
@@ -48,7 +48,7 @@ async def _enqueter(e: Epreuve, lent: str, rapide: str) -> list[str]:
                 if tour > 100 and f"fin {rapide}" in journal:
                     break
                 await asyncio.sleep(0)
-            yield Event(message="Fait.")
+            yield propos("Fait.")
             journal.append(f"fin {nom}")
 
         return Sonde(name=nom, jeu=jeu)

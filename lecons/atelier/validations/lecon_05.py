@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator
 from typing import Any
 
-from google.adk.events import Event
+from google.adk.events import Event, EventActions
 
 from atelier.execution import Conversation
 from atelier.exercices import Epreuve, validation
@@ -14,6 +14,7 @@ from atelier.validations._orchestration import (
     Sonde,
     classe_d_agent,
     jouer,
+    propos,
     tirer_un_score,
 )
 
@@ -104,8 +105,8 @@ async def _aiguiller(e: Epreuve, classe: Any, etat: dict[str, Any]) -> str:
     def circuit(nom: str) -> Sonde:
         async def jeu() -> AsyncGenerator[Event, None]:
             lances.append(nom)
-            yield Event(message="Examen en cours.")
-            yield Event(message="Examen terminé.", state={"visa": visa})
+            yield propos("Examen en cours.")
+            yield propos("Examen terminé.", EventActions(state_delta={"visa": visa}))
 
         return Sonde(name=nom, jeu=jeu)
 

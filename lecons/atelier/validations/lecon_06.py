@@ -15,6 +15,7 @@ from atelier.validations._orchestration import (
     classe_d_agent,
     construire,
     jouer,
+    propos,
     tirer_un_score,
 )
 
@@ -33,7 +34,7 @@ def _sonde(
             f"`{nom}` s'exécute plus de {PASSAGES_MAX} fois",
             "une boucle bornée",
         )
-        yield Event(message="Fait.", actions=actions())
+        yield propos("Fait.", actions())
 
     return Sonde(name=nom, jeu=jeu)
 
