@@ -1,6 +1,7 @@
 """Un vrai JupyterLab, lancé par la commande `atelier` et piloté dans Chromium."""
 
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -8,8 +9,9 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from playwright.sync_api import TimeoutError as DelaiDepasse
 from playwright.sync_api import sync_playwright
 
 from atelier.generation.ecriture import generer
@@ -108,10 +110,18 @@ def attendre_le_noyau(page):
 
 def tout_executer(page):
     """Fait « Exécuter toutes les cellules » dans le menu, et attend la fin."""
-    attendre_le_noyau(page)
-    page.locator(".lm-MenuBar-item", has_text="Exécut").click()
-    page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
-    page.locator(".jp-InputPrompt", has_text="[1]").first.wait_for(state="attached")
+    lancee = page.locator(".jp-InputPrompt", has_text=re.compile(r"\[[*\d]")).first
+    # Sur une machine chargée, JupyterLab ignore parfois la commande juste après l'ouverture.
+    for _ in range(5):
+        attendre_le_noyau(page)
+        page.locator(".lm-MenuBar-item", has_text="Exécut").click()
+        page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
+        with suppress(DelaiDepasse):
+            lancee.wait_for(state="attached", timeout=20_000)
+            break
+        page.keyboard.press("Escape")
+    else:
+        raise AssertionError("« Exécuter toutes les cellules » n'a rien lancé.")
     page.wait_for_function(
         "![...document.querySelectorAll('.jp-InputPrompt')].some(e => e.textContent.includes('*'))"
     )
