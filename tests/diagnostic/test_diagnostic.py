@@ -85,11 +85,13 @@ def test_un_python_trop_ancien(lancer, monkeypatch):
     assert code == 1 and "Installez Python 4.0" in texte
 
 
-def test_un_paquet_absent_ou_d_une_autre_version(lancer, monkeypatch):
+def test_un_paquet_absent_ou_d_une_autre_version(cours, lancer, monkeypatch):
     exigences = ["google-adk==1.0", "paquet-absent", "autre-absent; extra == 'dev'"]
     monkeypatch.setattr(metadata, "requires", lambda _: exigences)
     code, texte = lancer("Versions")
     assert code == 1 and "il faut ==1.0 ; paquet-absent manque. Refaites" in texte
+    (cours / "pyproject.toml").write_text('[project]\nname="atelier-adk"\ndependencies=["nouveau"]')
+    assert ": nouveau manque." in lancer("Versions")[1]
 
 
 def test_un_noyau_qui_vise_un_python_disparu(lancer, tmp_path, monkeypatch):

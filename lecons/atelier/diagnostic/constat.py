@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-REINSTALLER = "Refaites l'installation du cours (« make installer » dans un clone)."
+REINSTALLER = "Refaites l'installation du cours, comme l'indique son README.md."
 
 
 @dataclass(frozen=True)

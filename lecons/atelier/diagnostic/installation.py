@@ -6,7 +6,9 @@ import platform
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from atelier.diagnostic.constat import REINSTALLER, Constat
 from atelier.reglages import decoder, donnees, dossier_personnel, racine
 
 PYTHON_MINIMAL = (3, 11)
-DONNEES = ("questions.json", "skills")
+DONNEES = ("questions.json", "skills", "fournisseurs", "documentation", "evaluation_analyste.json")
 _RECOPIER = "Reprenez-le d'une copie neuve du cours."
 _SONDE = "import sys, ipykernel, google.adk.runners; print(ascii(sys.prefix))"
 
@@ -28,11 +30,20 @@ def python() -> Iterator[Constat]:
         yield Constat("erreur", f"{texte} Installez Python {minimal} ou plus récent. {REINSTALLER}")
 
 
+def _dependances() -> list[str]:
+    """Celles du clone, qui a pu changer depuis l'installation ; à défaut, celles du paquet."""
+    with suppress(OSError, KeyError, ValueError):
+        projet = tomllib.loads(decoder((racine() / "pyproject.toml").read_bytes()))["project"]
+        if projet["name"] == "atelier-adk":
+            return list(projet["dependencies"])
+    return metadata.requires("atelier-adk") or []
+
+
 def versions() -> Iterator[Constat]:
     from packaging.requirements import Requirement
 
     try:
-        exigences = [Requirement(ligne) for ligne in metadata.requires("atelier-adk") or []]
+        exigences = [Requirement(ligne) for ligne in _dependances()]
     except metadata.PackageNotFoundError:
         yield Constat("erreur", f"le cours n'est pas installé dans ce Python. {REINSTALLER}")
         return
@@ -98,7 +109,7 @@ def donnees_du_cours() -> Iterator[Constat]:
     defauts += [Constat("erreur", f"{c} manque. {_RECOPIER}") for c in attendus if not c.exists()]
     yield from defauts
     if not defauts:
-        bilan = f"{len(lecons)} leçons, {len(fichiers)} fichiers, {len(questions())} questions."
+        bilan = f"{len(fichiers)} fichiers lisibles, {len(questions())} questions, aucune leçon absente."
         yield Constat("ok", bilan)
 
 
