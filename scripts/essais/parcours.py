@@ -78,8 +78,8 @@ def noter(compte: Compte, programmes: Path, copies: Path) -> dict[str, float]:
 
 def noter_les_extremes(compte: Compte, programmes: Path, cours: Path, numeros: list[str]) -> None:
     copies, attendu = compte.maison / "copies rendues", {}
-    for nom, part in (("lecons", 0), ("solutions", 1)):
-        fichiers = notebooks(cours / nom, numeros)
+    for source, nom, part in (("lecons", "absent", 0), ("solutions", "assidu", 1)):
+        fichiers = notebooks(cours / source, numeros)
         compte.lancer("mkdir", "-p", copies / nom)
         compte.lancer("cp", *fichiers, copies / nom)
         attendu |= {f"{nom}/{fichier.name}": part for fichier in fichiers}
