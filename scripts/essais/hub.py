@@ -37,7 +37,7 @@ def classe(lieu: Terrain) -> None:
             page.wait_for_url("**/lecons/00_prise_en_main.ipynb*")
             page.locator(".lm-MenuBar-item", has_text="Fichier").wait_for()
             parcours.repondre(etudiant.maison / LECON, codes)
-            _travailler(page, lien)
+            _travailler(page, lien, etudiant.maison / LECON)
             score = etudiant.lancer(programmes / "atelier", "progression", "02")
             assert f": {len(codes)} exercice" in score, score
             constater(f"{etudiant.nom} reçoit le cours, l'exécute ; {score.splitlines()[0]}")
@@ -99,14 +99,14 @@ def _se_connecter(page: Page, adresse: str, compte: Compte) -> None:
     page.click("#login_submit")
 
 
-def _travailler(page: Page, lien: str) -> None:
+def _travailler(page: Page, lien: str, notebook: Path) -> None:
     page.goto(lien)
     page.wait_for_url(f"**/{LECON.name}*")
     page.locator(".lm-mod-current", has_text=LECON.name).first.wait_for()
     tout_executer(page)
     attendre_le_noyau(page)
-    with page.expect_response(lambda r: r.request.method == "PUT" and LECON.name in r.url) as envoi:
+    with page.expect_response(lambda r: r.request.method == "PUT" and LECON.name in r.url):
         page.keyboard.press("Control+s")
-    cellules = json.loads(envoi.value.request.post_data or "")["content"]["cells"]
+    cellules = json.loads(notebook.read_bytes())["cells"]
     sorties = [sortie for cellule in cellules for sortie in cellule.get("outputs", [])]
     assert sorties and not [sortie for sortie in sorties if sortie["output_type"] == "error"]
