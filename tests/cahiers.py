@@ -36,7 +36,14 @@ def executer(notebook, dossier):
     """Le notebook exécuté par nbmake, dans un noyau neuf ; échoue si une cellule lève."""
     chemin = dossier / "lecon.ipynb"
     nbformat.write(notebook, chemin)
-    resultat = NotebookRun(chemin, default_timeout=600).execute()
+    essai = NotebookRun(chemin, default_timeout=600)
+    try:
+        resultat = essai.execute()
+    except RuntimeError as erreur:
+        # Jupyter choisit les ports d'un noyau avant de le lancer : un test voisin peut les prendre.
+        if not re.search("Kernel (died before replying|didn't respond)", str(erreur)):
+            raise
+        resultat = essai.execute()
     if erreur := resultat.error:
         cellule = resultat.nb.cells[erreur.failing_cell_index - 1].source[:400]
         pile = re.sub(r"\x1b\[[\d;]*m", "", erreur.trace)

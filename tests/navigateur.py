@@ -33,9 +33,11 @@ def copier_le_cours(dossier, numeros=()):
 
 
 def port_libre():
-    with socket.socket() as prise:
-        prise.bind(("127.0.0.1", 0))
-        return prise.getsockname()[1]
+    """Sous la plage que distribue le système, où un noyau voisin le prendrait avant le serveur."""
+    while True:
+        with socket.socket() as prise, suppress(OSError):
+            prise.bind(("127.0.0.1", 20000 + secrets.randbelow(10000)))
+            return prise.getsockname()[1]
 
 
 @contextmanager
@@ -125,3 +127,18 @@ def tout_executer(page):
     page.wait_for_function(
         "![...document.querySelectorAll('.jp-InputPrompt')].some(e => e.textContent.includes('*'))"
     )
+
+
+def cellule(page, texte):
+    return page.locator(".jp-CodeCell:visible").filter(
+        has=page.locator(".cm-content", has_text=texte)
+    )
+
+
+def executer(page, texte, code=None):
+    editeur = cellule(page, texte).locator(".cm-content")
+    editeur.click()
+    if code:
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(code)
+    page.keyboard.press("ControlOrMeta+Enter")

@@ -1,17 +1,17 @@
 """Le parcours d'un apprenant, dans un vrai JupyterLab."""
 
-import os
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests import navigateur
+from tests.navigateur import cellule, executer
 
 pytestmark = [
     pytest.mark.xdist_group("navigateur"),
     pytest.mark.skipif(
-        not navigateur.CHROMIUM and not os.environ.get("CI"),
+        not navigateur.CHROMIUM,
         reason="Chromium est introuvable : installez-le, ou donnez son chemin dans CHROMIUM.",
     ),
 ]
@@ -27,21 +27,6 @@ def lab(tmp_path_factory):
         page.on("request", lambda requete: requetes.append(urlsplit(requete.url)))
         yield page, f"{adresse}/{{}}?token={jeton}"
     assert {r.hostname for r in requetes if r.scheme not in ("data", "blob")} == {"127.0.0.1"}
-
-
-def cellule(page, texte):
-    return page.locator(".jp-CodeCell:visible").filter(
-        has=page.locator(".cm-content", has_text=texte)
-    )
-
-
-def executer(page, texte, code=None):
-    editeur = cellule(page, texte).locator(".cm-content")
-    editeur.click()
-    if code:
-        page.keyboard.press("ControlOrMeta+a")
-        page.keyboard.insert_text(code)
-    page.keyboard.press("ControlOrMeta+Enter")
 
 
 def test_lecon_00_de_l_echec_a_la_progression(lab):

@@ -14,6 +14,7 @@ from atelier.reglages import PAQUET, ErreurAtelier, racine
 
 _A_LA_RACINE = (".env.example", "LICENSE", "requirements.txt", "environment.yml")
 _POUR_L_ENSEIGNANT = ("notation/", "distribution/", "cli/noter.py", "cli/distribuer.py")
+_TROP_BAVARDES = {"docs/aide-memoire.md", "docs/erreurs.md"}
 _IGNORES = ".env\n.env.txt\n.venv/\n.adk/\nmon_travail/\n__pycache__/\n.ipynb_checkpoints/\n"
 _PROJET = """\
 [build-system]
@@ -80,6 +81,7 @@ def composer(numeros: Sequence[str], examen: bool, bareme: Mapping[str, float]) 
             ]
     fichiers["README.md"] = _ACCUEIL.format(sommaire="\n".join(sommaire)).encode()
     if not examen:
+        fichiers |= {f"docs/{nom}": contenu for nom, contenu in _lire(racine() / "docs")}
         fichiers |= {
             f"solutions/agents/{n}": c for n, c in _lire(racine() / "solutions" / "agents")
         }
@@ -124,8 +126,8 @@ def _socle(remises: Sequence[str]) -> Iterator[tuple[str, bytes]]:
 
 
 def _documents(texte: str) -> dict[str, bytes]:
-    """Les pages du manuel auxquelles une leçon renvoie."""
-    noms = re.findall(r"\bdocs/[\w-]+\.md", texte)
+    """Les pages du manuel auxquelles une leçon renvoie, sauf celles qui serviraient d'indices."""
+    noms = set(re.findall(r"\bdocs/[\w-]+\.md", texte)) - _TROP_BAVARDES
     return {nom: (racine() / nom).read_bytes() for nom in noms if (racine() / nom).is_file()}
 
 
