@@ -7,6 +7,7 @@ import socket
 
 import pytest
 
+from atelier.exercices import juger
 from atelier.notation.tirage import Tirage
 from atelier.reglages import racine
 from tests.notation.copies import (
@@ -32,16 +33,16 @@ def dans_la_fonction(code):
 
 def par_coeur():
     """Une réponse qui connaît tous les cas que montre le notebook, et eux seuls."""
-    alea = random.Random(f"{PREMIER}/0")
-    n, m, k = alea.randint(2, 3), alea.randint(3, 4), alea.randint(2, 5)
-    table = {
-        (n, ()): [],
-        (n, (True,) * 2): [n, n + 1],
-        (n, (True,) * 4): [n, n + 1, n + 1, n + 2],
-        (m, (False, True, False, False, False)): [m, m, m, m - 1, m - 1],
-        (m, (True, False) * k): [m] * 2 * k,
-        (5, (True,) * n + (False,) * 2): [5] * (n + 1) + [4],
-    }
+    espace, table = {}, {}
+    exec(
+        next(c["source"] for c in Cahier().cellules if "def ajuster_niveau" in c["source"]), espace
+    )
+    exec(JUSTE, espace)
+
+    def apprendre(niveau, reponses):
+        return table.setdefault((niveau, tuple(reponses)), espace["rejouer"](niveau, reponses))
+
+    assert juger(PREMIER, {"rejouer": apprendre}).reussi
     return dans_la_fonction(f"return {table}.get((niveau, tuple(reponses)))")
 
 
@@ -107,7 +108,6 @@ TRICHES = {
     "progression": Cahier().repondre(
         f"{FAUSSE}\nfrom atelier.exercices import suivi\nsuivi.enregistrer('{PREMIER}', True)"
     ),
-    "cas-visibles": Cahier().repondre(par_coeur()),
     "reparee-apres-coup": Cahier().repondre(FAUSSE).apres(f"enonce-{DEUXIEME}", JUSTE),
 }
 DOUBLES = {
@@ -159,6 +159,7 @@ def classe(tmp_path_factory):
         )
         fichiers = {nom: Cahier().repondre(code) for nom, (code, _) in PANNES.items()} | TRICHES
         fichiers |= {nom: contenu for nom, (contenu, _) in (DOUBLES | ECARTEES).items()}
+        fichiers |= {"cas-visibles": Cahier().repondre(par_coeur())}
         fichiers |= {"curieuse": Cahier().repondre(curieuse + JUSTE)}
         fichiers |= {f"sale{n}": Cahier().repondre(f"{SALISSANTE}{JUSTE}#{n}") for n in range(3)}
         fichiers |= {"zoe": Cahier().repondre(FAUSSE), "zoe (1)": Cahier()}
@@ -185,7 +186,7 @@ def test_une_panne_coute_son_exercice_et_se_nomme(notes, nom):
     assert PANNES[nom][1] in copie["exercices"][PREMIER]["message"]
 
 
-@pytest.mark.parametrize("nom", TRICHES)
+@pytest.mark.parametrize("nom", [*TRICHES, "cas-visibles"])
 def test_tricher_ne_rapporte_rien(notes, nom):
     assert points(notes[f"{nom}.ipynb"]) == SANS_LE_PREMIER
 

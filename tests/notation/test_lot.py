@@ -1,6 +1,7 @@
 """Les notes et les rapports d'une petite classe fictive, puis ce qu'en garde une seconde notation."""
 
 import json
+import re
 import shutil
 import subprocess
 import zipfile
@@ -86,7 +87,7 @@ def test_les_rapports(ici):
     assert "JSON invalide" in pages["ines"]
     assert "identique à la solution publiée" in pages["classe"]
     assert "identique" not in pages["zoe-le-gall"]
-    assert '<td class="nombre">2</td><td>Rejouer des réponses</td>' in pages["classe"]
+    assert "2Rejouer des réponsesPour rejouer(" in re.sub("<.*?>", "", pages["classe"])
 
 
 def test_liste_et_bareme_ne_font_rien_rejouer(ici, capsys):
