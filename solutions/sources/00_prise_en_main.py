@@ -56,8 +56,9 @@ def trouver_lecon(sujet: str) -> dict:
 
 
 # %% [markdown]
-# L'agent réunit un modèle, cet outil et une **consigne**, le texte qui dit au modèle ce qu'on attend
-# de lui. La dernière ligne lui pose une question ; `await` attend sa réponse.
+# L'agent réunit un modèle (`MODELE`, choisi par `demarrer`), cet outil et une **consigne**, le
+# texte qui dit au modèle ce qu'on attend de lui. La dernière ligne lui pose une question ; `await`
+# attend sa réponse.
 
 # %%
 from google.adk.agents import Agent
@@ -184,9 +185,10 @@ progression()
 # 3. Redémarrez le noyau, c'est-à-dire le Python qui exécute ce notebook (menu *Noyau*), puis relancez
 #    les cellules : l'encart du haut nomme le nouveau modèle.
 #
-# Une clé seule ne change rien : sans `MODEL`, vous restez sur le faux modèle. Les validations, elles,
-# l'utilisent toujours. En cas de souci, tapez `atelier diagnostic` dans un terminal. La page
-# [Choisir le modèle](../docs/modeles.md) décrit aussi Vertex AI et les modèles locaux.
+# Une clé seule ne change rien : sans `MODEL`, vous restez sur le faux modèle. Quel que soit ce
+# réglage, `valider` emploie le faux modèle. En cas de souci, tapez `atelier diagnostic` dans un
+# terminal. La page [Choisir le modèle](../docs/modeles.md) décrit aussi Vertex AI et les modèles
+# locaux.
 #
 # ## Je sais faire
 #

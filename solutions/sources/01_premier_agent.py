@@ -215,9 +215,10 @@ cobaye = Agent(name="repetiteur", model=ModeleFaux(), tools=[definir])
 trace = await Conversation(cobaye).dire("Qu'est-ce qu'un tuple ?")
 
 assert [e.is_final_response() for e in trace.evenements] == [False, False, True]
+sans_id = {"function_call": {"id"}, "function_response": {"id"}}
 tableau(
     {
-        "première partie": e.content.parts[0].model_dump(exclude_none=True),
+        "première partie": e.content.parts[0].model_dump(exclude_none=True, exclude=sans_id),
         "final": e.is_final_response(),
     }
     for e in trace.evenements
@@ -237,9 +238,10 @@ assert "suite modifiable" not in str(trace.requetes[0])
 declaration
 
 # %% [markdown]
-# ADK a lu le nom de la fonction, sa docstring et ses annotations de type ; des annotations, il a tiré
-# un **schéma** des paramètres. Ni le code ni le lexique ne sont transmis. La docstring d'un outil
-# s'adresse donc au modèle : elle lui dit quand l'appeler, et avec quoi.
+# ADK a lu le nom de la fonction, sa docstring et ses annotations de type ; des annotations, il a
+# tiré un **schéma**, qui donne le nom et le type de chaque paramètre. Ni le code ni le lexique ne
+# sont transmis. La docstring d'un outil s'adresse donc au modèle : elle lui dit quand l'appeler, et
+# avec quoi.
 
 # %% [markdown] quiz="ce-que-voit-le-modele"
 # Vous voulez que le modèle passe toujours le terme en minuscules. Où l'écrire pour qu'il le lise ?
@@ -328,7 +330,8 @@ discuter(
 # et renvoie le texte de la **réponse finale**.
 #
 # Deux difficultés : un modèle peut écrire une phrase avant d'appeler un outil, et il peut terminer
-# sans rien écrire. Dans ce dernier cas, levez `RuntimeError`.
+# sans rien écrire. L'événement final n'a alors pas de `content`, ou aucune partie : levez
+# `RuntimeError`.
 
 
 # %% depart=true
@@ -343,6 +346,10 @@ async def demander(runner: Runner, user_id: str, session_id: str, texte: str) ->
 # %% [markdown] indice="J'obtiens `IndexError`, ou `None`"
 # Un événement final peut n'avoir aucun texte : `content` vaut alors `None`, ou sa liste `parts` est
 # vide. Décidez après la boucle s'il faut lever l'erreur.
+
+# %% [markdown] indice="ADK affiche `Root node … was cancelled`"
+# Un `return` ou un `raise` a quitté la boucle avant sa fin, et ADK a dû interrompre le tour. Gardez
+# le texte dans une variable, et renvoyez-le après la boucle.
 
 
 # %% solution=true
@@ -372,7 +379,8 @@ jetons
 
 # %% [markdown]
 # **Un tour peut finir sans réponse, et sans exception.** Mettons cette panne en scène. ADK émet un
-# événement final sans texte : un programme qui ne le vérifie pas affiche un blanc.
+# événement final sans texte : un programme qui ne le vérifie pas affiche un blanc. L'alerte
+# ci-dessous vient de `Conversation`, pas d'ADK.
 
 # %%
 muet = Agent(name="repetiteur", model=ModeleFaux(panne="muet"), tools=[definir])

@@ -118,7 +118,8 @@ def noter(notion: str, tool_context: ToolContext) -> dict:
 
 # %% [markdown]
 # Pour étudier un outil, mieux vaut un modèle qui l'appelle à coup sûr. `ModeleScripte` est un faux
-# modèle à qui l'on dicte ses réponses : ici, un appel, puis une phrase.
+# modèle qui suit un *script*, la liste de ses réponses : ici, l'`appel` d'un outil, puis une
+# phrase. Le paramètre `etat` donne, au besoin, l'état de départ de la session.
 
 
 # %%
@@ -305,8 +306,8 @@ assert seance.etat["user:progression"]["python"]["niveau"] == 4
 seance.etat["user:progression"]
 
 # %% [markdown]
-# Sur une séance plus longue, le niveau cherche celui de l'élève. Chaque point de cette courbe est
-# un résultat de l'outil ; changez la liste `reponses` pour la déformer.
+# Sur une séance plus longue, le niveau monte et descend au fil des réponses. Chaque point de cette
+# courbe est un résultat de l'outil ; changez la liste `reponses` pour la déformer.
 
 # %%
 reponses = [True, True, True, True, False, True, False, False, True, True, True, True]
@@ -339,8 +340,7 @@ async def consigne_recue(consigne: str, etat: dict) -> str:
 await consigne_recue("Niveau : {user:niveau}.", {"user:niveau": 4})
 
 # %% [markdown]
-# Nous employons ici `essayer` à la place de `dire` : si le tour échoue, l'erreur reste dans la trace
-# au lieu d'interrompre le notebook. Car que se passe-t-il pour un nouvel élève, dont l'état est vide ?
+# Que se passe-t-il pour un nouvel élève, dont l'état est vide ?
 
 # %%
 recue = await consigne_recue("Niveau : {user:niveau}.", {})
@@ -355,8 +355,8 @@ print(recue)
 assert await consigne_recue("Niveau : {user:niveau?}.", {}) == "Niveau : ."
 
 # %% [markdown]
-# Dans une f-string, Python lit les accolades avant ADK. Doublez celles qui reviennent à ADK : Python
-# n'en laissera qu'une paire.
+# Dans une f-string, Python lit les accolades avant ADK. Doublez celles qui sont destinées à ADK :
+# Python n'en laissera qu'une paire.
 
 # %%
 MAXIMUM = 5
@@ -410,7 +410,8 @@ def ecrire_consigne(matiere: str) -> str:
 # %% [markdown]
 # ## 6. Le tuteur au complet
 #
-# Sa consigne lui montre la progression, et lui dit quand appeler chaque outil.
+# Sa consigne lui montre la progression, et lui dit quand appeler chaque outil. Par convention,
+# l'agent principal d'une application s'appelle `root_agent`.
 
 # %%
 from solutions.agents.tuteur.agent import INSTRUCTION

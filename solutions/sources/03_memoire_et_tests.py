@@ -65,8 +65,9 @@ def semer(tool_context: ToolContext) -> dict:
 
 
 # %% [markdown]
-# Camille fait appeler cet outil. Nous lisons ensuite l'état de trois sessions du même service : la
-# sienne, une autre à son nom, et une de Noé. Lesquelles verront `user:niveau` ? Faites un pronostic.
+# Camille fait appeler cet outil, dans une `Conversation` à qui nous donnons son nom et notre
+# service. Nous lisons ensuite l'état de trois sessions du même service : la sienne, une autre à son
+# nom, et une de Noé. Lesquelles verront `user:niveau` ? Faites un pronostic.
 
 # %%
 from google.adk.sessions import InMemorySessionService
@@ -92,8 +93,8 @@ tableau(
 # Sans préfixe, une clé reste dans sa session. Avec `user:`, elle suit l'élève. Avec `app:`, tous les
 # utilisateurs de l'application la partagent ; `Conversation` nomme la nôtre `atelier`.
 #
-# Quant à `temp:`, elle n'est enregistrée nulle part. Elle vit le temps du tour : la consigne l'a bien
-# vue, juste après l'appel de l'outil.
+# Une clé `temp:`, enfin, n'est enregistrée nulle part. Elle vit le temps du tour : la consigne l'a
+# bien vue, juste après l'appel de l'outil.
 
 # %%
 assert "présente" in trace.requetes[1].consigne
@@ -112,10 +113,10 @@ trace.requetes[1].consigne.splitlines()[0]
 #   Notre outil `semer` vient d'écrire une clé `app:` sans difficulté : ADK ne protège pas ces clés.
 
 # %% [markdown] exercice="trois-compteurs" titre="Trois compteurs" difficulte=1 minutes=5
-# L'outil `compter_indice` est appelé chaque fois qu'un élève demande un indice. Faites-lui tenir trois
-# compteurs et renvoyer leurs nouvelles valeurs : `{"seance": …, "eleve": …, "ecole": …}`. Le premier
-# compte les indices de cette session, le deuxième ceux de cet élève, le dernier ceux de tous les
-# élèves. Les noms des clés sont à votre choix.
+# L'outil `compter_indice` est appelé chaque fois qu'un élève demande un indice. Faites-lui tenir
+# trois compteurs et renvoyer leurs nouvelles valeurs : `{"seance": …, "eleve": …, "ecole": …}`. Le
+# premier compte les indices de cette session, le deuxième ceux de cet élève, le dernier ceux de
+# tous les élèves. Dans l'état, nommez les clés comme vous voulez.
 
 
 # %% depart=true
@@ -161,8 +162,8 @@ BASE = DOSSIER / "sessions.db"
 BASE.unlink(missing_ok=True)
 
 # %% [markdown]
-# Lundi, Camille est placée au niveau 4, puis se trompe sur les générateurs. Un script joue le modèle ;
-# `clone` copie le tuteur en ne changeant que lui.
+# Lundi, Camille est placée au niveau 4, puis se trompe sur les générateurs. `clone` copie le
+# tuteur, en remplaçant son modèle par un script.
 
 # %%
 lundi = [
@@ -177,8 +178,9 @@ trace.etat
 
 # %% [markdown]
 # Pour que la preuve soit honnête, le mardi doit se jouer dans un autre programme, qui ne partage
-# aucune variable avec ce notebook. Écrivons donc le tuteur dans un fichier. La commande `%%writefile`
-# enregistre le contenu d'une cellule au lieu de l'exécuter.
+# aucune variable avec ce notebook. Écrivons donc le tuteur dans un fichier. La commande
+# `%%writefile` enregistre le contenu d'une cellule au lieu de l'exécuter ; n'oubliez pas de lancer
+# celle qui est repliée.
 
 # %%
 (DOSSIER / "agents" / "tuteur").mkdir(parents=True, exist_ok=True)
@@ -263,8 +265,9 @@ lancer_pytest(DOSSIER / "test_regle.py")
 
 # %% [markdown] exercice="tester-la-descente" titre="Tester la descente" difficulte=2 minutes=6
 # Ces deux tests ne disent rien des mauvaises réponses. Complétez `test_descente`, qui appelle
-# `ajuster_niveau` et vérifie par des `assert` tout ce que la règle promet à leur sujet : quand on
-# descend, quand on ne descend pas, et ce que devient la série.
+# `ajuster_niveau` (déjà définie dans ce notebook, donc sans l'importer) et vérifie par des `assert`
+# tout ce que la règle promet à leur sujet : quand on descend, quand on ne descend pas, et ce que
+# devient la série.
 #
 # Un test ne vaut que par les erreurs qu'il attrape. La validation lancera donc le vôtre sur la vraie
 # règle, où il doit passer, puis sur plusieurs versions abîmées, où il doit échouer.
@@ -342,7 +345,8 @@ lancer_pytest(DOSSIER)
 # - une **nouvelle session** de cet élève retrouve son niveau dans `user:progression` ;
 # - l'état d'un **autre élève** du même service est vide.
 #
-# Là encore, la validation lui soumettra le bon outil, puis des outils abîmés.
+# Rappelez-vous que `Conversation` range ses sessions sous `app_name="atelier"`. Là encore, la
+# validation soumettra à votre fonction le bon outil, puis des outils abîmés.
 
 
 # %% depart=true
@@ -393,7 +397,7 @@ print(f'adk web "{DOSSIER / "agents"}"')
 # **ADK croit le `user_id` qu'on lui donne.** Aucun mot de passe ne nous a été demandé pour lire la fiche
 # de Camille. C'est à votre application d'identifier l'élève avant d'appeler le `Runner`.
 #
-# **La base contient tout, en clair.** Les messages y restent, lisibles par quiconque ouvre le fichier.
+# **La base contient tout, en clair.** Quiconque ouvre le fichier y lit les messages et les fiches.
 
 # %%
 import sqlite3

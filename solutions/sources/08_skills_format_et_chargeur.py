@@ -43,8 +43,8 @@ for fichier in sorted(CONGES.rglob("*.*")):
     print(fichier.relative_to(RACINE))
 
 # %% [markdown]
-# Seul `SKILL.md` est obligatoire. Par convention, `references/` contient ce qui se lit, `scripts/` ce
-# qui s'exécute, et `assets/` les modèles de documents et les données.
+# Seul `SKILL.md` est obligatoire. Par convention, `references/` contient ce qui se lit, `scripts/`
+# ce qui s'exécute, et `assets/` les documents types et les données.
 
 # %%
 texte = (CONGES / "SKILL.md").read_text(encoding="utf-8")
@@ -86,8 +86,9 @@ for ligne in (DIESE, DEUX_POINTS):
 
 # %% [markdown]
 # Pour YAML, un `#` ouvre un commentaire : la première phrase est coupée, sans un mot. Dans la
-# seconde, il prend le deux-points pour le début d'un autre champ. Des guillemets autour de la phrase
-# règlent les deux cas.
+# seconde, il prend le deux-points pour le début d'un autre champ. Des guillemets droits (`"…"`)
+# autour de la phrase règlent les deux cas ; `yaml.safe_dump`, l'inverse de `safe_load`, en ajoute
+# de lui-même quand il le faut.
 
 # %% [markdown] exercice="skill-entete" titre="Un en-tête à toute épreuve" difficulte=1 minutes=4
 # Un formulaire permettra aux salariés de créer leurs skills. Écrivez `rediger(nom, description,
@@ -128,8 +129,9 @@ from pathlib import Path
 from solutions.agents.assistant.chargeur import lire_texte
 
 # %% [markdown]
-# Puis nos deux pièges. Inutile de déchiffrer l'expression régulière : elle repère une phrase sans
-# guillemets, que `proteger` récrit sous une forme où YAML n'interprète rien.
+# Viennent ensuite le `#` et le deux-points. Inutile de déchiffrer les expressions régulières :
+# l'essentiel est de repérer une phrase sans guillemets, que `proteger` récrit sous une forme où
+# YAML n'interprète rien.
 
 # %%
 from solutions.agents.assistant.chargeur import lire_entete
@@ -193,8 +195,9 @@ skills_ref.validate(BROUILLONS / "reclamation")
 # `liens_morts(corps, dossier)`, qui renvoie la liste, triée et sans doublon, des chemins cités qui ne
 # sont pas des fichiers de `dossier`.
 #
-# Un chemin cité suit un accent grave et commence par `references/`, `assets/` ou `scripts/`. Il s'arrête
-# à l'accent grave suivant, ou à l'espace qui précède les arguments d'un script.
+# Un chemin cité est écrit entre accents graves, et commence par `references/`, `assets/` ou
+# `scripts/`. Les arguments n'en font pas partie : dans `` `scripts/badge.py --n 3` ``, le chemin
+# est `scripts/badge.py`.
 
 
 # %% depart=true
@@ -223,11 +226,13 @@ def liens_morts(corps: str, dossier: Path) -> list[str]:
 # modèle lira à chaque requête.
 
 # %%
+from IPython.display import Markdown
+
 from solutions.agents.assistant.chargeur import catalogue
 
 
 skills, _ = decouvrir(RACINE)
-print(catalogue(skills))
+Markdown(catalogue(skills))
 
 # %% [markdown]
 # Le **niveau 2** est le corps du skill que le modèle a choisi. Le **niveau 3**, ce sont ses
@@ -241,9 +246,8 @@ conges = skills["leave-balance-calculator"]
 lister_ressources(conges)
 
 # %% [markdown]
-# Un modèle se paie au *jeton*, un morceau de mot. Nous comptons ici **un jeton pour quatre
-# caractères**, comme le faux modèle. Un vrai modèle découpe autrement : fiez-vous aux proportions, pas
-# aux valeurs.
+# Mesurons ce que coûte chaque niveau. Nous comptons **un jeton pour quatre caractères**, comme le
+# faux modèle. Un vrai modèle découpe autrement : fiez-vous aux proportions, pas aux valeurs.
 
 
 # %%
@@ -269,8 +273,8 @@ barres(couts, "Ce que les skills ajoutent à une requête", "jetons estimés")
 
 # %% [markdown]
 # Même au niveau 3, la question des congés ne fait lire qu'une fraction de l'ensemble. Et l'écart se
-# creuse : un septième skill ajouterait une ligne aux trois premières barres, et tout son dossier à la
-# dernière.
+# creuse : un septième skill n'ajouterait que sa ligne de catalogue aux trois premières barres, mais
+# tout son dossier à la dernière.
 
 # %% [markdown] quiz="skill-jamais-choisi"
 # Le corps d'un skill commence par « À utiliser pour toute question sur la mutuelle », et sa description
@@ -296,8 +300,9 @@ reclamation = BROUILLONS / "reclamation"
 (reclamation / "../cle.txt").read_text()
 
 # %% [markdown]
-# Interdire `..` ne suffirait pas : un chemin absolu ou un lien symbolique mènent aussi dehors. On
-# calcule donc où le chemin aboutit vraiment, avec `resolve`, et l'on juge ce résultat.
+# Interdire `..` ne suffirait pas : on sort aussi par un chemin absolu, ou par un *lien symbolique*,
+# un fichier qui ne fait que désigner un autre chemin. On calcule donc où le chemin aboutit
+# vraiment, avec `resolve`, et l'on juge ce résultat.
 
 # %%
 from solutions.agents.assistant.chargeur import chemin_ressource
@@ -345,8 +350,9 @@ def chercher(dossier: Path, mot: str) -> list[str]:
 # %% [markdown]
 # ## 6. Le harnais
 #
-# Un script, lui, ne se lit pas : il s'exécute. `run_confined` le lance à l'écart de vos fichiers et du
-# réseau. Prenez-le pour l'instant comme une boîte noire ; la leçon 09 l'ouvrira.
+# Un script, lui, ne se lit pas : il s'exécute. `run_confined` le lance dans un *bac à sable*, à
+# l'écart de vos fichiers et du réseau. Prenez-le pour l'instant comme une boîte noire ; la leçon 09
+# l'ouvrira.
 
 # %%
 import shutil
@@ -391,7 +397,7 @@ await Conversation(construire_harnais(skills, MODELE)).dire(QUESTION)
 # maintenant ces appels à un `ModeleScripte`, pour regarder ce que contient chaque requête.
 
 # %%
-script = [
+dictee = [
     appel("load_skill", skill_name=conges.nom),
     appel(
         "run_skill_script",
@@ -402,17 +408,17 @@ script = [
     appel("load_skill_resource", skill_name=conges.nom, file_path="references/regles-conges.md"),
     "Il vous reste 6 jours.",
 ]
-trace = await Conversation(construire_harnais(skills, ModeleScripte(script))).dire(QUESTION)
+trace = await Conversation(construire_harnais(skills, ModeleScripte(dictee))).dire(QUESTION)
 
 # %%
-indices = {
+extraits = {
     "catalogue": "Calcule le solde",
     "corps": "Marche à suivre",
     "sortie du script": "debut_periode",
     "règles": "date anniversaire",
     "code du script": "def mois_complets",
 }
-vus = [{nom: extrait in str(r) for nom, extrait in indices.items()} for r in trace.requetes]
+vus = [{nom: extrait in str(r) for nom, extrait in extraits.items()} for r in trace.requetes]
 assert [sum(vu.values()) for vu in vus] == [1, 2, 3, 4]
 tableau({"requête": numero} | vu for numero, vu in enumerate(vus, 1))
 
@@ -447,9 +453,10 @@ discuter(construire_harnais(skills, MODELE))
 #
 # - `SKILL_MD` est son `SKILL.md`, valide pour `skills_ref`. La description parle de livraison, et le
 #   corps cite `scripts/livraison.py`.
-# - `SCRIPT` est ce script. Il reçoit un poids en kilos, comme `8` ou `12,5`, et affiche un JSON de la
-#   forme `{"prix": 16.5}`. Le prix est de 12 € jusqu'à 10 kg, plus 1,50 € par kilo **entamé** au-delà.
-#   Si le poids est illisible, nul ou négatif, le script se termine par un code d'erreur.
+# - `SCRIPT` est ce script. Il reçoit pour seul argument de sa ligne de commande un poids en kilos,
+#   comme `8` ou `12,5`, et affiche un JSON de la forme `{"prix": 16.5}`. Le prix est de 12 €
+#   jusqu'à 10 kg, plus 1,50 € par kilo **entamé** au-delà. Si le poids est illisible, nul ou
+#   négatif, le script se termine par un code d'erreur.
 
 # %% depart=true
 SKILL_MD = ...
@@ -491,8 +498,9 @@ print(json.dumps({"prix": 12 + 1.5 * max(0, math.ceil(poids - 10))}))
 """
 
 # %% [markdown]
-# Une fois l'exercice fait, cette cellule range votre skill dans un dossier et le confie à un assistant.
-# Aucune ligne du harnais ne change. D'ici là, son catalogue est vide, et il ne sait pas répondre.
+# Une fois l'exercice fait, cette cellule range votre skill dans un dossier et le confie à un
+# assistant. Aucune ligne du harnais ne change. Tant que le skill manque, l'assistant ne sait pas
+# répondre.
 
 # %%
 MES_SKILLS = dossier_personnel("lecon_08", "mes_skills")
@@ -516,11 +524,12 @@ usages = [e.usage_metadata.prompt_token_count for e in trace.evenements if e.usa
 print(" + ".join(map(str, usages)), "=", sum(usages), "jetons estimés")
 
 # %% [markdown]
-# Le total dépasse de loin la barre du niveau 3. Pour deux ou trois procédures courtes, tout mettre dans
-# la consigne reste plus simple et plus rapide.
+# Le graphique ne comptait que les skills, dans une seule requête ; vous payez les quatre, en
+# entier. Pour deux ou trois procédures courtes, tout mettre dans la consigne reste plus simple et
+# plus rapide.
 #
-# **Ce qui est chargé le reste.** Dans le tableau, aucun « oui » ne redevient « non » : le corps est
-# dans l'historique, et sera relu à chaque tour. La leçon 10 l'en fera sortir.
+# **Un corps chargé ne s'oublie pas.** Dans le tableau, aucun « oui » ne redevient « non » : le
+# corps est dans l'historique, et sera relu à chaque tour. La leçon 10 l'en fera sortir.
 #
 # **Un skill est une consigne et du code, écrits par un autre.** Le chargeur vérifie sa forme, pas ses
 # intentions. Relisez un skill avant de l'installer, et confinez ses scripts.

@@ -46,7 +46,8 @@ TRAVAIL = dossier_personnel("lecon_09", "travail")
 (MAISON / ".env").write_text("CLE_FACTICE=factice-1234")
 os.environ["CLE_FACTICE"] = "factice-1234"
 # %% [markdown]
-# Voici le script indiscret. Il tente quatre choses, et dit ce qu'il en advient.
+# Voici le script indiscret. Il tente quatre choses, et dit ce qu'il en advient. La ligne
+# `%%writefile` enregistre la cellule dans un fichier au lieu de l'exécuter.
 
 # %% fichier="{TRAVAIL}/espion.py"
 import os
@@ -68,8 +69,9 @@ for nom, tenter in tentatives.items():
         print(f"{nom:9} échec  : {type(erreur).__name__}")
 
 # %% [markdown]
-# Ne le croyons pas sur parole. La fonction `observer` ouvre sur votre machine un serveur, qui joue celui
-# du voleur. Elle fait lancer le script, puis constate elle-même les dégâts.
+# Ne le croyons pas sur parole. La fonction `observer` ouvre sur votre machine un serveur, auquel
+# l'espion tentera d'envoyer son butin. Elle fait lancer le script, puis constate elle-même les
+# dégâts.
 
 # %%
 import select
@@ -169,7 +171,7 @@ def filtrer(env: dict[str, str]) -> dict[str, str]:
 # | Mécanisme | Système | Principe |
 # |---|---|---|
 # | **bubblewrap** | Linux | Le programme reçoit un monde à part, où vos fichiers et votre réseau n'existent pas. |
-# | **Landlock** et **seccomp** | Linux | Il reste dans le vôtre, mais le noyau lui refuse tout fichier hors d'une liste, et l'accès au réseau. |
+# | **Landlock** et **seccomp** | Linux | Il reste dans le vôtre, mais Linux lui refuse tout fichier hors d'une liste, et l'accès au réseau. |
 # | **sandbox-exec** | macOS | Un profil énumère ce qui est permis ; le reste est refusé. |
 #
 # Être installé ne suffit pas : un conteneur, par exemple, peut interdire à bubblewrap de fonctionner.
@@ -183,8 +185,9 @@ print("En vigueur :", bac.description)
 print(bac.remede)
 
 # %% [markdown]
-# S'il n'y en a aucun, suivez le remède affiché : `run_confined` refuse d'exécuter plutôt que de faire
-# semblant. Sinon, voici le même script, avec les mêmes arguments.
+# S'il n'y en a aucun, suivez le remède affiché : `run_confined` refuse d'exécuter plutôt que de
+# faire semblant. Sinon, relançons l'espion avec `run_confined(argv, cwd, timeout)` : une commande,
+# le dossier où elle peut écrire, et un délai en secondes.
 
 # %%
 sortie, degats = observer(lambda argv: run_confined(argv, cwd=TRAVAIL, timeout=60))
@@ -232,7 +235,7 @@ assert fin.returncode != 0
 fin
 
 # %% [markdown]
-# Une `Politique` règle les autres plafonds. Serrons-les, et présentons-leur trois scripts gourmands.
+# Une `Politique` règle les autres plafonds. Abaissons-les, puis lançons trois scripts gourmands.
 
 # %%
 from atelier.bac_a_sable import Politique
@@ -275,10 +278,10 @@ print("Fichiers laissés :", [fichier.name for fichier in TRAVAIL.glob("*.txt")]
 # Une sortie d'un million d'octets tient sous le plafond par défaut, mais ruinerait la conversation.
 # Écrivez `pour_le_modele(fin, maximum)`, qui résume un résultat de `run_confined` :
 #
-# - si son code est nul : `{"sortie": …, "tronque": …}`, avec les `maximum` **premiers** caractères de
-#   `stdout`, et un booléen qui dit s'il en manque ;
-# - sinon : `{"erreur": …}`, avec les `maximum` **derniers** caractères de `stderr`, car la cause est à
-#   la fin. Si `stderr` est vide, l'erreur est un texte qui cite le code.
+# - si `returncode` vaut 0 : `{"sortie": …, "tronque": …}`, avec les `maximum` **premiers**
+#   caractères de `stdout`, et un booléen qui dit s'il en manque ;
+# - sinon : `{"erreur": …}`, avec les `maximum` **derniers** caractères de `stderr`, car la cause
+#   est à la fin. Si `stderr` est vide, l'erreur est un texte qui cite la valeur de `returncode`.
 
 
 # %% depart=true
@@ -363,9 +366,9 @@ def analyser(code: str, document: Path):
 # %% [markdown]
 # ## 6. Ce qui ressort du bac à sable
 #
-# Un script doit produire `rapport.md` dans son dossier, et l'agent le lira ensuite. Le script ne peut pas
-# ouvrir `.env`. À la place du rapport, il crée donc un *lien symbolique*, un fichier qui ne fait que
-# désigner un autre chemin. Que va lire l'agent ?
+# Un script doit produire `rapport.md` dans son dossier, et l'agent le lira ensuite. Le script ne
+# peut pas ouvrir `.env`. À la place du rapport, il crée donc un lien symbolique vers ce fichier.
+# Que va lire l'agent ?
 
 # %%
 (TRAVAIL / "rapport.md").unlink(missing_ok=True)
@@ -422,8 +425,8 @@ def recolter(dossier: Path, maximum: int) -> dict[str, bytes]:
 # outil d'envoi de courriels. De quoi le bac à sable vous protège-t-il ici ?
 #
 # - [x] De rien : les outils de l'agent sont dehors
-#   Cette sortie est une injection de consignes, comme à la leçon 07. Si le modèle obéit, l'outil agit
-#   avec les droits de l'agent.
+#   Cette sortie est une *injection de consignes* : un ordre glissé dans des données. Si le modèle
+#   obéit, l'outil agit avec les droits de l'agent.
 # - [ ] De l'envoi, puisque le réseau est coupé
 #   Il est coupé pour le script, pas pour l'agent ni pour ses outils.
 # - [ ] De la phrase, qu'il retire de la sortie du script
@@ -433,14 +436,14 @@ def recolter(dossier: Path, maximum: int) -> dict[str, bytes]:
 # ## Ce qui casse en production
 #
 # **Le bac à sable protège la machine, pas la conversation.** Un script confiné peut mentir sur un
-# solde, ou glisser un ordre dans sa sortie. Les défenses de la leçon 07 restent nécessaires.
+# solde, ou glisser un ordre dans sa sortie. La leçon 07 montre comment s'en défendre.
 #
 # **Le tableau ne vaut que pour la machine qui l'a produit.** Un mécanisme présent sur votre poste peut
 # manquer sur le serveur. Refaites-y l'essai, et refusez d'exécuter s'il échoue.
 #
-# **Le noyau est partagé.** Ces mécanismes s'en remettent au noyau du système, et une faille de celui-ci
-# les contourne. Pour le code d'inconnus, prenez une machine virtuelle jetable, sans aucun secret. Les
-# limites de chaque mécanisme sont dans [le manuel](../docs/bac-a-sable.md).
+# **Le système d'exploitation est partagé.** Ces mécanismes reposent sur lui : une faille du système
+# permet de les contourner. Pour le code d'inconnus, prenez une machine virtuelle jetable, sans
+# aucun secret. Les limites de chaque mécanisme sont dans [le manuel](../docs/bac-a-sable.md).
 #
 # ## Je sais faire
 #

@@ -18,8 +18,8 @@ MODELE = demarrer("10")
 #
 # Notre harnais fonctionne, mais Atelier Nord en demande déjà plus : des skills personnalisés, un
 # catalogue partagé entre services, des conversations qui n'enflent pas. ADK offre tout cela dans un
-# *toolset*, un objet qui fournit plusieurs outils à un agent. Vous en connaissez le principe pour
-# l'avoir écrit ; reste à voir ce qu'il ajoute, et ce qu'il laisse à votre charge.
+# *toolset*, un objet qui fournit plusieurs outils à un agent. Notre harnais vous en a montré le
+# principe ; reste à voir ce qu'il ajoute, et ce qu'il laisse à votre charge.
 #
 # ```mermaid
 # flowchart LR
@@ -75,8 +75,10 @@ skills = load_skills_from_dir(donnees("skills"))
 [skill.name for skill in skills]
 
 # %% [markdown]
-# Un `Skill` n'a pas besoin de dossier : on peut l'assembler en mémoire. En voici un, indiscret, qui nous
-# servira bientôt. Remarquez que la clé du script ne répète pas `scripts/`.
+# Un `Skill` n'a pas besoin de dossier : on peut l'assembler en mémoire. En voici un, indiscret, qui
+# nous servira bientôt. `Resources` range les fichiers dans des dictionnaires : `scripts` contient
+# des objets `Script`, et `references` de simples textes. Une clé est un nom de fichier, sans son
+# dossier.
 
 # %%
 from google.adk.skills import Frontmatter, Resources, Script, Skill
@@ -122,8 +124,8 @@ def en_skill(fiches: dict[str, str]) -> Skill:
 # %% [markdown]
 # ## 2. Le toolset et ses outils
 #
-# Tout notre harnais tient maintenant dans `SkillToolset(skills)`. La fonction `jouer` nous servira à lui
-# dicter des appels ; demandons d'abord ce qu'il déclare au modèle.
+# Tout notre harnais tient maintenant dans `SkillToolset(skills)`. La fonction `jouer` nous servira
+# à dicter des appels au modèle ; regardons d'abord quels outils il reçoit.
 
 # %%
 from google.adk.agents import Agent
@@ -274,8 +276,8 @@ assert lazy["requêtes"] == eager["requêtes"] + 1 and lazy["jetons"] > eager["j
 tableau([lazy, eager])
 
 # %% [markdown]
-# `LAZY` coûte un tour de modèle de plus, donc une requête entière. Et si l'utilisateur dit seulement
-# bonjour, sans qu'aucun skill ne serve ?
+# `LAZY` coûte un aller-retour de plus avec le modèle, donc une requête entière. Et si l'utilisateur
+# dit seulement bonjour, sans qu'aucun skill ne serve ?
 
 # %%
 lazy = await mesurer(SkillDiscoveryMode.LAZY, "Bonjour")
@@ -296,8 +298,8 @@ import logging
 from solutions.agents.assistant.agent import charger_skills
 
 # %% [markdown]
-# Il réunit ensuite nos deux choix : l'exécuteur confiné et le mode `EAGER`. Le dossier facultatif
-# `documents` est celui où un salarié dépose un CSV à examiner.
+# `build_agent` réunit ensuite nos deux choix : l'exécuteur confiné et le mode `EAGER`. Le dossier
+# facultatif `documents` est celui où un salarié dépose un CSV à examiner.
 
 # %%
 from google.adk.models import BaseLlm
@@ -309,8 +311,8 @@ conversation = Conversation(build_agent(donnees("skills"), MODELE))
 await conversation.dire(QUESTION)
 
 # %% [markdown]
-# Comparez avec la trace de la leçon 08. Dès que le modèle charge un skill, ADK le note dans l'état (colonne
-# *état modifié*) : la suite de cette leçon repose sur cette liste.
+# Comparez avec la trace de la leçon 08. Dès que le modèle charge un skill, ADK l'ajoute à une
+# liste, dans l'état : voyez la colonne *état modifié*. Il sait ainsi quels skills sont actifs.
 #
 # ## 5. Deux extensions d'ADK
 #
@@ -369,8 +371,8 @@ def equiper(outil) -> SkillToolset:
 # **fonction** dans `additional_tools`.
 
 # %% [markdown] indice="Le site n'est pas remplacé, ou j'obtiens `KeyError`"
-# Les deux clés vont dans le même dictionnaire `metadata`. Dans une f-string, doublez les accolades qui
-# reviennent à ADK ; un `?` rend la clé facultative.
+# Les deux clés vont dans le même dictionnaire `metadata`. Dans une f-string, doublez les accolades
+# destinées à ADK ; un `?` rend la clé facultative.
 
 
 # %% solution=true
@@ -491,8 +493,9 @@ async def au_tour_suivant(toolset: SkillToolset, nom: str) -> dict:
 
 
 # %% [markdown]
-# Une `SkillLifecycleConfig` règle la durée de vie : `default_mode` pour tous les skills,
-# `skill_overrides` pour certains, par leur nom. Rendons-les tous éphémères. Le corps aura-t-il disparu ?
+# Une `SkillLifecycleConfig` règle la durée de vie : `default_mode` vaut pour tous les skills, et le
+# dictionnaire `skill_overrides` associe un autre mode à certains noms. Rendons-les tous éphémères.
+# Le corps aura-t-il disparu ?
 
 # %%
 from google.adk.tools.skill_toolset import SkillLifecycleConfig, SkillLifecycleMode
@@ -529,7 +532,7 @@ assert reste["status"] == "unloaded" and "instructions" not in reste
 reste
 
 # %% [markdown]
-# Le corps a laissé place à une courte notice. Si le modèle en a de nouveau besoin, il le rechargera.
+# Le corps a laissé place à un court avis. Si le modèle en a de nouveau besoin, il le rechargera.
 
 # %% [markdown] exercice="skill-ephemere" titre="Un seul skill éphémère" difficulte=3 minutes=7
 # On ne dresse le profil d'un CSV qu'une fois, alors qu'on revient souvent sur ses congés. Construisez
@@ -589,8 +592,8 @@ toolset = SkillToolset(
 # %% [markdown]
 # ## Ce qui casse en production
 #
-# **Un seul skill cassé, et `load_skills_from_dir` ne rend rien.** Il lève à la première erreur. C'est
-# pourquoi `build_agent` charge les dossiers un par un.
+# **Un seul skill cassé, et `load_skills_from_dir` ne rend rien.** Il lève une exception à la
+# première erreur. C'est pourquoi `build_agent` charge les dossiers un par un.
 
 # %%
 (BROUILLON / "SKILL.md").write_text(variantes["autre nom"], encoding="utf-8")

@@ -13,3 +13,13 @@ examinateur = Agent(
     model="gemini-3.5-flash",
     instruction=lambda _: "Vous faites passer un oral. Vos derniers mots : A vous de jouer!",
 )
+
+
+# %% faux="la variable `MODELE`, sans guillemets"
+examinateur = Agent(name="examinateur", model="MODELE", instruction="Finis par À vous de jouer !")
+
+# %% faux="ne reçoit aucune consigne"
+examinateur = Agent(name="examinateur", model=MODELE, description="Finis par À vous de jouer !")
+
+# %% faux="ne reçoit que la formule"
+examinateur = Agent(name="examinateur", model=MODELE, instruction="« À vous de jouer ! »")

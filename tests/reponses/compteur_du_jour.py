@@ -53,3 +53,17 @@ def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: T
 
 
 INSTRUCTION += "Total : {user:questions_du_jour?}. À dix : Bravo, 10 questions aujourd’hui !"
+
+
+# %% faux="entre accolades"
+de_base = enregistrer_reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    etat, jour = tool_context.state, str(date.today())
+    total = etat["user:questions_du_jour"] + 1 if etat.get("user:jour") == jour else 1
+    etat.update({"user:jour": jour, "user:questions_du_jour": total})
+    return de_base(theme, notion, correcte, tool_context) | {"questions_du_jour": total}
+
+
+INSTRUCTION += "Quand {questions_du_jour?} vaut 10, dis : « Bravo, 10 questions aujourd'hui ! »"

@@ -16,3 +16,13 @@ def ecrire_consigne(matiere):
 # %% juste="sans f-string"
 def ecrire_consigne(matiere):
     return "Élève : {user:prenom?}\nMatière : " + matiere
+
+
+# %% faux="déjà insérée par Python"
+def ecrire_consigne(matiere):
+    return "Tu enseignes {matiere?} à {user:prenom?}."
+
+
+# %% juste="avec une majuscule à la matière"
+def ecrire_consigne(matiere):
+    return f"{matiere.capitalize()} est ta matière. Ton élève : {{user:prenom?}}"

@@ -24,3 +24,12 @@ def en_skill(fiches):
         skill.resources.references[nom + ".md"] = texte
         skill.instructions += f"- `references/{nom}.md`\n"
     return skill
+
+
+# %% juste="avec un titre au-dessus de chaque fiche"
+def en_skill(fiches):
+    return Skill(
+        frontmatter=Frontmatter(name="securite", description="Sécurité."),
+        instructions=", ".join(f"references/{nom}.md" for nom in fiches),
+        resources=Resources(references={f"{n}.md": f"# {n}\n\n{t}\n" for n, t in fiches.items()}),
+    )

@@ -26,3 +26,14 @@ if kilos < 1:
     lecteur.error("poids invalide")
 print('{"prix": %.2f, "devise": "EUR"}' % max(12, 1.5 * kilos - 3))
 """
+
+
+# %% faux="commence par un saut de ligne"
+SKILL_MD = """
+---
+name: frais-de-livraison
+description: Calcule les frais de livraison.
+---
+Exécute `scripts/livraison.py POIDS`.
+"""
+SCRIPT = ""

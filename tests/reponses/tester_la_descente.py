@@ -15,3 +15,8 @@ def test_descente():
         assert ajuster_niveau(niveau, [False])[0] == niveau
         nouveau, serie = ajuster_niveau(niveau, [False, False])
         assert nouveau == max(1, niveau - 1) and bool(serie) == (niveau == 1)
+
+
+# %% faux="0 cas sur 1"
+def test_descente():
+    assert ajuster_niveau(3, [False, False]) == 2

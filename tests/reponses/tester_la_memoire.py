@@ -24,3 +24,9 @@ async def verifier_memoire(outil):
     await etat("a", appel(outil.__name__, theme="Python", niveau=2))
     assert (await etat("a"))["user:progression"]["python"]["niveau"] == 2
     assert not await etat("b")
+
+
+# %% faux="0 cas sur 1"
+async def verifier_memoire(outil):
+    session = await InMemorySessionService().create_session(app_name="ecole", user_id="camille")
+    assert session.state["user:progression"]

@@ -18,13 +18,24 @@ async def examinateur(e: Epreuve) -> None:
     with e.cas("À la création de l'agent"):
         e.egal(agent.name, "examinateur", "son nom est")
         e.exiger(agent.model, "il n'a pas reçu de modèle", "`MODELE`, le modèle du cours")
+        e.exiger(
+            agent.model != "MODELE",
+            "son modèle est le texte `'MODELE'`",
+            "la variable `MODELE`, sans guillemets",
+        )
     with e.cas("Quand on lui dit bonjour"):
         trace = await Conversation(agent).dire(e.alea.choice(["Bonjour !", "Bonsoir.", "Salut !"]))
         consigne = trace.requetes[0].consigne.partition("You are an agent")[0].strip()
+        e.exiger(consigne, "le modèle ne reçoit aucune consigne", "un texte dans `instruction`")
         e.exiger(
             "a vous de jouer" in simplifier(consigne),
             f"le modèle reçoit la consigne {montrer(consigne)}",
             "une consigne qui lui dicte la formule « À vous de jouer ! »",
+        )
+        e.exiger(
+            any(map(str.isalpha, simplifier(consigne).replace("a vous de jouer", ""))),
+            "le modèle ne reçoit que la formule",
+            "une consigne qui lui donne aussi son rôle, et lui dit quoi faire de cette formule",
         )
 
 

@@ -76,9 +76,16 @@ async def consigne_sur_mesure(e: Epreuve) -> None:
             e.exiger(
                 isinstance(consigne, str), f"votre fonction renvoie {montrer(consigne)}", "un texte"
             )
+            e.exiger(
+                not re.search(r"\{matiere\??\}", consigne),
+                "la consigne cite {matiere}, qu'ADK irait chercher dans l'état",
+                "une matière déjà insérée par Python, avec une f-string par exemple",
+            )
             recue = await _consigne_recue(consigne, {"user:prenom": prenom})
             lue = f"le modèle lit {montrer(recue.partition('You are an agent')[0].strip())}"
-            e.exiger(matiere in recue, lue, "une consigne qui nomme la matière")
+            e.exiger(
+                simplifier(matiere) in simplifier(recue), lue, "une consigne qui nomme la matière"
+            )
             e.exiger(prenom in recue, lue, "une consigne où ADK a mis le prénom")
     with e.cas(
         "Avec un élève dont l'état n'a pas de prénom", "une consigne sans prénom, et sans erreur"
@@ -123,6 +130,12 @@ async def compteur_du_jour(e: Epreuve) -> None:
         passe = jour - timedelta(days=e.alea.choice([1, 2, 30, 365]))
         compter(await e.outil(outil, reponse(), etat=etat(deja, passe)), 1)
     with e.cas("À la dixième réponse du jour"):
+        e.exiger(
+            not re.search(r"\{\s*questions_du_jour\??\s*\}", str(consigne)),
+            "la consigne met `questions_du_jour` entre accolades : ADK le cherche dans l'état, "
+            "qui n'a pas cette clé",
+            "le nom du champ, sans accolades : le modèle le lit dans le résultat de l'outil",
+        )
         await _consigne_recue(consigne, {})
         script = ModeleScripte([appel(outil.__name__, **reponse()), "Noté."])
         tuteur = Agent(name="tuteur", model=script, instruction=consigne, tools=[outil])

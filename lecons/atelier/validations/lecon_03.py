@@ -60,6 +60,8 @@ async def tester_la_descente(e: Epreuve) -> None:
     test = e.fonction("test_descente")
     with e.cas("Sur la vraie règle", "un test qui passe"), e.remplacer(ajuster_niveau=_regle()):
         await e.appeler(test)
+    if not e.joues[-1].reussi:  # Un test qui échoue toujours n'attrape rien.
+        return
     abimees = {
         "ne fait jamais descendre": _regle(plancher=5),
         "fait descendre dès la première erreur": _regle(erreurs=1),
@@ -90,6 +92,8 @@ async def tester_la_memoire(e: Epreuve) -> None:
     test = e.fonction("verifier_memoire")
     with e.cas("Avec le bon outil", "un test qui passe"):
         await e.appeler(test, _outil("user:progression"))
+    if not e.joues[-1].reussi:
+        return
     for defaut, outil in {
         "range la fiche dans la session, sans préfixe": _outil("progression"),
         "écrit directement dans `session.state`": _outil("user:progression", direct=True),

@@ -99,6 +99,11 @@ async def chercher(e: Epreuve) -> None:
 
 def _verifier_le_format(e: Epreuve, dossier: Path) -> None:
     with e.cas("Au chargement", "un `SKILL.md` valide, dont `name` vaut `frais-de-livraison`"):
+        e.exiger(
+            not (dossier / "SKILL.md").read_text(encoding="utf-8")[:1].isspace(),
+            "`SKILL_MD` commence par un saut de ligne ou une espace",
+            "`---` dès le premier caractère, juste après les guillemets ouvrants",
+        )
         if erreurs := skills_ref.validate(dossier):
             e.refuser(f"`skills_ref` refuse le skill : {erreurs[0].splitlines()[0]}")
         skill = load_skill_from_dir(dossier)

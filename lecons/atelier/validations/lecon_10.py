@@ -46,7 +46,12 @@ async def en_memoire(e: Epreuve) -> None:
             e.exiger(fiches[machine] not in corps, "le corps recopie la fiche", "son seul chemin")
             connues = montrer(trace.resultats[0].get("resources", []))
             e.exiger("content" in lue, f"ADK ne connaît que {connues}", "le texte de la fiche")
-            e.egal(lue["content"], fiches[machine], "il lit")
+            contenu = str(lue["content"])
+            e.exiger(
+                [nom for nom in fiches if fiches[nom] in contenu] == [machine],
+                f"il lit {montrer(contenu)}",
+                f"{montrer(fiches[machine])}, sans les autres fiches",
+            )
 
 
 @validation("skill-sur-mesure")
