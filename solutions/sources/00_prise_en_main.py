@@ -159,8 +159,13 @@ def compter_seances(minutes_de_cours: int, minutes_par_seance: int) -> int:
 # %% [markdown] carte=true
 # ## 4. La carte du cours
 #
-# Chaque partie construit un agent complet. Commencez par le tuteur : toutes les autres s'appuient
-# sur lui. Une leçon s'exécute seule, sans qu'il faille relancer les précédentes.
+# Quatre parties construisent chacune un agent ; la dernière les mène en production. Commencez par le
+# tuteur, sur lequel tout s'appuie. Une leçon s'exécute seule, sans qu'il faille relancer les
+# précédentes. Les durées sont des estimations : si le temps vous manque, gardez les exercices « Défi »
+# pour plus tard.
+#
+# En chemin, vous aurez sous la main un [glossaire](../docs/glossaire.md), un
+# [aide-mémoire](../docs/aide-memoire.md) et un [index des erreurs](../docs/erreurs.md).
 
 # %% [markdown]
 # Chaque validation enregistre votre progression. Revenez exécuter cette cellule quand vous voulez,
@@ -187,7 +192,7 @@ progression()
 #
 # Une clé seule ne change rien : sans `MODEL`, vous restez sur le faux modèle. Quel que soit ce
 # réglage, `valider` emploie le faux modèle. En cas de souci, tapez `atelier diagnostic` dans un
-# terminal. La page [Choisir le modèle](../docs/modeles.md) décrit aussi Vertex AI et les modèles
+# terminal. La page [Changer de modèle](../docs/modeles.md) décrit aussi Vertex AI et les modèles
 # locaux.
 #
 # ## Je sais faire

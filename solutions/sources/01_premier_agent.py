@@ -136,7 +136,8 @@ trace = await conversation.dire("Comment je m'appelle ?")
 trace
 
 # %% [markdown]
-# Le modèle n'a pourtant rien retenu. Regardez la **requête** qu'ADK lui a envoyée pour ce second tour.
+# Le modèle n'a pourtant rien retenu. Regardez la **requête** qu'ADK lui a envoyée pour ce second tour ;
+# on parle aussi d'un *appel au modèle*.
 
 # %%
 assert "Camille" in str(trace.requetes[0])

@@ -159,7 +159,7 @@ outils(trace.requetes[0])
 # | `ContainerCodeExecutor` | Dans un conteneur | Docker |
 # | `GkeCodeExecutor` | Dans un *pod* de Kubernetes | Un cluster GKE |
 # | `AgentEngineSandboxCodeExecutor` | Dans un bac à sable de Google Cloud | Un projet Google Cloud |
-# | `VertexAiCodeExecutor` (obsolète) | Dans une extension de Vertex AI | Un projet Google Cloud |
+# | `VertexAiCodeExecutor` (déprécié) | Dans une extension de Vertex AI | Un projet Google Cloud |
 # | `BuiltInCodeExecutor` | Chez Gemini, pour le code qu'il écrit lui-même | Ne sert pas aux skills |
 #
 # Le premier est tentant. Essayons-le sur notre espion, avec une fausse clé.

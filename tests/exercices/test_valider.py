@@ -25,6 +25,8 @@ def espace(corps, debut="def"):
         ({"compter_seances": 3}, "Attendu : une fonction"),
         (espace("raise NotImplementedError"), "réponse à écrire"),
         (espace("return {}[a]"), "lève KeyError (ligne 3 de votre cellule)"),
+        (espace("from google.genai.types import Part; Part(texte=a)"), "pas de champ `texte`"),
+        (espace("from google.genai.types import Part; Part(text=a)"), "refuse `100` pour `text`"),
         (espace("sys.exit(1)"), "quitte le programme"),
         (espace("return input()"), "appelle `input()`"),
         (espace("return compter_seances(a, b)"), "s'appelle lui-même sans fin"),

@@ -23,7 +23,8 @@ def vue_trace(trace: Trace) -> Vue:
     titres = ["qui", "quoi", *(["état modifié"] if avec_etat else [])]
     lignes = []
     for etape in [Etape(trace.utilisateur, "texte", trace.message), *trace.etapes]:
-        etat = f'<td class="etat">{_changements(etape.changements)}</td>'
+        diff = _changements(etape.changements)
+        etat = f'<td class="etat">{diff}</td>' if diff else "<td></td>"
         lignes.append(f"<tr>{_qui_et_quoi(etape)}{etat if avec_etat else ''}</tr>")
     tete = "".join(f'<th scope="col">{titre}</th>' for titre in titres)
     html = f'<table class="trace"><thead><tr>{tete}</tr></thead><tbody>{"".join(lignes)}</tbody></table>'

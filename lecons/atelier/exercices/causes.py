@@ -5,6 +5,7 @@ import os
 import re
 import traceback
 from collections.abc import Iterable
+from textwrap import shorten
 from types import FrameType
 from typing import Any
 
@@ -47,11 +48,28 @@ def origine(exception: BaseException) -> BaseException:
     return premiere_cause(exception)
 
 
+def _detailler(cause: BaseException) -> str:
+    """Le message d'une exception ; celui de Pydantic, long et en anglais, est résumé."""
+    from pydantic import ValidationError
+
+    if not isinstance(cause, ValidationError):
+        return shorten(str(cause), 300, placeholder="…")
+    erreur = cause.errors()[0]
+    champ = f"`{erreur['loc'][0]}`" if erreur["loc"] else ""
+    if erreur["type"] == "extra_forbidden":
+        return f"`{cause.title}` n'a pas de champ {champ}"
+    if erreur["type"] == "missing":
+        return f"`{cause.title}` exige le champ {champ}"
+    recu = shorten(repr(erreur["input"]), 80, placeholder="…")
+    refus = f"`{recu}` pour {champ}" if champ else "ce qu'il reçoit"
+    return f"`{cause.title}` refuse {refus} ({shorten(erreur['msg'], 200, placeholder='…')})"
+
+
 def expliquer(exception: BaseException, espace: dict[str, Any]) -> str:
     """La suite d'une phrase qui commence par la situation : « Avec…, votre code lève… »."""
     cause = origine(exception)
     lieu = situer(traceback.walk_tb(cause.__traceback__), espace)
-    detail = str(cause)[:300]
+    detail = _detailler(cause)
     if isinstance(cause, SystemExit):
         return f"votre code quitte le programme{lieu} : renvoyez une valeur à la place"
     if isinstance(cause, RecursionError):

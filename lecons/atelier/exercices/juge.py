@@ -83,7 +83,7 @@ def juger(identifiant: str, espace: dict[str, Any], graine: int | str | Random =
     if fini and fil.exception:
         _noter_l_arret(verdict, epreuve, fil.exception)
     oubli = any("was never awaited" in str(a.message) for a in avertissements)
-    if oubli and not verdict.reussi and AWAIT_OUBLIE not in str(verdict):
+    if oubli and not verdict.reussi and "`await`" not in str(verdict):
         verdict.cas = [
             cas
             if cas.reussi
