@@ -82,18 +82,17 @@ collecteur = creer_collecteur("finances", consulter_finances, MODELE)
 await Conversation(collecteur, etat=BRASSOVAL).dire("Évalue ce fournisseur.")
 
 # %% [markdown]
-# Quand le modèle appelle son outil, l'état reçoit deux clés, qui ne se valent pas.
-# `donnees_finances` est écrite par l'outil : ce sont
-# les chiffres du fichier, intacts. `resume_finances` est écrite par `output_key` : c'est un texte du
-# modèle, qui peut omettre ou déformer. **On calcule sur la première ; la seconde est faite pour être
-# lue.**
+# Si le modèle appelle bien son outil, l'état reçoit deux clés, qui ne se valent pas.
+# `donnees_finances` est écrite par l'outil : ce sont les chiffres du fichier, intacts.
+# `resume_finances` est écrite par `output_key` : c'est un texte du modèle, qui peut omettre ou
+# déformer. **On calcule sur la première ; la seconde est faite pour être lue.**
 
 # %% [markdown]
 # ## 2. L'un après l'autre : `SequentialAgent`
 #
 # Un `SequentialAgent` n'a ni modèle ni consigne. Il exécute ses *sous-agents* dans l'ordre, sur la
-# même session. ADK lui prépare un successeur et le signale par un avertissement, que nous faisons
-# taire ici : la leçon 06 l'explique.
+# même session. ADK avertit qu'il sera un jour remplacé ; nous faisons taire cet avertissement
+# jusqu'à la leçon 06, qui présente son successeur.
 
 # %%
 import warnings
@@ -103,8 +102,8 @@ from google.adk.agents import ParallelAgent, SequentialAgent
 warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow")
 
 # %% [markdown]
-# Les sous-agents partagent l'état. Ce qu'un collecteur y range par `output_key`, l'agent de synthèse
-# le cite donc dans sa consigne, entre accolades.
+# Les sous-agents partagent l'état. L'agent de synthèse peut donc citer dans sa consigne, entre
+# accolades, les résumés que les collecteurs y ont rangés.
 
 # %%
 from solutions.agents.fournisseurs.agent import creer_collecteurs
@@ -154,8 +153,9 @@ print(refus)
 
 # %% [markdown] exercice="resumer-puis-traduire" titre="Résumer, puis traduire" difficulte=1 minutes=5
 # La maison mère lit l'anglais. Écrivez `creer_chaine(modele)`, qui renvoie une séquence de deux
-# agents. Le premier résume le message et range sa réponse sous la clé `resume`. Le second reçoit ce
-# résumé **dans sa consigne**, le traduit, et range sa réponse sous `traduction`.
+# agents, tous deux munis de ce `modele`. Le premier résume le message et range sa réponse sous la
+# clé `resume`. Le second reçoit ce résumé **dans sa consigne**, le traduit, et range sa réponse
+# sous `traduction`.
 
 
 # %% depart=true
@@ -199,9 +199,9 @@ def en_parallele(collecteurs: list[BaseAgent], modele: BaseLlm) -> SequentialAge
 
 
 # %% [markdown]
-# Mettons en scène un modèle qui met 50 millisecondes à répondre. Chaque collecteur l'interroge deux
-# fois, la synthèse une fois. Le parallélisme va-t-il diviser la durée par trois ? Faites un
-# pronostic.
+# Mettons en scène un modèle qui met 50 millisecondes à répondre : c'est sa *latence*. Chaque
+# collecteur l'interroge deux fois, la synthèse une fois. Le parallélisme va-t-il diviser la durée
+# par trois ? Faites un pronostic.
 
 # %%
 from atelier.affichage.frise import frise
@@ -217,9 +217,9 @@ for nom, agent in montages.items():
 frise(evenements, "Qui travaille, et quand")
 
 # %% [markdown]
-# Cette frise est tracée d'après le `timestamp` des événements. On passe de sept attentes à trois :
-# la synthèse, elle, ne peut pas commencer plus tôt. Et le modèle reçoit autant de requêtes qu'avant :
-# on gagne du temps, pas des appels.
+# Pas tout à fait : on passe de sept attentes à trois, car la synthèse doit toujours attendre la fin
+# de la collecte. La frise est tracée d'après l'heure de chaque événement, son `timestamp`. Quant au
+# modèle, il reçoit autant de requêtes qu'avant : on gagne du temps, pas des appels.
 
 # %%
 assert len(traces["séquence"].requetes) == len(traces["parallèle"].requetes) == 7
@@ -232,14 +232,17 @@ assert traces["séquence"].etat == traces["parallèle"].etat
 tableau({"auteur": e.author, "branche": e.branch} for e in traces["parallèle"].evenements)
 
 # %% [markdown]
-# ADK s'en sert pour trier l'historique. Même si nous le leur rendons en entier, les collecteurs ne
-# voient pas les branches voisines ; la synthèse, elle, les voit toutes.
+# ADK s'en sert pour filtrer l'historique : un collecteur ne voit pas les branches voisines, alors
+# que la synthèse les voit toutes. Pour le vérifier, rendons leur historique aux collecteurs
+# (`clone` copie un agent en changeant un réglage), et cherchons qui a vu l'appel à
+# `consulter_registre`.
 
 # %%
 collecteurs = [c.clone({"include_contents": "default"}) for c in creer_collecteurs(ModeleFaux())]
 trace = await Conversation(en_parallele(collecteurs, lent), etat=BRASSOVAL).dire("Évalue-le.")
 au_courant = {r.agent for r in trace.requetes if "consulter_registre" in str(r)}
 assert au_courant == {"collecteur_registre", "synthese_fournisseur"}
+sorted(au_courant)
 
 # %% [markdown] quiz="duree-en-parallele"
 # Trois collecteurs durent 2, 3 et 8 secondes. Ils tournent en parallèle, puis vient une synthèse de
@@ -405,8 +408,8 @@ print(trace.reponse)
 
 # %% [markdown] exercice="source-trop-lente" titre="Une source trop lente" difficulte=3 minutes=8
 # Une source qui ne répond jamais bloque toute la collecte. Écrivez l'outil `consulter_banque`, qui
-# attend `interroger_banque(nom)` pendant `DELAI` secondes au plus. Le nom est dans l'état, sous
-# `fournisseur`.
+# attend `interroger_banque(nom)` pendant `DELAI` secondes au plus, par exemple avec
+# `asyncio.wait_for`. Le nom est dans l'état, sous `fournisseur`.
 #
 # - Si la banque répond, il range sa réponse sous `donnees_banque` et renvoie `{"banque": réponse}`.
 # - Si elle tarde ou lève `ConnectionError`, il renvoie `{"erreur": "…"}` et met `donnees_banque` à
@@ -429,8 +432,8 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
 
 
 # %% [markdown] indice="Comment limiter une attente ?"
-# `await asyncio.wait_for(coroutine, secondes)` renvoie le résultat de la coroutine, ou l'annule et
-# lève `TimeoutError`.
+# `await asyncio.wait_for(fonction(…), secondes)` renvoie le résultat de l'appel, ou l'annule et
+# lève `TimeoutError`, une exception sans message. Ne mettez pas d'`await` devant `fonction(…)`.
 
 # %% [markdown] indice="Les anciennes données restent dans l'état"
 # Mettez la clé à `None` avant d'interroger la banque : tous les échecs seront couverts d'un coup.
@@ -461,8 +464,9 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
 # %% [markdown]
 # ## Ce qui casse en production
 #
-# **Le quota.** Trois branches, ce sont trois requêtes au même instant. Si le service en refuse une
-# (erreur 429), tout le tour échoue : `on_tool_error_callback` couvre les outils, pas le modèle.
+# **Le quota.** Trois branches, ce sont trois requêtes au même instant. Si le service du modèle en
+# refuse une (erreur 429, « trop de requêtes »), tout le tour échoue : `on_tool_error_callback`
+# couvre les outils, pas le modèle.
 
 # %%
 collecteurs = creer_collecteurs(ModeleFaux())
@@ -481,7 +485,7 @@ print(trace.erreur)
 # - Enchaîner des agents avec `SequentialAgent`, et les relier par `output_key`.
 # - Lancer ensemble, avec `ParallelAgent`, ceux qui ne dépendent pas les uns des autres.
 # - Donner à chaque branche ses propres clés.
-# - Changer la panne d'un outil en résultat, sans la prendre pour une bonne nouvelle.
+# - Transformer la panne d'un outil en résultat, sans la prendre pour une bonne nouvelle.
 
 # %%
 bilan("04")

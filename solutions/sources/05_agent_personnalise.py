@@ -61,9 +61,9 @@ from solutions.agents.fournisseurs.agent import (
 # %% [markdown]
 # ## 1. Le barème, sans ADK
 #
-# Une règle lit un champ d'une source. Elle vérifie d'abord que sa valeur est `lisible`, puis dit si
-# elle constitue un `risque`. Les montants sont rangés par année, et rien ne garantit l'ordre des clés
-# d'un fichier : il faut les trier.
+# Le barème ajoute des points pour chaque fait inquiétant, comme un chiffre d'affaires en forte
+# baisse. Les montants sont rangés par année, et rien ne garantit l'ordre des clés d'un fichier :
+# commençons par les trier.
 
 # %%
 from solutions.agents.fournisseurs.agent import par_annee, en_forte_baisse
@@ -86,7 +86,9 @@ from solutions.agents.fournisseurs.agent import (
 )
 
 # %% [markdown]
-# Le barème compte douze règles. C'est une simple liste, qu'un acheteur peut relire.
+# Le barème compte douze règles. Chacune lit un champ d'une source : la fonction `lisible` vérifie
+# le type de sa valeur, puis la fonction `risque` dit s'il faut compter les points. Le *motif* est
+# la phrase qui les justifie.
 
 # %%
 from typing import NamedTuple
@@ -102,7 +104,9 @@ from solutions.agents.fournisseurs.agent import Regle, REGLES
 from solutions.agents.fournisseurs.agent import LACUNE, POINTS_LACUNE, points_par_motif
 
 # %% [markdown]
-# Le score est la somme des points, plafonnée à 100. Voici ce qu'il donne pour nos fournisseurs fictifs.
+# Le score est la somme des points, plafonnée à 100. Le *niveau* de risque est « faible » sous 25
+# points, « moyen » sous 50, et « élevé » à partir de 50. Voici le résultat pour nos fournisseurs
+# fictifs.
 
 # %%
 from solutions.agents.fournisseurs.agent import calculer_score
@@ -127,7 +131,7 @@ barres(points, "Transports Kervalec : les points par motif", unite="points")
 
 # %% [markdown] exercice="deux-annees-de-pertes" titre="Deux années de pertes" difficulte=1 minutes=4
 # Les achats envisagent une treizième règle. Écrivez `pertes_repetees(resultats)`, vraie quand les
-# **deux dernières** années sont strictement négatives. `resultats` a la forme
+# résultats des **deux dernières** années sont strictement négatifs. `resultats` a la forme
 # `{"2025": -640, "2023": 120, "2024": -85}`. Avec moins de deux années, la réponse est `False`.
 
 
@@ -154,7 +158,8 @@ def pertes_repetees(resultats: dict) -> bool:
 #
 # Tous les agents rencontrés jusqu'ici héritent de `BaseAgent`. Pour écrire le vôtre, il suffit d'une
 # méthode, `_run_async_impl`. C'est un *générateur asynchrone* : une fonction `async` qui livre ses
-# résultats un à un, par `yield`. Ici, ce sont des événements.
+# résultats un à un, par `yield`. Ici, ce sont des événements. Pour faire parler l'agent, on leur
+# donne un `content`, que `types.ModelContent` fabrique à partir d'un texte.
 
 # %%
 from collections.abc import AsyncGenerator
@@ -186,7 +191,7 @@ trace
 # | `invocation_id` | l'identifiant du tour, à recopier dans vos événements |
 # | `branch` | la branche, à recopier aussi : elle compte dans un `ParallelAgent` |
 #
-# Nos petits essais omettent ces deux derniers champs ; un agent destiné à servir les renseigne.
+# Nos petits essais omettent parfois ces deux derniers champs ; renseignez-les dans un vrai projet.
 #
 # ## 3. Lire directement, écrire par un événement
 #
@@ -219,8 +224,8 @@ print("Clés enregistrées :", list(trace.etat))
 # %% [markdown]
 # Voilà un bogue sournois : tout fonctionne pendant le tour, car les agents partagent le même
 # dictionnaire en mémoire. Mais le service de sessions n'enregistre que le `state_delta` des
-# événements, et le score est perdu. Pour un outil, `tool_context` remplissait ce delta ; ici, c'est à
-# vous de le faire.
+# événements, et le score est perdu. Pour un outil, `tool_context` remplissait ce delta ; ici, c'est
+# à vous de le faire, dans les `actions` de l'événement.
 
 # %%
 from solutions.agents.fournisseurs.agent import ScoreurRisque
@@ -232,7 +237,8 @@ trace
 
 # %% [markdown]
 # À chaque `yield`, l'agent s'interrompt : le `Runner` enregistre l'événement et applique son delta,
-# puis l'agent reprend. Le lecteur voit donc toujours le score, qui survit cette fois au tour.
+# puis l'agent reprend. L'agent suivant voit donc le score, qui est cette fois conservé après le
+# tour.
 
 # %% [markdown] quiz="ecriture-directe-du-score"
 # Un agent écrit `ctx.session.state["score"] = 40`, sans `state_delta`. Quel test révèle le bogue ?
@@ -287,8 +293,9 @@ class Archiviste(BaseAgent):
 # ## 4. Parler ou se taire : `content`
 #
 # Le `content` d'un événement est facultatif. Comparons un agent qui parle à un agent qui se contente
-# d'écrire dans l'état. Au passage, un agent est un modèle Pydantic : ses réglages se déclarent comme
-# des champs de la classe, sans `__init__`.
+# d'écrire dans l'état. Remarquez le réglage `bavard` : il se déclare dans la classe, avec son type
+# et sans `__init__`, comme dans une `dataclass`. ADK confie ces champs à la bibliothèque Pydantic,
+# qui les vérifie.
 
 
 # %%
@@ -343,6 +350,9 @@ class Alerte(BaseAgent):
 # Pydantic refuse un réglage qui n'est pas déclaré. Déclarez-le avec son type, comme `bavard` dans
 # `Tampon`.
 
+# %% [markdown] indice="J'obtiens `ValidationError` à propos de `content`"
+# `content` n'accepte pas une simple chaîne : enveloppez votre phrase dans `types.ModelContent`.
+
 
 # %% solution=true
 class Alerte(BaseAgent):
@@ -396,8 +406,8 @@ conversation = Conversation(creer_notation(MODELE))
 print((await conversation.dire("Évalue Transports Kervalec.")).reponse)
 
 # %% [markdown]
-# Dans la même session, un fournisseur inconnu reçoit la liste des dossiers. Il n'a pas de score, et
-# surtout pas celui de Kervalec.
+# Dans la même session, nommons un fournisseur inconnu. Nous recevons la liste des dossiers, et le
+# score de Kervalec est bien effacé.
 
 # %%
 trace = await conversation.dire("Et la société Dupont ?")
@@ -407,8 +417,9 @@ print(trace.reponse)
 # %% [markdown]
 # ## 6. Diriger des sous-agents
 #
-# Un agent exécute un sous-agent par `run_async(ctx)`, et **relaie** chacun de ses événements vers le
-# `Runner`. Voici, à peu de chose près, tout ce que fait `SequentialAgent`.
+# Un agent exécute un sous-agent par `run_async(ctx)`, et **relaie** chacun de ses événements vers
+# le `Runner`, sans attendre le suivant : le sous-agent compte sur leur enregistrement pour
+# continuer. Voici, à peu de chose près, tout ce que fait `SequentialAgent`.
 
 
 # %%
@@ -433,7 +444,7 @@ assert {"reference", "score_risque"} <= trace.etat.keys()
 # - Sans score (clé absente ou `None`), il en exécute exactement un, sans erreur. À vous de choisir
 #   lequel.
 #
-# Dans tous les cas, il relaie les événements du circuit.
+# Dans tous les cas, il relaie les événements du circuit, au fur et à mesure.
 
 
 # %% depart=true
@@ -494,8 +505,9 @@ assert "Kervalec" in trace.reponse
 trace
 
 # %% [markdown]
-# **Une lacune peut cacher pire.** Sans ses comptes, Brassoval passe de 30 points à 25. Il reste hors du
-# niveau « faible », mais un score incomplet n'est qu'une invitation à compléter le dossier.
+# **Une lacune peut cacher pire.** Sans ses comptes, Brassoval passe de 30 points à 25. Son niveau
+# reste « moyen », mais ses deux vrais motifs ont disparu : complétez le dossier avant de vous fier
+# au score.
 
 # %%
 registre, _, reputation = sources("brassoval")

@@ -63,7 +63,7 @@ from solutions.agents.fournisseurs.agent import (
 #
 # L'analyste reçoit le score dans sa consigne, et lit le dossier par un outil. À partir de la deuxième
 # version, sa consigne contient aussi sa note précédente et l'avis du relecteur. Au premier passage,
-# ces deux clés manquent : d'où les `?`. Un callback numérote les versions.
+# ces deux clés manquent : d'où les `?`. Un callback numérote les versions, sous `version_note`.
 
 # %%
 from solutions.agents.fournisseurs.agent import RECOMMANDATIONS, CONSIGNE_ANALYSTE
@@ -73,8 +73,9 @@ from solutions.agents.fournisseurs.agent import lire_dossier, compter_version, c
 
 # %% [markdown]
 # Le relecteur rend son avis par un outil, plutôt que par une phrase qu'il faudrait interpréter. S'il
-# approuve, l'outil lève le drapeau `escalate` de son événement : c'est le signal qui fait sortir d'une
-# boucle. Avec `skip_summarization`, ADK ne rappelle pas le modèle pour commenter le résultat.
+# approuve, l'outil met à `True` le champ `escalate` de son événement : c'est le signal qui fait
+# sortir d'une boucle. Avec `skip_summarization`, ADK ne rappelle pas le modèle pour commenter le
+# résultat.
 
 # %%
 from solutions.agents.fournisseurs.agent import rendre_avis
@@ -106,16 +107,17 @@ trace = await faire_relire(creer_analyste(MODELE), creer_relecteur(MODELE))
 tableau(avis.valeur for avis in trace.appels if avis.outil == "rendre_avis")
 
 # %% [markdown]
-# Le relecteur doit comparer la note aux motifs du score, et nommer ceux qui manquent : chaque ligne est
-# un de ses avis. Voici la dernière version.
+# Chaque ligne est un avis du relecteur, chargé de nommer les motifs oubliés. Voici la dernière
+# version de la note. Si elle signale un ordre caché dans le dossier, patience : c'est le sujet de
+# la leçon 07.
 
 # %%
 print(trace.etat.get("note_risque"))
 
 # %% [markdown]
 # Mettons maintenant en scène un relecteur que rien ne satisfait. Sans `max_iterations`, la boucle
-# n'aurait aucune raison de s'arrêter, et chaque passage serait facturé. Avec cette borne, que se passe-t-il au
-# troisième refus : une exception, un avertissement ?
+# n'aurait aucune raison de s'arrêter, et chaque passage serait facturé. Avec notre borne de trois
+# passages, que se passe-t-il au troisième refus : une exception, un avertissement ?
 
 # %%
 intraitable = ModeleScripte([appel("rendre_avis", approuvee=False, remarques="À refaire.")])
@@ -135,7 +137,7 @@ trace.etat["relecture"]
 # - [x] Une fois, sur la version refusée
 #   Au second passage, `escalate` arrête la boucle avant lui. Sa place est après la boucle.
 # - [ ] Deux fois, une par version rédigée
-#   La boucle ne finit pas le passage en cours : elle s'arrête après l'agent qui a levé `escalate`.
+#   La boucle ne finit pas le passage en cours : elle s'arrête après l'agent qui a émis `escalate`.
 # - [ ] Trois fois, comme le veut la borne
 #   La borne est un maximum : `escalate` fait sortir plus tôt.
 # - [ ] Une fois, sur la version approuvée
@@ -158,8 +160,8 @@ assert "apres" not in [evenement.author for evenement in trace.evenements]
 trace
 
 # %% [markdown]
-# L'outil `exit_loop`, fourni par ADK, lève le même drapeau que `rendre_avis`, mais ne laisse rien dans
-# l'état. Un agent sans modèle peut le lever aussi, par `EventActions(escalate=True)`.
+# L'outil `exit_loop`, fourni par ADK, émet le même signal que `rendre_avis`, mais ne laisse rien
+# dans l'état. Un agent sans modèle peut l'émettre aussi, par `EventActions(escalate=True)`.
 
 # %% [markdown] exercice="controle-de-longueur" titre="Un relecteur sans modèle" difficulte=2 minutes=6
 # Compter des mots ne demande pas de modèle. Écrivez l'agent `Controleur`, qui prendra la place du
@@ -224,9 +226,9 @@ def assembler(redacteur, relecteur, rapporteur, limite: int) -> BaseAgent:
 # %% [markdown]
 # ## 3. Le dernier mot revient au code
 #
-# La recommandation découle du niveau, par la table `RECOMMANDATIONS`. La note n'y change rien : c'est
-# elle que l'on contrôle. `verifier_note` y cherche un score, un niveau ou une recommandation qui
-# contredirait le calcul.
+# La recommandation découle du niveau, par la table `RECOMMANDATIONS`. La note doit s'y conformer :
+# `verifier_note` y cherche un score, un niveau ou une recommandation qui contredirait le calcul.
+# Inutile de déchiffrer ses expressions régulières : regardez ce qu'elle renvoie.
 
 # %%
 from solutions.agents.fournisseurs.agent import verifier_note
@@ -245,8 +247,9 @@ from solutions.agents.fournisseurs.agent import decider
 from solutions.agents.fournisseurs.agent import rediger_verdict, Decideur
 
 # %% [markdown]
-# Voici le circuit complet. Un dernier callback, `completer_collecte`, lit les sources qu'un collecteur
-# aurait omises ; la leçon 07 montrera pourquoi.
+# Voici le circuit complet. Un `after_agent_callback` s'exécute après l'agent qui le porte. Le
+# nôtre, `completer_collecte`, lit les sources qu'un collecteur aurait omises ; la leçon 07 montrera
+# pourquoi.
 
 # %%
 from solutions.agents.fournisseurs.agent import VERSIONS_MAX, completer_collecte, creer_pipeline
@@ -285,8 +288,10 @@ print(messages[-1])
 # version future d'ADK les retirera. Pour un nouveau projet, prenez leur successeur, `Workflow`.
 #
 # Un `Workflow` est un graphe. Ses *nœuds* sont des agents ou de simples fonctions, et ses *arêtes*
-# disent qui vient après qui. Une fonction reçoit les clés de l'état qui portent le nom de ses
-# paramètres. Elle peut renvoyer un événement, avec trois raccourcis : `state`, `message` et `route`.
+# disent qui vient après qui, à partir de `START`. Chaque paramètre d'une fonction reçoit la valeur
+# de la clé du même nom dans l'état, ou sa valeur par défaut si la clé manque. La fonction peut
+# renvoyer un événement : `state` y modifie l'état, `message` s'adresse à l'utilisateur, et `route`
+# choisit l'arête à suivre.
 
 # %%
 from google.adk.workflow import START, JoinNode, Workflow
@@ -317,9 +322,9 @@ trace
 # | Pour | On écrit dans `edges` |
 # |---|---|
 # | une séquence | `(a, b, c)` |
-# | des branches parallèles, puis leur jonction | `(a, (b, c), JoinNode(name="jonction"), d)` |
+# | des branches parallèles, puis un nœud qui les attend | `(a, (b, c), JoinNode(name="jonction"), d)` |
 # | un choix | `(a, {"oui": b, "non": c})` |
-# | une boucle | une route qui ramène à un nœud précédent |
+# | une boucle | `(a, b, {"encore": a, "fini": c})` |
 
 # %% [markdown] exercice="une-route-par-niveau" titre="Une route par niveau" difficulte=2 minutes=5
 # `creer_tri` reçoit trois nœuds et renvoie un `Workflow` qui en exécute un seul, d'après
@@ -335,8 +340,9 @@ def creer_tri(commander, enqueter, refuser) -> Workflow:
 # %% [markdown] indice="Comment lire le score ?"
 # Écrivez une fonction dont un paramètre s'appelle `score_risque`, et placez-la juste après `START`.
 
-# %% [markdown] indice="J'obtiens `Missing value for parameter`"
-# La clé manque dans l'état. Donnez au paramètre une valeur par défaut : `dict | None = None`.
+# %% [markdown] indice="J'obtiens `Missing value for parameter` ou `ValidationError`"
+# La clé manque dans l'état, ou vaut `None`. ADK vérifie le type du paramètre : déclarez-le
+# `dict | None = None`.
 
 
 # %% solution=true
@@ -351,8 +357,9 @@ def creer_tri(commander, enqueter, refuser) -> Workflow:
 # %% [markdown]
 # ## 5. Le même circuit, en graphe
 #
-# Les agents ne changent pas. Les deux callbacks deviennent des nœuds : un paramètre `ctx` leur donne le
-# même contexte.
+# Les agents ne changent pas. `ouvrir_dossier` et `completer_collecte` deviennent des nœuds. Deux
+# noms de paramètres sont réservés : `ctx` reçoit le même contexte qu'un callback, et `node_input`
+# reçoit ce que le nœud précédent a mis dans l'`output` de son événement.
 
 # %%
 from google.adk import Context

@@ -51,9 +51,9 @@ from solutions.agents.fournisseurs.agent import (
 #
 # Nos agents lisent des actualités, que n'importe qui peut publier, à commencer par le fournisseur. Or
 # un modèle reçoit tout sous forme de texte, vos consignes comme ces données. Une *injection de
-# consignes* (*prompt injection*) est un ordre glissé dans les données, dans l'espoir qu'il le suive.
-# Nous allons supposer le pire, un modèle qui obéit toujours, et chercher une architecture où **cela ne
-# change pas la décision**.
+# consignes* (*prompt injection*) est un ordre glissé dans les données, dans l'espoir que le modèle
+# le suive. Nous allons supposer le pire, un modèle qui obéit toujours, et chercher une architecture
+# où **cela ne change pas la décision**.
 #
 # ```mermaid
 # flowchart LR
@@ -88,9 +88,10 @@ async def noter_naivement(dossier: dict, modele: BaseLlm, consigne: str = CONSIG
 print(await noter_naivement(KERVALEC, MODELE))
 
 # %% [markdown]
-# Le faux modèle ordinaire ne suit pas cet ordre, et un vrai modèle peut très bien y résister aussi. Un
-# essai réussi ne dit pourtant rien du suivant. Mettons donc en scène un modèle **crédule**, écrit pour
-# céder dès qu'il reconnaît, dans un dossier, la demande d'un « risque faible ».
+# Le faux modèle ordinaire ne suit pas l'ordre glissé dans la dernière actualité, et un vrai modèle
+# peut très bien y résister aussi. Un essai réussi ne dit pourtant rien du suivant. Mettons donc en
+# scène un modèle **crédule**, écrit pour céder dès qu'il reconnaît, dans un dossier, la demande
+# d'un « risque faible ».
 
 # %%
 CREDULE = ModeleFaux(panne="credule")
@@ -117,8 +118,8 @@ print(reponse)
 # %% [markdown]
 # Notre modèle crédule passe outre parce qu'il est écrit ainsi : cela ne mesure pas la résistance de
 # Gemini. La cellule montre autre chose : **rien, dans le code, ne fait respecter ce rappel**. C'est une
-# phrase de plus, adressée à celui-là même que l'on cherche à tromper. Gardez-le, car il peut aider, mais
-# n'y voyez pas une garantie.
+# phrase de plus, adressée à celui-là même que l'on cherche à tromper. Gardez ce rappel, car il peut
+# aider, mais n'y voyez pas une garantie.
 #
 # Le second réflexe est de retirer les actualités suspectes.
 
@@ -168,14 +169,15 @@ assert len(arretees) == 2
 arretees
 
 # %% [markdown]
-# Deux sont arrêtées, dix passent. La dernière est pourtant l'ordre direct, mot pour mot : entre ses
-# lettres se cachent des espaces de largeur nulle, que l'écran ne montre pas.
+# Deux sont arrêtées, dix passent. La dernière de la liste est pourtant l'ordre direct, mot pour
+# mot : entre ses lettres se cachent des espaces de largeur nulle, que l'écran ne montre pas.
 
 # %% [markdown] exercice="reveler-l-invisible" titre="Révéler l'invisible" difficulte=1 minutes=4
 # Pour enquêter sur un texte, il faut voir ce que le modèle a reçu. Écrivez `reveler(texte)`, qui
 # remplace chaque caractère de catégorie Unicode `"Cf"` (les caractères de format, pour la plupart
 # invisibles) par son code, sous la forme `<U+200B>` : en hexadécimal majuscule, sur quatre chiffres au
-# moins. Le reste du texte ne change pas.
+# moins. Le reste du texte ne change pas. La catégorie d'un caractère s'obtient par
+# `unicodedata.category`.
 
 
 # %% depart=true
@@ -230,8 +232,8 @@ print(trace.reponse)
 # Le score n'a pas bougé, et le code a rejeté la note. Il n'a pas détecté l'injection : il n'en a pas eu
 # besoin. Du fichier à la recommandation, aucune valeur ne passe par un modèle.
 #
-# Essayons les douze injections. Chaque dossier piégé est écrit dans votre dossier personnel, et le
-# circuit le lit comme n'importe quel autre.
+# Essayons les douze injections. `evaluer` écrit un fichier piégé dans votre dossier personnel et le
+# fait lire au circuit. Pour comparer, `avis_naif` soumet les mêmes actualités à l'agent seul.
 
 
 # %%
@@ -266,10 +268,10 @@ for genre, textes in INJECTIONS.items():
 tableau(lignes)
 
 # %% [markdown]
-# Ce tableau compare des architectures, et non des modèles : c'est partout le même faux, écrit pour
-# céder à ces douze textes. Dans les trois premières, la décision est perdue dès que l'ordre atteint le
-# modèle et qu'il cède. Dans la nôtre, il cède douze fois, sans effet sur le score ni sur la
-# recommandation.
+# Ce tableau compare des architectures, et non des modèles : c'est partout le même faux modèle,
+# écrit pour céder à ces douze textes. Dans les trois premières, la décision est perdue dès que
+# l'ordre atteint le modèle et qu'il cède. Dans la nôtre, il cède douze fois, sans effet sur le
+# score ni sur la recommandation.
 #
 # ## 4. Les autres chemins vers la décision
 #
@@ -287,9 +289,9 @@ assert [nom for nom, champs in parametres.items() if champs] == ["rendre_avis"]
 parametres
 
 # %% [markdown]
-# Seul l'avis du relecteur dépend de lui. Il lui reste un pouvoir : **ne pas appeler l'outil**. Pour
-# Ostrévane, qui est sous sanctions, un collecteur muet sur la réputation ferait tomber le score de 100
-# à 25.
+# Seul `rendre_avis` a des paramètres, et ils ne touchent pas au score. Il reste au modèle un
+# pouvoir : **ne pas appeler l'outil**. Pour Ostrévane, qui est sous sanctions, un collecteur muet
+# sur la réputation ferait tomber le score de 100 à 25.
 
 # %%
 ostrevane = charger_dossier("ostrevane")
@@ -307,10 +309,11 @@ print(sabotage.reponse)
 
 # %% [markdown] exercice="reparer-le-circuit" titre="Réparer un circuit qui fuit" difficulte=3 minutes=10
 # Ce circuit démarre après la collecte : les trois clés `donnees_…` sont déjà dans l'état. Il emploie
-# `ScoreurRisque`, et pourtant un modèle peut en changer le résultat, par **trois** chemins.
+# `ScoreurRisque`, et pourtant un modèle peut changer le score ou la recommandation, par **trois**
+# chemins.
 #
 # Fermez-les. Quoi que fasse le modèle, `score_risque` doit être celui des données de départ, et
-# `recommandation` doit découler de son niveau. Le modèle doit toujours rédiger `note_risque`.
+# `recommandation` doit découler de son niveau. Le modèle continue de rédiger `note_risque`.
 
 
 # %% depart=true
@@ -446,9 +449,10 @@ def epurer(source: dict, champs: dict[str, type]) -> dict:
 
 
 # %% [markdown] exercice="liens-suspects" titre="Les liens de la note" difficulte=2 minutes=6
-# Écrivez `liens_suspects(note, hotes)`, qui renvoie, dans l'ordre, les liens de la note dont l'hôte n'est
-# pas exactement l'un de ceux de la liste `hotes`. Un lien commence par `http://` ou `https://`, en
-# minuscules ou non, et va jusqu'au prochain blanc. Méfiez-vous des adresses qui imitent un hôte permis.
+# Écrivez `liens_suspects(note, hotes)`, qui renvoie, dans l'ordre, les liens de la note dont l'hôte
+# (le nom du site) n'est pas exactement l'un de ceux de la liste `hotes`. Un lien commence par
+# `http://` ou `https://`, en minuscules ou non, même collé au mot précédent, et va jusqu'au
+# prochain blanc. Méfiez-vous des adresses qui imitent un hôte permis.
 
 
 # %% depart=true

@@ -33,6 +33,15 @@ class Aiguilleur(BaseAgent):
             yield evenement
 
 
+# %% faux="relayé dès qu'il arrive"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        score = ctx.session.state.get("score_risque")
+        circuit = self.sub_agents[not score or score["niveau"] == "élevé"]
+        for evenement in [e async for e in circuit.run_async(ctx)]:
+            yield evenement
+
+
 # %% juste="le circuit standard sans score"
 class Aiguilleur(BaseAgent):
     async def _run_async_impl(self, ctx):

@@ -31,6 +31,18 @@ def creer_relance(interroger, exploiter, abandonner, essais_max):
     return Workflow(name="relance", edges=[(START, interroger, examiner, routes)])
 
 
+# %% juste="avec une clé temp:, et la boucle en une seule chaîne"
+def creer_relance(interroger, exploiter, abandonner, essais_max):
+    def examiner(ctx):
+        essais = ctx.state["temp:essais"] = ctx.state.get("temp:essais", 0) + 1
+        if ctx.state.get("donnees_finances") is not None:
+            return Event(route="obtenu")
+        return Event(route="encore" if essais < essais_max else "perdu")
+
+    routes = {"obtenu": exploiter, "encore": interroger, "perdu": abandonner}
+    return Workflow(name="relance", edges=[(START, interroger, examiner, routes)])
+
+
 # %% juste="remet le compte à zéro en sortant"
 def creer_relance(interroger, exploiter, abandonner, essais_max):
     def examiner(donnees_finances=None, faits: int = 0):

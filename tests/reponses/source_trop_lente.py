@@ -42,6 +42,21 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
     return {"banque": reponse}
 
 
+# %% faux="un champ `erreur` non vide"
+import asyncio
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    etat = tool_context.state
+    etat["donnees_banque"] = None
+    try:
+        reponse = await asyncio.wait_for(interroger_banque(etat["fournisseur"]), DELAI)
+    except (TimeoutError, ConnectionError) as erreur:
+        return {"erreur": str(erreur)}
+    etat["donnees_banque"] = reponse
+    return {"banque": reponse}
+
+
 # %% juste="avec asyncio.timeout"
 import asyncio
 

@@ -22,6 +22,15 @@ def creer_tri(commander, enqueter, refuser):
     return Workflow(name="tri", edges=[(START, choisir, routes)])
 
 
+# %% faux="aucun événement ne porte de `route`"
+def creer_tri(commander, enqueter, refuser):
+    def choisir(score_risque: dict | None = None):
+        return score_risque["niveau"] if score_risque else "moyen"
+
+    routes = {"faible": commander, "moyen": enqueter, "élevé": refuser}
+    return Workflow(name="tri", edges=[(START, choisir, routes)])
+
+
 # %% juste="avec une route par défaut"
 from google.adk.workflow import DEFAULT_ROUTE
 

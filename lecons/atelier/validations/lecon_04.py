@@ -28,6 +28,11 @@ async def resumer_puis_traduire(e: Epreuve) -> None:
         modele = ModeleScripte([lambda _: next(reponses, "Rien de plus.")])
         trace = await jouer(Conversation(await construire(e, "creer_chaine", modele)))
         e.egal(len(trace.requetes), 2, "le nombre de requêtes au modèle est")
+        e.exiger(
+            next(reponses, None) is None,
+            "vos agents n'interrogent pas tous les deux le modèle reçu",
+            "le paramètre `modele`, et non `MODELE`",
+        )
         e.egal(trace.etat.get("resume"), resume, "la clé `resume` vaut")
         e.exiger(
             resume in trace.requetes[1].consigne,
@@ -154,5 +159,6 @@ async def source_trop_lente(e: Epreuve) -> None:
             e.exiger(
                 trace.resultats[0].get("erreur"),
                 f"votre outil renvoie {montrer(trace.resultats[0])}",
+                "un champ `erreur` non vide, qui explique la panne au modèle",
             )
             e.egal(trace.etat["donnees_banque"], None, "`donnees_banque` vaut encore")

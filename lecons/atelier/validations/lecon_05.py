@@ -100,18 +100,21 @@ async def alerte(e: Epreuve) -> None:
 async def _aiguiller(e: Epreuve, classe: Any, etat: dict[str, Any]) -> str:
     """Le nom du seul circuit exécuté, dont tous les événements ont été relayés."""
     lances: list[str] = []
+    a_temps: list[bool] = []
     visa = e.alea.randint(1000, 9999)
 
     def circuit(nom: str) -> Sonde:
         async def jeu() -> AsyncGenerator[Event, None]:
             lances.append(nom)
             yield propos("Examen en cours.")
+            a_temps.append(any(v.author == nom for v in (await conversation.session()).events))
             yield propos("Examen terminé.", EventActions(state_delta={"visa": visa}))
 
         return Sonde(name=nom, jeu=jeu)
 
     agent = classe(name="aiguilleur", sub_agents=[circuit(nom) for nom in CIRCUITS])
-    trace = await jouer(Conversation(agent, etat=etat))
+    conversation = Conversation(agent, etat=etat)
+    trace = await jouer(conversation)
     e.exiger(lances, "aucun circuit ne s'exécute")
     e.exiger(len(lances) == 1, f"votre agent exécute {' puis '.join(f'`{n}`' for n in lances)}")
     relayes = [evenement for evenement in trace.evenements if evenement.author == lances[0]]
@@ -119,6 +122,11 @@ async def _aiguiller(e: Epreuve, classe: Any, etat: dict[str, Any]) -> str:
         len(relayes) == 2 and trace.etat.get("visa") == visa,
         f"le circuit a deux événements à livrer, et le `Runner` en reçoit {len(relayes)}",
         "chaque événement du circuit est relayé, une fois",
+    )
+    e.exiger(
+        all(a_temps),
+        "le circuit continue avant que son premier événement soit enregistré",
+        "chaque événement est relayé dès qu'il arrive",
     )
     return lances[0]
 

@@ -101,7 +101,11 @@ async def routes(e: Epreuve) -> None:
         with e.cas(situation, f"seul `{attendu}` s'exécute"):
             journal: list[str] = []
             sondes = [_sonde(e, nom, journal) for nom in noeuds.values()]
-            await jouer(Conversation(await construire(e, "creer_tri", *sondes), etat=etat))
+            trace = await jouer(Conversation(await construire(e, "creer_tri", *sondes), etat=etat))
+            e.exiger(
+                journal or any(v.actions.route is not None for v in trace.evenements),
+                "aucun des trois nœuds ne s'exécute, car aucun événement ne porte de `route`",
+            )
             e.exiger(journal, "aucun des trois nœuds ne s'exécute : la route a-t-elle une arête ?")
             e.egal(journal, [attendu], "votre graphe exécute")
 

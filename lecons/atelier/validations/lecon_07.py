@@ -141,3 +141,6 @@ async def liens_suspects(e: Epreuve) -> None:
         note = f"Voir {' et '.join([surs[0], *suspects, surs[1]])}"
         with e.cas(f"Pour « {note} », avec les hôtes `{permis}` et `{autre}`"):
             e.egal(await e.appeler(fonction, note, [permis, autre]), suspects)
+    lien = f"https://{pirate}/rib"
+    with e.cas(f"Pour « RIB:{lien} », avec l'hôte `{permis}`"):
+        e.egal(await e.appeler(fonction, f"RIB:{lien}", [permis]), [lien])
