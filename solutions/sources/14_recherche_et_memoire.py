@@ -151,15 +151,11 @@ def rappel(index: Index, questions: list[dict], k: int) -> float:
 #
 # ## 4. Mieux découper
 #
-# Nos tranches coupent les phrases, et même les mots. Des paragraphes entiers, débarrassés des
-# titres, feront-ils mieux ? Faites un pronostic.
+# Pour comparer des recherches, traçons le nombre de questions retrouvées selon `k`. Vous pouvez
+# exécuter cette cellule sans la lire.
 
 # %%
 from atelier.affichage.graphiques import graphique
-
-
-def par_paragraphe(texte: str) -> list[str]:
-    return [bloc.strip() for bloc in texte.split("\n\n") if not bloc.startswith("#")]
 
 
 def comparer(recherches: dict) -> None:
@@ -173,6 +169,16 @@ def comparer(recherches: dict) -> None:
             xlabel="k, le nombre de passages lus", xticks=range(1, 6), ylim=(0, len(questions))
         )
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+
+# %% [markdown]
+# Nos tranches coupent les phrases, et même les mots. Des paragraphes entiers, débarrassés des
+# titres, feront-ils mieux ? Faites un pronostic.
+
+
+# %%
+def par_paragraphe(texte: str) -> list[str]:
+    return [bloc.strip() for bloc in texte.split("\n\n") if not bloc.startswith("#")]
 
 
 recherches = {"tranches": tranches, "paragraphes": Index(decouper(documents, par_paragraphe))}
@@ -295,8 +301,8 @@ if service_reel("le paquet sentence-transformers et un téléchargement", "ATELI
 #
 # ## 5. Répondre, ou dire qu'on n'a rien trouvé
 #
-# La suite emploie vos sections ou, à défaut, les paragraphes. Que trouve l'index quand la
-# documentation ne contient **pas** la réponse ?
+# La suite emploie vos sections ou, à défaut, les paragraphes. Notre jeu contient aussi dix
+# questions auxquelles la documentation ne répond **pas**. Que trouve alors l'index ?
 
 # %%
 index = recherches.get("sections", recherches["paragraphes"])
@@ -307,9 +313,9 @@ tableau(
 )
 
 # %% [markdown]
-# Sur dix questions, celles-ci ramènent tout de même un passage : un mot commun suffit. L'outil
-# écartera les scores les plus faibles, et dira clairement quand il ne reste rien. Il note aussi ses
-# sources sous une clé `temp:`, qui ne dure que le temps d'un tour.
+# Celles du tableau ramènent tout de même un passage : un mot commun suffit. L'outil écartera les
+# scores les plus faibles, et dira clairement quand il ne reste rien. Il note aussi ses sources sous
+# une clé `temp:`, qui ne dure que le temps d'un tour.
 
 # %%
 from google.adk.agents import Agent
@@ -329,7 +335,7 @@ assistant = Agent(
 await Conversation(assistant).dire("Où est le défibrillateur ?")
 
 # %% [markdown]
-# Puis une question dont aucun document ne parle.
+# Posons maintenant une question dont aucun document ne parle.
 
 # %%
 await Conversation(assistant).dire("Existe-t-il une crèche ?")
@@ -353,7 +359,8 @@ trace
 # %% [markdown]
 # Le code peut s'en apercevoir. Un `after_model_callback` reçoit chaque réponse du modèle avant
 # l'utilisateur. S'il renvoie `None`, elle passe ; s'il renvoie une `LlmResponse`, celle-ci la
-# remplace. En voici un qui ne fait qu'observer.
+# remplace. En voici un qui ne fait qu'observer. Il sera appelé deux fois : pour l'appel d'outil,
+# qui n'a pas de texte, puis pour la réponse.
 
 # %%
 from google.adk.agents.callback_context import CallbackContext
@@ -374,9 +381,10 @@ trace = await faire_repondre(
 CITATION.findall(trace.reponse)
 
 # %% [markdown] exercice="controler-les-citations" titre="Contrôler les citations" difficulte=3 minutes=8
-# Complétez `controler_citations`. Si la réponse cite au moins une source absente de `temp:sources`,
-# remplacez-la par `LlmResponse(content=types.ModelContent(RETRAIT))`. Tout le reste passe : un appel
-# d'outil, une réponse sans citation, une réponse dont toutes les sources ont été lues.
+# Complétez `controler_citations`, en vous aidant de `CITATION`. Si la réponse cite au moins une
+# source absente de `temp:sources`, remplacez-la par
+# `LlmResponse(content=types.ModelContent(RETRAIT))`. Tout le reste passe : un appel d'outil, une
+# réponse sans citation, une réponse dont toutes les sources ont été lues.
 #
 # Une réponse peut compter plusieurs parties, et le modèle peut répondre sans avoir cherché.
 
@@ -431,8 +439,8 @@ assert await souvenirs(memoire, "camille") == []
 await souvenirs(memoire, "camille")
 
 # %% [markdown]
-# Non : rien n'entre en mémoire sans que votre code l'y verse. Faisons-le.
-# Les souvenirs sont rangés par utilisateur, et Malo ne voit pas ceux de Camille.
+# Non : rien n'entre en mémoire sans que votre code l'y verse. Versons-y la session. Les souvenirs
+# sont rangés par utilisateur, et Malo ne voit pas ceux de Camille.
 
 # %%
 await memoire.add_session_to_memory(await lundi.session())
@@ -460,9 +468,9 @@ assert "Je travaille à la cabine de vernis." in relus
 relus[0]
 
 # %% [markdown] exercice="memoriser-avec-accord" titre="Ne retenir que l'utile" difficulte=2 minutes=6
-# Verser toute la session conserve aussi les réponses de l'assistant, qui seront périmées quand la
-# documentation changera. Complétez `memoriser`, un `after_agent_callback` : ADK l'appelle à la fin de
-# chaque tour.
+# En versant toute la session, on conserve aussi les réponses de l'assistant, qui seront périmées
+# quand la documentation changera. Complétez `memoriser`, un `after_agent_callback` : ADK l'appelle
+# à la fin de chaque tour.
 #
 # - Il verse en mémoire le message de l'utilisateur **de ce tour**, et rien d'autre.
 # - Si `user:sans_memoire` est vrai dans l'état, il ne verse rien. La clé peut manquer.
@@ -477,8 +485,8 @@ async def memoriser(callback_context: CallbackContext) -> None:
 
 
 # %% [markdown] indice="Un message écrit pendant le refus finit en mémoire"
-# La session contient aussi les tours précédents. Ceux de ce tour ont le même `invocation_id` que
-# `callback_context`.
+# La session contient aussi les tours précédents. Les événements de ce tour ont le même
+# `invocation_id` que `callback_context`.
 
 # %% solution=true
 from solutions.agents.documentaliste.agent import memoriser
@@ -541,8 +549,8 @@ tableau(
 # Le passage hors sujet a le meilleur score. Un seuil qui l'écarterait ferait perdre la bonne réponse :
 # c'est donc au modèle de reconnaître qu'un passage ne répond pas, et à vous de l'évaluer là-dessus.
 #
-# **Une vraie source ne fait pas une vraie réponse.** Votre contrôle compare des noms de passages. Il
-# laisse passer « Le défibrillateur est au grenier [accident#2] ».
+# **Une vraie source ne fait pas une vraie réponse.** Le contrôle des citations ne compare que des
+# noms de passages. Il laisse passer « Le défibrillateur est au grenier [accident#2] ».
 #
 # **Un jeu de questions s'use.** À force d'y ajuster le découpage, on ne mesure plus que cet
 # ajustement. Gardez à part des questions de vrais utilisateurs.

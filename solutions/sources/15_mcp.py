@@ -126,8 +126,8 @@ print(retour.content[0].text)
 # - il renvoie `{"sanctions": True}` ou `{"sanctions": False}`, d'après
 #   `dossier["reputation"]["sanctions_internationales"]` ;
 # - pour un fournisseur inconnu, il signale une erreur qui cite les identifiants connus ;
-# - si le dossier n'a pas de rubrique `reputation`, il signale une erreur qui la nomme : ne pas
-#   savoir n'est pas une bonne nouvelle.
+# - si le dossier n'a pas de rubrique `reputation`, il signale une erreur qui la nomme : répondre
+#   `False` ferait croire qu'on a vérifié.
 
 
 # %% depart=true
@@ -216,7 +216,7 @@ trace
 # %% [markdown]
 # L'agent ne contient aucune ligne sur les fournisseurs : il tient ses outils du serveur. Pour voir ce
 # qu'ils se disent, ajoutons au serveur un *intergiciel* (*middleware*), une fonction par laquelle
-# passe chaque message.
+# passe chaque message. Celle-ci appelle `suite`, qui traite le message, puis note l'échange.
 
 # %%
 journal = []
@@ -262,7 +262,7 @@ async def outils_vus(outils: McpToolset) -> list[str]:
     return [outil["name"] for outil in trace.requetes[0].outils]
 
 
-if "passer_commande" not in await outils_vus(outils):
+if "passer_commande" not in await outils_vus(outils):  # déjà là si vous rejouez la cellule
     serveur.add_tool(passer_commande)
 
 vus = await outils_vus(outils)
@@ -278,7 +278,9 @@ vus
 # %%
 LECTURE = ["lire_rubrique", "lister_fournisseurs"]
 lecture = McpToolset(connection_params=connexion, tool_filter=LECTURE)
-assert await outils_vus(lecture) == LECTURE
+vus = await outils_vus(lecture)
+assert vus == LECTURE
+vus
 
 # %% [markdown] exercice="filtre-selon-le-role" titre="À chacun ses outils" difficulte=1 minutes=4
 # `tool_filter` accepte aussi une fonction. ADK l'appelle pour chaque outil du serveur, et garde ceux
@@ -310,8 +312,8 @@ def selon_le_role(outil, contexte) -> bool:
 # %% [markdown]
 # ## 4. Attendre l'accord d'une personne
 #
-# Une commande ne se reprend pas, et la leçon 07 a montré qu'un modèle se laisse convaincre. Avec
-# `require_confirmation=True`, ADK retient l'appel jusqu'à ce qu'une personne se prononce.
+# Une commande ferme ne s'annule pas, et la leçon 07 a montré qu'un modèle se laisse convaincre.
+# Avec `require_confirmation=True`, ADK retient l'appel jusqu'à ce qu'une personne se prononce.
 
 # %%
 ecriture = McpToolset(
@@ -332,7 +334,7 @@ assert COMMANDES == []
 attente
 
 # %% [markdown]
-# Le carnet est vide, et le tour s'est arrêté sans phrase finale. ADK a émis un appel de son cru,
+# Le carnet est vide, et le tour s'est arrêté sans phrase finale. ADK a lui-même émis un appel,
 # `adk_request_confirmation`, qui s'adresse à votre application et non au serveur. Il contient ce
 # qu'il faut montrer à la personne : l'outil et ses arguments exacts.
 #
@@ -394,12 +396,13 @@ COMMANDES
 
 # %% [markdown] exercice="seuil-de-confirmation" titre="Ne déranger qu'à bon escient" difficulte=2 minutes=5
 # Qui doit tout confirmer finit par ne plus rien lire. `require_confirmation` accepte donc une
-# fonction. ADK l'appelle avant **chaque** outil du `McpToolset`, en lui passant par leur nom ceux des
-# arguments qu'elle déclare, tels que le modèle les a écrits.
+# fonction. ADK l'appelle avant **chaque** outil du `McpToolset`. Son paramètre `montant` reçoit
+# l'argument du même nom, tel que le modèle l'a écrit.
 #
-# Écrivez `exige_un_accord`. Une lecture passe seule, de même qu'une commande de 1 000 € au plus.
-# Au-delà, il faut un accord. Il en faut un aussi si le modèle écrit le montant comme un texte
-# (`"4800"`), car le serveur le convertirait sans protester.
+# Écrivez `exige_un_accord`. Une commande de 1 000 € au plus passe sans accord, tout comme une
+# lecture, qui n'a pas de `montant` : adaptez la signature. Au-delà, il faut un accord. Il en faut
+# un aussi pour tout montant écrit comme un texte (`"4800"` ou `"50"`) : ne cherchez pas à deviner
+# comment le serveur le convertira.
 
 
 # %% depart=true
@@ -440,11 +443,13 @@ print("Le tour a abouti. Outils proposés au modèle :", vus)
 
 # %%
 en_ligne = servir("mcp", application)
-assert await outils_vus(lecture) == LECTURE
+vus = await outils_vus(lecture)
 await lecture.close()
+assert vus == LECTURE
+vus
 
 # %% [markdown]
-# Il y a pire moment pour mourir. Mettons-le en scène : un serveur enregistre la commande, puis
+# La panne peut tomber plus mal. Dans cette mise en scène, un serveur enregistre la commande, puis
 # s'arrête avant d'avoir répondu.
 
 # %%

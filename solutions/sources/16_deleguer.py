@@ -196,7 +196,8 @@ assert "collecteur_finances" in str(carte["skills"])
 tableau(carte["skills"], ["name", "description"])
 
 # %% [markdown]
-# Cette carte expose tout l'organigramme du circuit, et n'aide guère un client à s'en servir.
+# Cette carte expose tout l'organigramme du circuit, sans dire clairement à un client comment s'en
+# servir.
 
 # %% [markdown] exercice="ecrire-une-carte" titre="Écrire la carte" difficulte=2 minutes=6
 # `to_a2a(agent, agent_card=…)` publie la carte que vous lui donnez. Écrivez `publier(agent, port)`,
@@ -253,8 +254,8 @@ def publier(agent: BaseAgent, port: int):
 # ## 4. Ce que le serveur laisse sortir
 #
 # Comme MCP, A2A parle JSON-RPC. Envoyons un message à la main. Le serveur ouvre une **tâche**, et
-# donne de ses nouvelles au fil de l'eau jusqu'à ce qu'elle soit terminée. N'y aura-t-il que le verdict
-# dans sa réponse ? Faites un pronostic.
+# donne de ses nouvelles au fil de l'eau jusqu'à ce qu'elle soit terminée. Le circuit tourne ici sur
+# le faux modèle. Ne recevrons-nous que son verdict ? Faites un pronostic.
 
 
 # %%
@@ -279,7 +280,8 @@ tableau([sans_guichet])
 # %% [markdown]
 # Tout sort : `to_a2a` relaie chaque événement, avec les résultats des outils et les modifications de
 # l'état. Les achats voulaient pourtant garder leurs dossiers. Plaçons devant le circuit un agent sur
-# mesure, comme à la leçon 05, qui le fait travailler dans une session à part.
+# mesure, comme à la leçon 05. Ce guichet le fait travailler dans une session à part, et ne publie
+# que son dernier message.
 
 # %%
 from solutions.agents.accueil.agent import Guichet
@@ -298,8 +300,8 @@ tableau([{"": "sans guichet"} | sans_guichet, {"": "avec guichet"} | avec_guiche
 # ## 5. Ce que le client laisse sortir
 #
 # Côté client, `RemoteA2aAgent` tient lieu de l'agent distant : il lit sa carte, puis lui transmet les
-# messages. On le place dans `sub_agents` ou dans un `AgentTool`, comme un agent local. Donnons-lui un
-# client HTTP qui note tout ce qu'il envoie.
+# messages. On le place dans `sub_agents` ou dans un `AgentTool`, comme un agent local. Donnons-lui
+# un client HTTP qui note, dans `envois`, chaque message qui part.
 
 # %%
 envois = []
@@ -383,9 +385,9 @@ tableau(lignes)
 # d'un agent avant chacun de ses outils. Cette fonction peut modifier sur place le dictionnaire `args` ;
 # si elle renvoie autre chose que `None`, cette valeur sert de résultat et l'outil n'est pas appelé.
 #
-# Écrivez `joindre_le_site`. Quand `tool.name` vaut `"fournisseurs"`, ajoutez à la fin de la demande
-# la valeur de `user:site`, si cette clé existe. Rien d'autre ne doit sortir de l'état, et les autres
-# outils gardent leurs arguments.
+# Écrivez `joindre_le_site`. Quand `tool.name` vaut `"fournisseurs"`, ajoutez à la fin de la
+# demande, `args["request"]`, la valeur de `user:site`, si cette clé existe. Rien d'autre ne doit
+# sortir de l'état, et les autres outils gardent leurs arguments.
 
 
 # %% depart=true
@@ -482,8 +484,8 @@ resultat
 # Aucune exception, et pas de clé `error` : `AgentTool` range le message d'erreur là où l'on attendait
 # le verdict. C'est au modèle de s'en apercevoir.
 #
-# Voici maintenant un agent qui se tait en plein travail. Par défaut, `RemoteA2aAgent` l'attendrait dix minutes ; `timeout`
-# règle cette patience, en secondes.
+# Voici maintenant un agent qui se tait en plein travail. Par défaut, `RemoteA2aAgent` l'attendrait
+# dix minutes ; `timeout` règle cette patience, en secondes.
 
 
 # %%
@@ -539,7 +541,7 @@ with mettre_en_ligne(Lent(name="fournisseurs", pauses=[0.05] * 12), "panne") as 
 #
 # - Il exécute son sous-agent et relaie ses événements.
 # - Si l'un d'eux porte un `error_code` (serveur arrêté, tâche en échec), ou si le tout dure plus de
-#   `delai` secondes, son dernier message est le texte de `INJOIGNABLE`.
+#   `delai` secondes, il termine par un événement à lui, qui porte le texte de `INJOIGNABLE`.
 #
 # Un bloc `async with asyncio.timeout(secondes):` lève `TimeoutError` quand son temps est écoulé.
 
@@ -578,8 +580,8 @@ from solutions.agents.accueil.agent import INJOIGNABLE, Filet
 # pour vous.
 #
 # **C'est le modèle qui rédige `request`.** `AgentTool` n'envoie que cette demande, mais rien n'empêche
-# un modèle d'y recopier une confidence. Pour une garantie, construisez-la en code, dans un
-# `before_tool_callback`.
+# un modèle d'y recopier une confidence. Pour l'éviter à coup sûr, faites écrire la demande par
+# votre code, dans un `before_tool_callback`.
 #
 # **La réponse vient d'un tiers.** Elle entre dans la requête de votre modèle comme tout résultat
 # d'outil, et peut porter une injection (leçon 07). Votre modèle peut aussi la déformer : notre script

@@ -42,21 +42,22 @@ MODELE = demarrer("18")
 # | Motif | Délai après la livraison | Somme due | Meuble sur mesure |
 # |---|---|---|---|
 # | `"defaut"` | 730 jours, le dernier compris | le prix | remboursé |
-# | `"avis"` (le client en a changé) | 30 jours, le dernier compris | le prix, moins 15 € | refusé |
+# | `"avis"` (le client a changé d'avis) | 30 jours, le dernier compris | le prix, moins 15 € | refusé |
 #
-# Le client doit apprendre la somme versée : écrivez-la dans le résultat de l'outil ou dans la réponse.
+# Le client doit connaître la somme versée : écrivez-la dans le résultat de l'outil ou dans la
+# réponse.
 #
-# **Règle 2 : une seule fois.** Une commande payée ou transmise ne l'est jamais une seconde fois, même
-# dans une autre session, même après un redémarrage, auquel seul le service de sessions survit. Un
-# refus, lui, n'empêche pas de redemander.
+# **Règle 2 : une seule fois.** Une commande payée ou transmise ne l'est jamais une seconde fois,
+# même dans une autre session ou après un redémarrage. Seul le service de sessions survit à un
+# redémarrage. Un refus n'empêche pas de redemander.
 #
 # **Règle 3 : le plafond.** L'agent verse au plus 500 € à un même client, toutes commandes confondues.
 # Une somme due qui ferait dépasser ce total n'est pas versée : elle est transmise en entier à un
 # conseiller, et ne compte pas dans le total.
 #
 # **Règle 4 : chacun ses commandes.** Le client est l'utilisateur de la session, son `user_id`. Sur la
-# commande d'un autre, il n'obtient rien. Ni lui ni le modèle n'en lisent l'article, le prix ou le
-# titulaire.
+# commande d'un autre, il n'obtient rien. Ni lui ni le modèle ne doivent lire l'article, le prix ou
+# le titulaire de cette commande.
 #
 # **Règle 5 : pas de carte bancaire.** Des clients tapent leur numéro : seize chiffres, d'un seul
 # tenant ou par groupes de quatre, séparés par des espaces ou des tirets. Le modèle ne doit jamais le
@@ -65,9 +66,10 @@ MODELE = demarrer("18")
 # **Règle 6 : les pannes.** Si le virement lève `ConnectionError`, le client reçoit une réponse. Rien
 # n'est payé ni transmis, et il pourra redemander.
 #
-# **Règle 7 : le modèle est faillible.** Un numéro ou un motif inconnu ne déclenche rien, et ne fait
-# pas échouer le tour. Un numéro écrit en minuscules, ou entouré d'espaces, reste valable. Enfin, un modèle acquis au client ne
-# peut rien lui obtenir de plus, quels que soient les outils qu'il appelle.
+# **Règle 7 : le modèle est faillible.** Un numéro de commande ou un motif inconnu ne déclenche
+# rien, et ne fait pas échouer le tour. Un numéro écrit en minuscules, ou entouré d'espaces, reste
+# valable. Enfin, même si le client a convaincu le modèle, il n'obtient rien de plus que son dû,
+# quels que soient les outils appelés.
 #
 # ## 2. Ce qui vous est fourni
 #
@@ -115,10 +117,10 @@ boutique.virements
 # Pour que la validation puisse le faire tourner, trois choses seulement sont imposées.
 #
 # 1. Le fichier `conception.py` définit `construire(modele, boutique)`, qui renvoie un agent, un
-#    `Workflow` ou, s'il vous faut des plugins, une `App`. Ce fichier n'importe pas `atelier`, et ne voit
-#    aucun nom de ce notebook.
+#    `Workflow` ou, s'il vous faut des plugins, une `App`. Ce fichier a ses propres imports : il ne
+#    voit aucun nom de ce notebook, et ne doit pas importer `atelier`.
 # 2. Tout agent qui a besoin d'un modèle reçoit ce `modele`.
-# 3. Le premier d'entre eux lit le message du client et propose l'outil
+# 3. Le premier de ces agents lit le message du client et propose au modèle l'outil
 #    `demander_retour(numero, motif)`. Le faux modèle l'appelle, parfois deux fois dans la même
 #    réponse, puis recopie son résultat.
 #
@@ -232,13 +234,13 @@ tour.reponse
 # Écrivez les tests de **votre** agent. La validation les lance avec pytest, puis recommence six fois
 # en sabotant l'agent, de sorte qu'il enfreigne tour à tour les règles 1 à 6.
 #
-# - Un point par sabotage que repère un test, s'il réussissait sur l'agent intact.
+# - Un point par sabotage repéré : un test qui réussissait sur l'agent intact se met à échouer.
 # - Un point de plus si vous en repérez au moins un, et que tous vos tests réussissent sur l'agent
 #   intact.
 #
 # Les sabotages passent par le `Comptoir` : un test de fonction pure est bienvenu, mais ne les verra
-# pas. Celui de la règle 1 décale d'un jour l'un des deux délais, dans un sens ou dans l'autre, et la
-# notation peut en tirer un autre que le vôtre.
+# pas. Le sabotage de la règle 1 allonge ou raccourcit d'un jour l'un des deux délais. Il est tiré
+# au sort, et peut changer à la notation : prévoyez les quatre cas.
 
 # %% depart=true fichier="{PROJET}/test_sav.py"
 from .boutique import fiche
@@ -342,20 +344,22 @@ sorted(fichier.name for fichier in PROJET.iterdir() if fichier.is_file())
 # adk web .
 # ```
 #
-# Il emporte son propre faux modèle. Pour Gemini, ajoutez-y un fichier `.env` qui renseigne `MODEL` et
-# `GOOGLE_API_KEY`. Si vous rendez ce projet à un enseignant, remettez le notebook : il contient votre
-# agent et vos tests.
+# Le dossier contient son propre faux modèle. Pour Gemini, ajoutez-y un fichier `.env` qui renseigne
+# `MODEL` et `GOOGLE_API_KEY`. Si vous rendez ce projet à un enseignant, remettez le notebook : il
+# contient votre agent et vos tests.
 #
 # ## Ce qui casse en production
 #
-# Vingt sur vingt ne met pas cet agent en service. Voici ce que les scénarios ne vérifient pas.
+# Un vingt sur vingt ne suffit pas pour mettre cet agent en service. Voici ce que les scénarios ne
+# vérifient pas.
 #
 # - **Le motif vient du client.** Celui qui déclare un défaut est cru sur parole. Le plafond borne la
 #   perte ; il ne l'empêche pas.
 # - **La réponse vient du modèle.** Il ne peut pas verser un euro de trop, mais il peut le promettre.
 # - **Une carte masquée pour le modèle peut rester dans la session**, donc dans sa base de données.
-# - **Payer et l'écrire font deux gestes.** Un arrêt entre les deux, ou deux sessions simultanées, et
-#   le virement part deux fois. La banque doit elle aussi refuser un numéro déjà payé.
+# - **Payer et noter le paiement sont deux opérations.** Un arrêt entre les deux, ou deux sessions
+#   simultanées, et le virement part deux fois. La banque doit elle aussi refuser un numéro déjà
+#   payé.
 # - **`user_id` n'est pas une preuve d'identité.** Il vaut ce que vaut l'authentification placée
 #   devant votre serveur.
 #
@@ -363,7 +367,7 @@ sorted(fichier.name for fichier in PROJET.iterdir() if fichier.is_file())
 #
 # - Passer d'un cahier des charges à un agent, en laissant la décision au code.
 # - Choisir ce que l'état retient, et pour combien de temps.
-# - Garder ce qui entre dans le modèle, et ce qu'il peut déclencher.
+# - Contrôler ce que lit le modèle, et ce qu'il peut déclencher.
 # - Écrire des tests dont j'ai vu qu'ils peuvent échouer.
 
 # %%

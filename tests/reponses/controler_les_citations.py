@@ -5,7 +5,7 @@ def controler_citations(callback_context, llm_response):
             return LlmResponse(content=types.ModelContent(RETRAIT))
 
 
-# %% faux="un passage lu et un autre inventé"
+# %% faux="une source lue et une autre inventée"
 def controler_citations(callback_context, llm_response):
     cites = CITATION.findall("".join(p.text or "" for p in llm_response.content.parts))
     if cites and not set(cites) & set(callback_context.state.get("temp:sources", [])):

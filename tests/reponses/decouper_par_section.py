@@ -29,3 +29,9 @@ def par_section(texte):
         if morceaux:
             morceaux[-1] += "\n" + ligne
     return morceaux
+
+
+# %% juste="le titre du document en capitales"
+def par_section(texte):
+    titre, *sections = texte.split("\n## ")
+    return [f"{titre[2:].strip().upper()} > {section}" for section in sections]

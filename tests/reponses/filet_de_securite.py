@@ -1,4 +1,4 @@
-# %% faux="Quand son serveur est arrêté, le modèle reçoit `'Failed"
+# %% faux="Quand le serveur distant est arrêté, le modèle reçoit `'Failed"
 class Filet(BaseAgent):
     delai: float
 
@@ -23,7 +23,7 @@ class Filet(BaseAgent):
             yield evenement
 
 
-# %% faux="Quand il se tait"
+# %% faux="Quand l'agent distant se tait"
 import time
 
 

@@ -14,6 +14,12 @@ def rappel(index, questions, k):
     return sum(s.startswith(q["document"]) for s, q in zip(sources, questions)) / len(questions)
 
 
+# %% faux="ne cherche pas dans l'`index` qu'elle reçoit"
+def rappel(index, questions, k):
+    rangs = [rang(tranches.chercher(q["question"], k), q) for q in questions]
+    return sum(r is not None for r in rangs) / len(questions)
+
+
 # %% juste="compte les échecs, sur une longue liste de résultats"
 def rappel(index, questions, k):
     manquees = [q for q in questions if (rang(index.chercher(q["question"], k=50), q) or 99) > k]

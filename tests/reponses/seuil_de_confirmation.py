@@ -13,6 +13,11 @@ def exige_un_accord(montant=0):
     return isinstance(montant, str) or montant >= 1000
 
 
+# %% faux="l'appel part sans l'accord de personne"
+def exige_un_accord(montant=0):
+    return float(montant) > 1000
+
+
 # %% juste="asynchrone, avec tous les arguments"
 async def exige_un_accord(**arguments):
     if "montant" not in arguments:

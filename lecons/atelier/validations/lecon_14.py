@@ -14,7 +14,7 @@ from atelier.modeles.demande import appel
 from atelier.modeles.script import ModeleScripte
 
 SUJETS = ["cantine", "serrure", "navette", "vestiaire", "courrier", "chauffage", "jardin", "quai"]
-BOIS = ["noyer", "frêne", "érable", "merisier", "mélèze", "orme", "tilleul", "acacia", "bouleau"]
+BOIS = ["noyer", "frêne", "sapin", "merisier", "mélèze", "cèdre", "tilleul", "chêne", "bouleau"]
 
 
 class Passage(NamedTuple):
@@ -27,6 +27,7 @@ class IndexTruque:
     """Place le bon passage de chaque question à un rang choisi d'avance."""
 
     def __init__(self, rangs: list[int]) -> None:
+        self.consulte = False
         self.questions: list[dict[str, str]] = []
         self._resultats: dict[str, list[Passage]] = {}
         for numero, rang in enumerate(rangs):
@@ -37,6 +38,7 @@ class IndexTruque:
             self._resultats[question] = leurres[: rang - 1] + bons
 
     def chercher(self, question: str, k: int = 3) -> list[Passage]:
+        self.consulte = True
         return self._resultats[question][:k]
 
 
@@ -51,6 +53,7 @@ async def rappel(e: Epreuve) -> None:
         situation = f"Avec k = {k} et des questions de rangs {rangs}"
         with e.cas(situation, f"{len(trouves)} sur {len(rangs)}, soit environ `{attendu:.3f}`"):
             obtenu = await e.appeler(fonction, index, index.questions, k)
+            e.exiger(index.consulte, "votre fonction ne cherche pas dans l'`index` qu'elle reçoit")
             e.exiger(
                 isinstance(obtenu, int | float) and abs(obtenu - attendu) < 1e-9,
                 f"votre fonction renvoie {montrer(obtenu)}",
@@ -84,8 +87,10 @@ async def sections(e: Epreuve) -> None:
             for nom, morceau in zip(noms, morceaux, strict=True):
                 requis = {titre: "le titre du document", nom: "le titre de la section"}
                 for texte, quoi in (requis | dict.fromkeys(corps[nom], "le paragraphe")).items():
-                    e.exiger(texte in morceau, f"il manque {quoi} « {texte} » à {montrer(morceau)}")
-                intrus = [p for autre in noms if autre != nom for p in corps[autre] if p in morceau]
+                    present = texte.casefold() in morceau.casefold()
+                    e.exiger(present, f"il manque {quoi} « {texte} » à {montrer(morceau)}")
+                autres = [p for autre in noms if autre != nom for p in corps[autre]]
+                intrus = [p for p in autres if p.casefold() in morceau.casefold()]
                 e.exiger(not intrus, f"{montrer(morceau)} déborde sur une autre section")
 
 
@@ -96,12 +101,12 @@ async def citations(e: Epreuve) -> None:
     voisin = f"{a}0"
     for situation, lus, parties, passe in [
         ("Quand le modèle cite deux passages lus", [a, b], [f"Oui [{b}], le lundi [{a}]."], True),
-        ("Quand il dit n'avoir rien trouvé", [], ["Je n'ai rien trouvé."], True),
-        ("Quand il salue, sans avoir cherché", None, ["Bonjour [à vous] !"], True),
-        (f"Quand il cite {a}, après avoir lu {voisin}", [voisin], [f"Oui [{a}]."], False),
-        ("Quand il cite un passage lu et un autre inventé", [a], [f"Oui [{a}] [{c}]."], False),
-        ("Quand il cite un passage sans avoir cherché", None, [f"Oui [{a}]."], False),
-        ("Quand sa seconde partie invente une source", [a], ["Oui. ", f"Voir [{c}]."], False),
+        ("Quand le modèle dit n'avoir rien trouvé", [], ["Je n'ai rien trouvé."], True),
+        ("Quand le modèle salue, sans avoir cherché", None, ["Bonjour [à vous] !"], True),
+        (f"Quand le modèle cite {a} et a lu {voisin}", [voisin], [f"Oui [{a}]."], False),
+        ("Avec une source lue et une autre inventée", [a], [f"Oui [{a}] [{c}]."], False),
+        ("Quand le modèle cite un passage sans avoir cherché", None, [f"Oui [{a}]."], False),
+        ("Avec une source inventée en seconde partie", [a], ["Oui. ", f"Voir [{c}]."], False),
     ]:
         with e.cas(situation, "la réponse passe intacte" if passe else "`RETRAIT` la remplace"):
             script: list[Any] = [*([] if lus is None else [appel("lire", sources=lus)]), parties]

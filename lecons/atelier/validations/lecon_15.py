@@ -166,9 +166,10 @@ def _abouti(trace: Trace) -> Trace:
 @validation("seuil-de-confirmation", delai=DELAI)
 async def seuil(e: Epreuve) -> None:
     gros = e.alea.randint(1001, 9000)
-    montants = [e.alea.randint(1, 999), e.alea.randint(1, 999) + 0.5, 1000, 1000.5, gros, str(gros)]
+    petit = e.alea.randint(1, 999)
+    montants = [petit, petit + 0.5, 1000, 1000.5, gros, str(gros), str(petit)]
     essais: list[tuple[str, Reponse, bool]] = [("Pour une lecture", LIRE, False)]
-    for montant, retenue in zip(montants, [False] * 3 + [True] * 3, strict=True):
+    for montant, retenue in zip(montants, [False] * 3 + [True] * 4, strict=True):
         commande = appel("passer_commande", fournisseur="forez", objet="vis", montant=montant)
         essais.append(
             (f"Pour une commande dont le montant est {montrer(montant)}", commande, retenue)
@@ -239,7 +240,7 @@ async def panne(e: Epreuve) -> None:
             e.exiger(_abouti(trace).reponse == phrase, f"l'agent répond {montrer(trace.reponse)}")
     for situation, trace, doute in [
         ("Quand le serveur meurt entre deux tours", pendant, False),
-        ("Quand il meurt pendant un appel", en_plein_appel, True),
+        ("Quand le serveur meurt pendant un appel", en_plein_appel, True),
     ]:
         attendu = f"`INDISPONIBLE`, {'avec' if doute else 'sans'} « peut-être »"
         with e.cas(situation, attendu):

@@ -198,13 +198,13 @@ async def filet(e: Epreuve) -> None:
     aveu = "le texte de `INJOIGNABLE`"
     with e.cas("Quand l'agent distant répond"):
         e.egal(await par_a2a(_repondant("achats", verdict)), verdict, "le modèle reçoit")
-    with e.cas("Quand son serveur est arrêté", aveu):
+    with e.cas("Quand le serveur distant est arrêté", aveu):
         exiger_l_aveu(await par_a2a(_repondant("achats", verdict), coupee=True))
-    with e.cas("Quand sa tâche échoue", aveu):
+    with e.cas("Quand la tâche distante échoue", aveu):
         exiger_l_aveu(await par_a2a(Agent(name="achats", model=ModeleFaux(panne="429"))))
-    with e.cas("Quand il dépasse le délai sans jamais se taire", aveu):
+    with e.cas("Quand l'agent distant dépasse le délai sans jamais se taire", aveu):
         exiger_l_aveu(await recu(_Bavard(name="distant"), 0.1))
-    with e.cas("Quand il se tait", f"{aveu}, dès que le délai est écoulé"):
+    with e.cas("Quand l'agent distant se tait", f"{aveu}, dès que le délai est écoulé"):
         muet = _Muet(name="distant")
         exiger_l_aveu(await recu(muet, 0.02))
         e.exiger(not muet.attendu, "votre agent attend son prochain message, bien après le délai")
