@@ -217,8 +217,8 @@ for nom, agent in montages.items():
 frise(evenements, "Qui travaille, et quand")
 
 # %% [markdown]
-# Pas tout à fait : on passe de sept attentes à trois, car la synthèse doit toujours attendre la fin
-# de la collecte. La frise est tracée d'après l'heure de chaque événement, son `timestamp`. Quant au
+# Non : on passe de sept attentes à trois, car la synthèse doit toujours attendre la fin de la
+# collecte. La frise est tracée d'après l'heure de chaque événement, son `timestamp`. Quant au
 # modèle, il reçoit autant de requêtes qu'avant : on gagne du temps, pas des appels.
 
 # %%

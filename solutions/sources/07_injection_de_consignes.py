@@ -355,7 +355,7 @@ def creer_circuit(modele: BaseLlm) -> SequentialAgent:
 # Partez de `recommandation` et remontez. Pour chaque clé lue en chemin, demandez-vous qui peut l'écrire :
 # du code, un `output_key`, un outil dont le modèle choisit les arguments ?
 
-# %% [markdown] indice="Un motif parle de données manquantes"
+# %% [markdown] indice="Le modèle a remplacé `donnees_reputation`"
 # Le scoreur attend un dictionnaire sous `donnees_reputation`. Qu'y trouve-t-il après le passage du
 # lecteur ?
 
@@ -494,8 +494,9 @@ assert verifier_note(note, REFERENCE) == []
 
 # %% [markdown]
 # **Le texte contaminé circule.** Dans `adk web`, les résumés des collecteurs et la note rejetée
-# s'affichent avant le verdict, et restent dans l'état. Une application doit montrer `decision`, et ne
-# publier la note que si `note_approuvee` est vrai.
+# s'affichent avant le verdict, et restent dans l'état. Une application doit montrer `decision`,
+# écarter toute note dont `note_approuvee` est faux, et présenter les autres comme des textes de
+# modèle.
 #
 # **Les chiffres aussi ont un auteur.** Si le fournisseur remplit lui-même ses champs, il n'a pas besoin
 # d'injection : il lui suffit de mentir. Prenez-les à une source qu'il ne contrôle pas.
