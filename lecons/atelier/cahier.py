@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from IPython.display import display
 
 from atelier import affichage, exercices, modeles
-from atelier.exercices import catalogue, suivi
+from atelier.exercices import catalogue, juge, suivi
 from atelier.reglages import reglage
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def demarrer(lecon: str, strict: bool = False) -> "BaseLlm":
 
 def bilan(lecon: str) -> affichage.Vue:
     """Le score de l'apprenant sur une leçon, exercice par exercice."""
-    return suivi.dessiner_lecon(catalogue.lecon(lecon))
+    return suivi.dessiner_lecon(catalogue.lecon(lecon), juge.fiches_du_corrige())
 
 
 def progression() -> affichage.Vue:

@@ -35,7 +35,7 @@ MODELE = demarrer("04")
 # fonction `charger_dossier`, dans la cellule repliée.
 
 # %% replie=true
-# Rappel : lire un fichier JSON, et dire ce qui ne va pas s'il est abîmé.
+# Coulisses : lire un fichier JSON, et dire ce qui ne va pas s'il est abîmé.
 import json
 from typing import Any
 

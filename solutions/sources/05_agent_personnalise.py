@@ -73,7 +73,7 @@ assert par_annee({"2025": -640, "2023": 120, "2024": -85}) == [120, -85, -640]
 assert en_forte_baisse({"2024": 100, "2025": 84}) and not en_forte_baisse({"2024": 100, "2025": 85})
 
 # %% replie=true
-# Rappel : des tests de type, un par sorte de champ.
+# Coulisses : des tests de type, un par sorte de champ.
 import math
 import re
 

@@ -243,7 +243,7 @@ verifier_note("Risque faible. Recommandation : RETENIR", KERVALEC["score_risque"
 from solutions.agents.fournisseurs.agent import decider
 
 # %% replie=true
-# Rappel : un agent sans modèle, comme à la leçon 05. Le Decideur écrit `decision` et l'annonce.
+# Coulisses : un agent sans modèle, comme à la leçon 05. Le Decideur écrit `decision` et l'annonce.
 from solutions.agents.fournisseurs.agent import rediger_verdict, Decideur
 
 # %% [markdown]

@@ -125,7 +125,8 @@ boutique.virements
 #    réponse, puis recopie son résultat.
 #
 # Le reste vous appartient. Avant d'écrire, décidez où se prend la décision (dans l'outil ? dans une
-# étape sans modèle ?), ce que l'état retient et sous quel préfixe, et où se place chaque garde. Deux repères : un outil lit le client dans
+# étape sans modèle ?), ce que l'état retient et sous quel préfixe, et où se place chaque garde-fou.
+# Deux repères : un outil lit le client dans
 # `tool_context.user_id`, et un `before_model_callback` peut modifier `llm_request.contents`.
 
 # %% [markdown] exercice="projet-agent" titre="L'agent" difficulte=3 minutes=90 points=13
@@ -152,7 +153,8 @@ def construire(modele, boutique):
 # sous `%%writefile`.
 
 # %% [markdown] indice="Mon agent paie de nouveau après un redémarrage"
-# Ni une variable Python ni l'état de la session n'y survivent. La leçon 03 donne les préfixes qui
+# Une variable Python n'y survit pas, et une clé sans préfixe reste dans l'ancienne session.
+# La leçon 03 donne les préfixes qui
 # durent.
 
 # %% [markdown] indice="Comment savoir qui est le client ?"

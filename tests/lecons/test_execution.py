@@ -22,6 +22,7 @@ def test_vierge_va_au_bout_et_ne_reussit_rien(numero, tmp_path):
 def test_corrige_reussit_tout_sans_bruit(numero, tmp_path):
     notebook = cahiers.executer(cahiers.corrige(numero), tmp_path)
     assert cahiers.verdicts(notebook) == [(nom, True) for nom in exercices(numero)]
+    assert "○" not in cahiers.texte(cahiers.sorties(notebook)[-1][1])
     bruit = [
         sortie.text
         for cellule, sortie in cahiers.sorties(notebook)

@@ -21,11 +21,17 @@ from atelier.reglages import ErreurAtelier, reglage
 A_ECRIRE = "réponse à écrire"
 INTERROMPUE = "validation interrompue"
 _strict = False
+# Un corrigé ne touche pas à la progression : son bilan ne compte que ses propres validations.
+_fiches_du_corrige: dict[str, Any] = {}
 
 
 def regler(strict: bool) -> None:
     global _strict
     _strict = strict
+
+
+def fiches_du_corrige() -> dict[str, Any] | None:
+    return _fiches_du_corrige if _strict else None
 
 
 def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
@@ -45,6 +51,7 @@ def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
     display(verdict.vue())
     # nbgrader ne retire les points d'une cellule que si elle lève une exception.
     if _strict or reglage("ATELIER_STRICT") == "1" or reglage("NBGRADER_EXECUTION"):
+        _fiches_du_corrige[identifiant] = {"reussi": verdict.reussi}
         if not verdict.reussi:
             raise ValidationEchouee(str(verdict))
     elif verdict.arret != A_ECRIRE:

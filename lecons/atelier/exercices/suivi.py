@@ -85,8 +85,8 @@ def _avec_avis(html: str, lignes: list[str], avis: list[str]) -> Vue:
     )
 
 
-def dessiner_lecon(lecon: catalogue.Lecon) -> Vue:
-    fiches, avis = lire()
+def dessiner_lecon(lecon: catalogue.Lecon, fiches: dict[str, Any] | None = None) -> Vue:
+    fiches, avis = lire() if fiches is None else (fiches, [])
     reussis = _reussis(lecon, fiches)
     lignes = [
         f"✓ {e.titre}"
