@@ -76,7 +76,8 @@ def composer(numeros: Sequence[str], examen: bool, bareme: Mapping[str, float]) 
         for cellule in origine.notebook["cells"] if examen else ():
             avis += [
                 f"La leçon {lecon.numero} s'appuie sur la solution de « {e.id} » (leçon {e.lecon}) : "
-                "l'étudiant devra y recopier sa propre réponse."
+                "elle en est retirée, et les démonstrations qui s'en servent échoueront. Pour "
+                "l'éviter, distribuez ces deux leçons l'une après l'autre."
                 for e in sujet.devoiles(cellule, remises)
             ]
     fichiers["README.md"] = _ACCUEIL.format(sommaire="\n".join(sommaire)).encode()

@@ -61,7 +61,8 @@ def devoiles(cellule: dict[str, Any], remises: Collection[str]) -> list[catalogu
 
 def _masquer(exercices: list[catalogue.Exercice]) -> str:
     return "\n\n".join(
-        f"# Recopiez ici votre réponse à « {e.titre} » (leçon {e.lecon}).\n"
+        f"# Retiré pour l'examen : cette cellule résout « {e.titre} » (leçon {e.lecon}).\n"
+        "# Les démonstrations qui s'en servent échouent : passez à l'exercice suivant.\n"
         + reference(e.lecon).textes[f"reponse-{e.id}"]
         for e in exercices
     )
