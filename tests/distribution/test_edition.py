@@ -14,7 +14,7 @@ from atelier.notation.listes import lire_bareme
 from atelier.reglages import racine
 from scripts import pair_nbgrader
 from tests import cahiers
-from tests.notation.copies import FAUSSE, PLEIN, PREMIER, Cahier, deposer, points
+from tests.notation.copies import FAUSSE, PLEIN, PREMIER, Cahier, deposer, noter, points
 
 LECON = "lecons/02_outils_et_etat.ipynb"
 
@@ -70,6 +70,17 @@ def test_un_rappel_ne_devoile_pas_un_exercice_note(remises, visible):
     origine = Reference(reference("03").lecon, suivante.notebook, True)
     notebook = sujet.rediger(origine, remises, True, lire_bareme(None))
     assert (solution in ["".join(cellule["source"]) for cellule in notebook["cells"]]) == visible
+
+
+def test_un_rappel_retire_ne_coute_aucun_point(tmp_path):
+    assert distribuer(tmp_path / "edition", "11", "13", "--examen") == 0
+    notebook = json.loads(next((tmp_path / "edition").rglob("13_*.ipynb")).read_bytes())
+    for cellule in notebook["cells"]:
+        if cellule["id"].startswith("reponse-"):
+            cellule["source"] = reference("13").solution(cellule["id"].removeprefix("reponse-"))
+    deposer(tmp_path, {"zoe.ipynb": json.dumps(notebook).encode()})
+    copie = noter(tmp_path / "zoe.ipynb", tmp_path / "notes")["zoe.ipynb"]
+    assert points(copie) == [exercice.points for exercice in reference("13").lecon.exercices]
 
 
 def test_l_edition_tourne_seule(tmp_path):

@@ -76,7 +76,7 @@ def composer(numeros: Sequence[str], examen: bool, bareme: Mapping[str, float]) 
         for cellule in origine.notebook["cells"] if examen else ():
             avis += [
                 f"La leçon {lecon.numero} s'appuie sur la solution de « {e.id} » (leçon {e.lecon}) : "
-                "elle en est retirée, et les démonstrations qui s'en servent échoueront. Pour "
+                "elle en est retirée, et ce qui s'en sert ne tournera qu'à la notation. Pour "
                 "l'éviter, distribuez ces deux leçons l'une après l'autre."
                 for e in sujet.devoiles(cellule, remises)
             ]

@@ -10,6 +10,7 @@ from atelier.exercices import catalogue
 from atelier.generation.notebook import Notebook, empreinte
 
 NOM = 'ETUDIANT = ""  # Écrivez entre les guillemets votre prénom et votre nom.'
+RETIRE = "# Retiré pour l'examen"
 _LIEN = re.compile(r"\[([^\]\n]+)\]\((\d\d)_\w+\.ipynb\)")
 
 
@@ -61,8 +62,8 @@ def devoiles(cellule: dict[str, Any], remises: Collection[str]) -> list[catalogu
 
 def _masquer(exercices: list[catalogue.Exercice]) -> str:
     return "\n\n".join(
-        f"# Retiré pour l'examen : cette cellule résout « {e.titre} » (leçon {e.lecon}).\n"
-        "# Les démonstrations qui s'en servent échouent : passez à l'exercice suivant.\n"
+        f"{RETIRE} : cette cellule résout « {e.titre} » (leçon {e.lecon}).\n"
+        "# Ce qui s'en sert échoue ici, validations comprises ; la notation la rétablira.\n"
         + reference(e.lecon).textes[f"reponse-{e.id}"]
         for e in exercices
     )

@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from atelier.distribution.reference import Reference
+from atelier.distribution.sujet import RETIRE
+from atelier.exercices import catalogue
 from atelier.notation.copie import Reponse
 from atelier.notation.lecture import APPEL_DE_VALIDER, LIGNE_DU_NOM, Cellule, normaliser
 from atelier.notation.noms import analyser_cellule
@@ -29,6 +31,7 @@ class Plan:
 
 
 def planifier(cellules: list[Cellule], reference: Reference) -> Plan:
+    cellules = [_retablir(cellule, reference) for cellule in cellules]
     copie, plan = _Alignement(cellules, reference), Plan()
     auteurs: dict[int, str] = {}
     controles: dict[int, list[str]] = {}
@@ -54,6 +57,15 @@ def planifier(cellules: list[Cellule], reference: Reference) -> Plan:
         elif rang in copie.intactes:
             plan.etapes.append(Etape("lecon", texte, rang=rang + 1))
     return plan
+
+
+def _retablir(cellule: Cellule, reference: Reference) -> Cellule:
+    """Le rappel qu'un examen a retiré : son absence ne doit pas coûter de points."""
+    for origine in reference.notebook["cells"] if cellule.texte.startswith(RETIRE) else ():
+        caches = origine["metadata"].get("atelier", {}).get("devoile", ())
+        if any(catalogue.exercice(nom).titre in cellule.texte for nom in caches):
+            return Cellule(True, normaliser(reference.textes[origine["id"]]), origine["id"])
+    return cellule
 
 
 class _Alignement:
