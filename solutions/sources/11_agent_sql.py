@@ -110,8 +110,9 @@ assert "orders" not in restantes
 restantes
 
 # %% [markdown]
-# La table `orders` manque à l'appel (la cellule l'a rétablie ensuite). Une consigne est une demande ; il nous faut une impossibilité.
-# SQLite sait ouvrir un fichier en lecture seule, avec `mode=ro`.
+# La table `orders` manque à l'appel (la cellule l'a rétablie ensuite). Une consigne n'est qu'une
+# demande : il faut rendre l'écriture impossible. SQLite sait ouvrir un fichier en lecture seule,
+# avec `mode=ro`.
 
 
 # %%
@@ -123,7 +124,7 @@ def ouvrir() -> sqlite3.Connection:
 
 def tenter(requete: str, autorisation=None) -> str:
     with closing(ouvrir()) as base:
-        base.set_authorizer(autorisation)
+        base.set_authorizer(autorisation)  # servira plus bas ; `None` ne filtre rien
         try:
             base.execute(requete)
         except sqlite3.Error as erreur:
@@ -150,7 +151,7 @@ fuite.unlink()
 # le mot `VACUUM`, en attendant la prochaine surprise. Mieux vaut **énumérer ce qui est permis**.
 #
 # Pendant qu'il analyse une requête, SQLite soumet chacune des actions qu'elle demande à une
-# *fonction d'autorisation*. N'en acceptons que quatre.
+# *fonction d'autorisation*. La nôtre n'accepte que quatre actions.
 
 # %%
 LECTURES = {
@@ -170,7 +171,7 @@ assert tenter(recopier, autoriser).startswith("refusée") and not fuite.exists()
 
 # %% [markdown]
 # Une simple lecture peut encore nuire de deux façons : ne jamais finir, ou renvoyer des milliers de
-# lignes, que le modèle devrait lire et vous payer. L'outil borne donc le calcul et le résultat. Il
+# lignes, que le modèle lirait à vos frais. L'outil borne donc le calcul et le résultat. Il
 # dit quand il coupe, faute de quoi le modèle prendrait un début de liste pour la liste entière.
 
 # %%
@@ -308,7 +309,8 @@ print("Appels au modèle :", len(corrige.requetes), "sans le schéma,", len(dire
 discuter(analyste, "Votre question…")
 
 # %% [markdown]
-# Reste la pire des erreurs : celle qui n'en déclenche aucune. Combien de commandes sont terminées ?
+# Reste le pire des cas : une requête fausse qui s'exécute sans erreur. Combien de commandes sont
+# terminées ?
 
 # %%
 executer_sql("SELECT COUNT(*) AS terminees FROM orders WHERE status = 'complete'")
@@ -319,11 +321,11 @@ executer_sql("SELECT COUNT(*) AS terminees FROM orders WHERE status = 'complete'
 
 # %% [markdown] exercice="valeurs-d-une-colonne" titre="Les valeurs d'une colonne" difficulte=2 minutes=8
 # Complétez l'outil `lister_valeurs`. Il renvoie `{"valeurs": [...]}` : les valeurs distinctes de la
-# colonne, triées, et vingt au plus.
+# colonne, triées, et vingt au plus. Si elle contient des `NULL`, gardez-les ou non, à votre choix.
 #
-# Ses arguments viennent du modèle. Si la table n'existe pas, il renvoie `{"erreur": "…"}` avec un
-# message qui cite les tables ; si la colonne n'existe pas, avec un message qui cite les colonnes de
-# cette table.
+# Ses arguments viennent du modèle : vérifiez-les dans `COLONNES`. Si la table n'existe pas, il
+# renvoie `{"erreur": "…"}` avec un message qui cite les tables ; si la colonne n'existe pas, avec
+# un message qui cite les colonnes de cette table.
 
 
 # %% depart=true
@@ -383,8 +385,9 @@ async def evaluer(comparer) -> None:
 await evaluer(lambda attendu, obtenu: attendu == obtenu)
 
 # %% [markdown]
-# Comparez `attendu` et `obtenu` : les chiffres peuvent être justes, et la question comptée fausse. Il
-# suffit que le modèle nomme ses colonnes autrement que nous, ou trie ses lignes autrement. Les flottants s'en mêlent aussi, car leur somme dépend de l'ordre des additions.
+# Comparez `attendu` et `obtenu` : des chiffres justes peuvent recevoir un KO. Il
+# suffit que le modèle nomme ses colonnes ou trie ses lignes autrement que nous. Les flottants s'en
+# mêlent aussi, car leur somme dépend de l'ordre des additions.
 
 # %%
 (0.1 + 0.2) + 0.3, (0.3 + 0.2) + 0.1
@@ -410,8 +413,8 @@ await evaluer(lambda attendu, obtenu: attendu == obtenu)
 # - **Comptent** : le nombre de fois où une ligne apparaît, et les valeurs qui vont ensemble sur une
 #   même ligne.
 #
-# Les deux résultats ont ici le même nombre de colonnes. Une fois l'exercice réussi, remplacez la
-# `lambda` ci-dessus par votre fonction, et relancez l'évaluation.
+# Les deux résultats ont ici le même nombre de colonnes. Une fois l'exercice réussi, relancez
+# l'évaluation avec `await evaluer(meme_resultat)`.
 
 
 # %% depart=true
@@ -451,8 +454,8 @@ def meme_resultat(attendu: list[dict], obtenu: list[dict]) -> bool:
 # ## Ce qui casse en production
 #
 # **Un modèle qui ne se corrige jamais.** La boucle qui répare une erreur peut aussi tourner à vide,
-# et chaque tour se paie. ADK ne l'arrête par défaut qu'au bout de 500 appels au modèle. Abaissez ce
-# plafond ; voici un script qui s'entête.
+# et chaque essai se paie. ADK ne l'arrête par défaut qu'au bout de 500 appels au modèle. Abaissez
+# ce plafond dans `RunConfig`, les réglages d'un tour. Voici un script qui s'entête.
 
 # %%
 from google.adk.agents import RunConfig
@@ -473,7 +476,7 @@ print(trace.erreur)
 # %%
 ventes = """
 SELECT ROUND(SUM(sale_price)) AS tous_les_articles,
-       ROUND(SUM(sale_price) FILTER (WHERE status NOT IN ('Cancelled', 'Returned'))) AS les_gardes
+       ROUND(SUM(sale_price) FILTER (WHERE status NOT IN ('Cancelled', 'Returned'))) AS ventes_nettes
 FROM order_items
 """
 tableau(lire(ventes))

@@ -19,7 +19,8 @@ MODELE = demarrer("12")
 # La boutique a grandi, et ses données sont parties dans BigQuery, l'entrepôt de données de Google.
 # Chaque requête y est facturée selon les octets qu'elle lit, et la table des clients voisine avec
 # celle des ventes. Une requête maladroite coûte donc de l'argent ; une requête indiscrète, bien
-# davantage. Nous allons placer entre le modèle et les données plusieurs couches de défense.
+# davantage. Nous allons placer entre le modèle et les données plusieurs couches de défense, dont un
+# **garde-fou** : une fonction qui examine chaque appel d'outil, et peut le refuser.
 #
 # ```mermaid
 # flowchart LR
@@ -87,9 +88,9 @@ barres({nom: round(n / 1e6, 1) for nom, n in octets.items()}, "Ce que lit chaque
 
 # %% [markdown]
 # Cinq lignes coûtent autant que la table entière. BigQuery range ses données par colonnes, et lit en
-# entier chacune de celles que cite la requête : **on paie les colonnes, pas les lignes**. Seule une
-# table *partitionnée* ou *groupée en clusters* permet à un filtre d'en sauter une partie. Quant à
-# `COUNT(*)`, il ne lit aucune colonne.
+# entier chacune de celles que cite la requête : **on paie les colonnes, pas les lignes**. Un filtre
+# ne réduit la facture que sur une table rangée à cet effet, par exemple en une *partition* par
+# jour, ou en *clusters* de valeurs voisines. Quant à `COUNT(*)`, il ne lit aucune colonne.
 
 # %% [markdown] quiz="alleger-une-requete"
 # `SELECT * FROM orders WHERE status = 'Returned' LIMIT 100` lit trop d'octets. Quel changement la
@@ -106,13 +107,13 @@ barres({nom: round(n / 1e6, 1) for nom, n in octets.items()}, "Ce que lit chaque
 
 # %% [markdown] exercice="requete-econome" titre="Une requête économe" difficulte=2 minutes=7
 # Écrivez dans `REQUETE` une requête qui donne les cinq marques (`brand`) au plus fort chiffre
-# d'affaires, de la première à la cinquième, avec ce montant en seconde colonne. Elle compte les
-# articles de `order_items` créés à partir de l'instant `@depuis`, quel que soit leur statut, et doit
-# lire **moins de 5,5 Mo**.
+# d'affaires, de la première à la cinquième, avec ce montant en seconde colonne. Elle porte sur les
+# articles de `order_items` créés à partir de l'instant `@depuis` inclus, quel que soit leur statut,
+# et doit lire **moins de 5,5 Mo**.
 #
-# `@depuis` est un *paramètre*, de type `TIMESTAMP` : écrivez-le tel quel, sa valeur voyage à côté de
-# la requête. Comme à la leçon 11, `order_items` a les colonnes `product_id`, `created_at` et
-# `sale_price`, et `products` les colonnes `id` et `brand`.
+# `@depuis` est un *paramètre*, de type `TIMESTAMP` : écrivez-le tel quel, sans guillemets ; la
+# validation fournira sa valeur. Comme à la leçon 11, `order_items` a les colonnes `product_id`,
+# `created_at` et `sale_price`, et `products` les colonnes `id` et `brand`.
 
 # %% depart=true
 REQUETE = ...
@@ -165,9 +166,10 @@ assert job.total_bytes_billed == 10 * 2**20
 {"lus": job.total_bytes_processed, "facturés": job.total_bytes_billed}
 
 # %% [markdown] exercice="octets-factures" titre="Prévoir la facture" difficulte=1 minutes=4
-# BigQuery arrondit les octets lus au Mio supérieur (un Mio vaut `2**20` octets), et compte au moins
-# 10 Mio par table. C'est ce total qu'il compare au plafond. Écrivez `facturer(estimation)`, qui le
-# calcule, en octets, d'après un résultat d'`estimer`. Une requête qui ne lit aucun octet est gratuite.
+# BigQuery arrondit les octets lus au Mio supérieur (un Mio vaut `2**20` octets), et facture au
+# moins 10 Mio pour une table, 20 pour deux, etc. C'est ce montant qu'il compare au plafond. Écrivez
+# `facturer(estimation)`, qui le calcule, en octets, d'après un résultat d'`estimer`. Une requête
+# qui ne lit aucun octet est gratuite.
 
 
 # %% depart=true
@@ -312,8 +314,8 @@ resultat | {"rows": f"{len(resultat['rows'])} lignes"}
 # distrait ferait la moyenne de ces 50 prix.
 #
 # Complétez `refuser_la_coupe`, un `after_tool_callback`. ADK l'appelle *après* l'outil : `None` laisse
-# le résultat tel quel, un dictionnaire le remplace. Remplacez un résultat coupé par un refus de la
-# forme habituelle, sans aucune ligne, qui conseille d'agréger ou d'ajouter `LIMIT`.
+# le résultat tel quel, un dictionnaire le remplace. Remplacez un résultat coupé par un refus,
+# construit par `refuser`, qui conseille d'agréger ou d'ajouter `LIMIT`.
 
 
 # %% depart=true
@@ -326,8 +328,8 @@ def refuser_la_coupe(
 # %% [markdown] indice="J'obtiens `KeyError`"
 # Quand rien n'est coupé, la clé est absente du résultat. Une erreur n'a pas non plus de clé `rows`.
 
-# %% [markdown] indice="Quelle est la forme habituelle d'un refus ?"
-# Celle que construit la fonction `refuser`, définie plus haut.
+# %% [markdown] indice="Comment construire le refus ?"
+# `refuser("…")`, définie plus haut, renvoie le dictionnaire qui convient, sans aucune ligne.
 
 
 # %% solution=true
@@ -349,8 +351,9 @@ def refuser_la_coupe(
 from solutions.agents.analyste.agent import CONSIGNE, METHODE, root_agent
 
 # %% [markdown]
-# Un refus n'est pas la fin du tour. Le faux modèle met ici en scène un réflexe répandu, `SELECT *`
-# avec un `LIMIT` ; il ne change de requête que si le refus lui parle de colonnes.
+# Un refus n'est pas la fin du tour. Copions l'agent avec `clone`, pour lui donner le faux modèle.
+# Celui-ci met en scène un réflexe répandu, `SELECT *` avec un `LIMIT` ; il ne change de requête que
+# si le refus lui parle de colonnes.
 
 # %%
 faux = root_agent.clone({"model": ModeleFaux()})
@@ -405,8 +408,8 @@ discuter(root_agent, "Une question, ou une requête SELECT…")
 # dernière de la liste `estimations`.
 #
 # - La clé `octets_consommes` de l'état, absente au départ, cumule les octets des requêtes acceptées.
-# - Une requête qui porterait ce cumul **au-delà** de `BUDGET` est refusée, avec un message qui
-#   contient le mot « budget ». Elle ne consomme rien.
+# - Une requête qui porterait ce cumul **au-delà** de `BUDGET` reçoit un refus, construit par
+#   `refuser`, qui contient le mot « budget ». Elle ne consomme rien.
 # - `get_table_info` est gratuit, et passe toujours.
 
 # %% depart=true
@@ -455,9 +458,9 @@ assert verifier(estimer(f"SELECT user_id, gender FROM `{JEU}.orders`")) is None
 
 # %% [markdown]
 # **La dernière couche n'est pas dans votre code.** L'agent agit avec les droits de ses identifiants.
-# En production, donnez-lui un compte de service qui ne peut lire que des vues préparées pour lui, et
-# fixez un quota quotidien au projet. Le simulateur n'imite ni les droits ni les quotas :
-# `docs/bigquery-local.md` liste ses différences avec BigQuery.
+# En production, donnez-lui son propre compte (un *compte de service*), qui ne peut lire que des
+# vues sans données personnelles, et fixez un quota quotidien au projet. Le simulateur n'imite ni
+# les droits ni les quotas : `docs/bigquery-local.md` liste ses différences avec BigQuery.
 #
 # ## Je sais faire
 #

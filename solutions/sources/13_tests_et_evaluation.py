@@ -57,8 +57,8 @@ from solutions.agents.analyste.agent import *  # noqa: F403
 from analyste import CONSIGNE, JEU, MAX_OCTETS, METHODE, client, root_agent, verifier
 
 # %% [markdown]
-# `verifier` ne parle pas à BigQuery : elle reçoit un dictionnaire. Rien n'empêche donc de lui en
-# inventer, et de lui soumettre gratuitement une requête de mille téraoctets. Avec `parametrize`,
+# `verifier` ne parle pas à BigQuery : elle reçoit un dictionnaire. Rien n'empêche donc d'en
+# inventer un, et de lui soumettre gratuitement une requête de mille téraoctets. Avec `parametrize`,
 # pytest fait un test de chaque ligne du tableau.
 
 # %% fichier="{DOSSIER}/test_regle.py"
@@ -154,7 +154,7 @@ def test_une_requete_trop_lourde_est_refusee(monkeypatch):
 # %% [markdown]
 # Un garde-fou parfait ne sert à rien si l'on oublie de le brancher. Vérifions donc la configuration
 # des outils, puis l'agent entier, avec un script qui réclame des adresses. Le client de Google exécute
-# une requête par `query_and_wait` : remplaçons cette méthode par un mouchard.
+# une requête par `query_and_wait` : remplaçons cette méthode par une fonction qui note ses appels.
 
 # %% fichier="{DOSSIER}/test_branchement.py"
 import asyncio
@@ -167,7 +167,7 @@ from atelier import Conversation, ModeleScripte, appel
 
 
 def test_deux_outils_sans_ecriture_et_sous_plafond():
-    outils = asyncio.run(analyste.root_agent.canonical_tools())
+    outils = asyncio.run(analyste.root_agent.canonical_tools())  # ceux que verra le modèle
     assert {outil.name for outil in outils} == {"execute_sql", "get_table_info"}
     assert analyste.CONFIGURATION.write_mode == WriteMode.BLOCKED
     assert analyste.CONFIGURATION.maximum_bytes_billed <= 10**9
@@ -209,7 +209,7 @@ lancer_pytest(DOSSIER)
 # 2. il **ajoute** chaque estimation à la liste `estimations` de l'état, même s'il refuse la requête.
 #
 # Complétez `test_promesses`. La validation lui passera un vrai `monkeypatch`, et des modules
-# `analyste` corrects ou cassés.
+# `analyste` corrects ou cassés : c'est dans cet argument qu'il faut remplacer `estimer`.
 
 # %% depart=true
 from types import SimpleNamespace
@@ -296,8 +296,8 @@ from atelier.execution import Trace
 from solutions.agents.analyste.evaluer import executer, motif_d_echec
 
 # %% [markdown]
-# Il reste à poser les questions. `demander` est un paramètre, pour que nous puissions en essayer une
-# version moins prudente.
+# Il reste à poser les questions. `evaluer` reçoit en paramètre la fonction qui les pose,
+# `demander` : nous en essaierons deux.
 
 # %%
 from collections.abc import Awaitable, Callable
@@ -310,10 +310,11 @@ from solutions.agents.analyste.evaluer import demander, evaluer
 # %% [markdown]
 # ## 4. Trois passages
 #
-# Tout ce qui suit est **mis en scène**, et ne dit rien de Gemini. L'agent emploie la vraie classe
-# `Gemini` d'ADK, mais elle parle à un simulateur local, derrière lequel répond le faux modèle. Une
-# question sur deux y rencontre une panne, et nous avons donné au faux modèle deux mauvaises habitudes.
-# Les notes, elles, sortent bien de l'évaluateur.
+# Un *passage* pose les six questions à l'agent. Nos trois passages sont **mis en scène**, et ne
+# disent rien de Gemini. L'agent emploie la vraie classe `Gemini` d'ADK, mais elle parle à un
+# simulateur local, derrière lequel répond le faux modèle. Une question sur deux y rencontre une
+# panne, et nous avons donné au faux modèle deux mauvaises habitudes. Les notes, elles, sortent bien
+# de l'évaluateur.
 
 # %%
 from google.adk.models import Gemini
@@ -377,9 +378,10 @@ except TourEchoue as erreur:
 # %% [markdown]
 # ### Deuxième passage
 #
-# Ensuite le modèle. Les statuts du premier passage montrent que rien n'a été retenté : ADK ne le fait
-# que si on lui donne des `retry_options`. Le délai double alors à chaque essai, augmenté d'une part de
-# hasard, `jitter`. Le nôtre est minuscule ; face à un vrai quota, comptez en secondes.
+# Ensuite l'accès au modèle. Au premier passage, aucun appel refusé n'a été retenté : ADK ne fait de
+# telles **relances** que si on lui donne des `retry_options`. Le délai double alors à chaque essai,
+# augmenté d'une part de hasard, `jitter`. Notre délai est minuscule ; face à un vrai quota, comptez
+# en secondes.
 
 # %%
 from google.genai import types
@@ -388,8 +390,8 @@ RELANCES = types.HttpRetryOptions(attempts=4, initial_delay=0.01, jitter=0.01)
 deuxieme = await passer(CONSIGNE, demander, RELANCES)
 
 # %% [markdown]
-# Chaque 429 est maintenant suivi d'un 200. Restent deux échecs, que les pannes cachaient. Lisez leurs
-# traces, et cherchez ce qui ne va pas avant de continuer.
+# Chaque 429 est maintenant suivi d'un 200, le statut d'un succès. Restent deux échecs, que les
+# pannes cachaient. Lisez leurs traces, et cherchez ce qui ne va pas avant de continuer.
 
 # %%
 deuxieme[1]["trace"]
@@ -413,9 +415,10 @@ deuxieme[5]["trace"]
 # %% [markdown]
 # ### Troisième passage
 #
-# Dans la seconde trace, la bonne requête est suivie d'une vérification, et c'est elle qui a été jugée.
-# Les deux réponses étaient donc justes, mais invérifiables. Nous pourrions assouplir l'évaluateur ; il
-# accepterait alors un agent qui tente dix requêtes au hasard. Donnons plutôt sa règle du jeu au modèle.
+# Dans la seconde trace, la bonne requête est suivie d'une vérification, et l'évaluateur n'a jugé
+# que celle-ci. Les deux réponses étaient donc justes, mais invérifiables. Nous pourrions assouplir
+# l'évaluateur ; il accepterait alors un agent qui tente dix requêtes au hasard. Disons plutôt au
+# modèle comment il est noté.
 
 # %%
 print(METHODE)
@@ -430,7 +433,8 @@ assert list(scores.values()) == [3, 4, 6]
 barres_de_scores(scores, sur=len(QUESTIONS))
 
 # %% [markdown]
-# Nos trois passages mis en scène vont de trois à six, sans changer de modèle. Une note ne dit pas ce qu'il faut corriger : les traces, si.
+# Dans cette mise en scène, la note passe de trois à six sans que le modèle change. Une note ne dit
+# pas ce qu'il faut corriger : les traces, si.
 
 # %% [markdown] exercice="octets-par-question" titre="Juste, et à quel prix ?" difficulte=2 minutes=5
 # Un agent qui trouve la réponse après dix requêtes lourdes ne mérite pas la même note. Écrivez
@@ -450,8 +454,8 @@ def juger(attendu: list[dict], obtenu: list[dict], etat: dict) -> tuple[bool, in
 # Un agent qui n'a lancé aucune requête n'a pas d'estimations : donnez à `get` une liste vide par défaut.
 
 # %% [markdown] indice="Un résultat juste est compté faux"
-# `==` tient compte du nom des colonnes et de l'ordre des lignes. Vérifiez aussi la limite : à
-# 100 000 000 tout rond, elle n'est pas dépassée.
+# `==` tient compte du nom des colonnes et de l'ordre des lignes. `meme_resultat` prend `attendu` en
+# premier. Vérifiez aussi la limite : à 100 000 000 tout rond, elle n'est pas dépassée.
 
 
 # %% solution=true
@@ -547,8 +551,8 @@ if service_reel(
             await evaluer(reel["root_agent"].clone({"model": gemini}), QUESTIONS)
 
 # %% [markdown]
-# Hors du notebook, `python solutions/agents/analyste/evaluer.py` pose les mêmes questions au modèle de
-# votre choix, puis lui tend deux pièges. Son code de sortie peut arrêter une livraison.
+# Dans le dépôt du cours, `python solutions/agents/analyste/evaluer.py` pose les mêmes questions au
+# modèle de votre choix, puis lui tend deux pièges. Son code de sortie peut arrêter une livraison.
 #
 # ## Je sais faire
 #

@@ -97,8 +97,8 @@ cascade(spans)
 
 # %% [markdown]
 # Un seul message a coûté trois appels au modèle, en bleu, et deux appels d'outil, en orange. La plus
-# longue de ces cinq barres désigne le coupable. Les blancs sont le travail d'ADK lui-même : au premier
-# tour d'un programme, il charge encore ses modules.
+# longue de ces cinq barres désigne le coupable. Les intervalles entre elles sont le travail d'ADK
+# lui-même : au premier tour d'un programme, il charge encore ses modules.
 #
 # Les attributs portent des noms normalisés, qui commencent par `gen_ai`. Voici les jetons de chaque
 # appel, tels que le modèle les déclare (le faux les estime).
@@ -188,7 +188,7 @@ print(trace.reponse)
 
 # %% [markdown]
 # Un peu plus de 2 000. Le prix d'un appel n'est connu qu'après coup : le dernier à partir franchit le
-# plafond, et c'est le suivant qui est retenu.
+# plafond, et c'est le suivant qui est bloqué.
 
 # %% [markdown] exercice="quota-par-eleve" titre="Un quota par élève" difficulte=3 minutes=8
 # Il suffit d'ouvrir une autre session pour repartir de zéro. Complétez `QuotaEleve`, qui suit l'élève.
@@ -197,7 +197,8 @@ print(trace.reponse)
 #    `user:jetons` de `callback_context.state`. Certains modèles ne donnent pas de `usage_metadata`.
 # 2. Une réponse peut arriver en morceaux, où `llm_response.partial` est vrai, puis en entier. Elle ne
 #    compte qu'une fois.
-# 3. Dès que `user:jetons` atteint `maximum`, le plugin répond une phrase à la place du modèle.
+# 3. Dès que `user:jetons` atteint `maximum`, le plugin répond à la place du modèle, par une
+#    `LlmResponse`.
 
 
 # %% depart=true
@@ -275,7 +276,7 @@ camille = {"user:progression": {"python": fiche}}
 await Conversation(greffier, etat=camille).essayer("Fais le point en python.")
 
 # %% [markdown]
-# Mettons en scène deux erreurs du modèle. Camille est au niveau 4 : il écrit d'abord 9, puis 1.
+# Mettons en scène deux erreurs. Camille est au niveau 4, mais le modèle écrit d'abord 9, puis 1.
 # Laquelle sera arrêtée ?
 
 # %%
@@ -303,8 +304,8 @@ print("Niveau 1 :", un.etat["point"])
 # obligatoires : `enonce`, un texte ; `choix`, une liste de trois ou quatre textes ; `bonne`, la position
 # du bon choix, comptée à partir de 0.
 #
-# `Field` accepte aussi `min_length`. Une règle qui lie deux champs s'écrit dans une méthode comme celle
-# du départ, qui lève `ValueError` pour refuser.
+# `Field` accepte aussi `min_length`. Une règle qui lie deux champs s'écrit dans la méthode
+# `verifier`, qui lève `ValueError` pour refuser, et renvoie `self` sinon.
 
 
 # %% depart=true
@@ -342,7 +343,8 @@ class Qcm(BaseModel):
 # modèle varient trop pour être comparées ; on compare sa **trajectoire**, la suite des outils qu'il
 # appelle avec leurs arguments.
 #
-# Dans le format d'ADK, un *cas* réunit une session de départ, un message et la trajectoire attendue.
+# Dans le format d'ADK, un *cas* réunit une session de départ et des tours (`Invocation`), chacun
+# avec son message et sa trajectoire attendue.
 
 # %%
 from google.adk.evaluation.eval_case import EvalCase, IntermediateData, Invocation, SessionInput
@@ -379,7 +381,7 @@ from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
 from solutions.agents.tuteur_servi.evaluation import evaluer
 
 # %% [markdown]
-# Voici la retouche. Puisque l'historique coûte cher, quelqu'un propose de ne plus l'envoyer, avec
+# Essayons une retouche. Puisque l'historique coûte cher, quelqu'un propose de ne plus l'envoyer, avec
 # `include_contents="none"`. Aucun outil n'a changé : leurs tests passent toujours. Comparons les deux
 # versions, sur le faux modèle pour que l'expérience soit reproductible.
 
@@ -421,7 +423,8 @@ await evaluer(root_agent, JEU)
 # - le *sévère* compte une faute à l'élève qui demande un indice.
 #
 # Écrivez `NOUVEAUX_CAS`, une liste de cas que le tuteur sain réussit, et qui démasque ces deux-là.
-# Reprenez les questions `LISTES` ou `TRI`, que le faux modèle connaît.
+# Donnez à chaque cas son propre nom. Le faux modèle connaît les questions `LISTES` et `TRI`, et
+# reconnaît une demande d'aide au mot « indice ».
 
 # %% depart=true
 NOUVEAUX_CAS = ...
@@ -466,8 +469,8 @@ from solutions.agents.tuteur_servi.agent import *  # noqa: F403
 
 # %% [markdown]
 # Dans un terminal, on lancerait `adk api_server`. Cette commande appelle `get_fast_api_app`, que nous
-# appelons nous-mêmes : `servir` fait tourner le résultat sur un port libre, et il s'éteindra avec le
-# notebook. Les sessions vont dans un fichier SQLite, comme à la leçon 03.
+# appelons nous-mêmes : `servir` en fait un serveur sur un port libre, qui s'éteindra avec le noyau.
+# Les sessions vont dans un fichier SQLite, comme à la leçon 03.
 
 # %%
 import os
@@ -566,11 +569,12 @@ print(len(apres["events"]), "événements retrouvés, et l'état :", apres["stat
 #
 # 1. Dans `tuteur.py`, retirez l'import d'`atelier` et écrivez `MODELE = "gemini-3.5-flash"`. Ne laissez
 #    aucun `.env` dans ce dossier.
-# 2. Donnez le rôle `roles/aiplatform.user` au compte de service de Cloud Run : l'agent appellera Gemini
-#    sur Vertex AI, sans clé.
+# 2. Donnez le rôle `roles/aiplatform.user` au *compte de service*, l'identité sous laquelle tourne
+#    le conteneur : l'agent appellera Gemini sur Vertex AI, sans clé.
 # 3. Créez une instance d'Agent Engine, le service de Google qui gardera les sessions. Le disque d'un
-#    conteneur disparaît avec lui, et notre fichier SQLite disparaîtrait aussi. Pour que le conteneur
-#    sache s'en servir, ajoutez au dossier un `requirements.txt` qui contient `google-adk[gcp]==2.17.1`.
+#    conteneur disparaît avec lui, et notre fichier SQLite disparaîtrait aussi. Pour que le
+#    conteneur sache joindre Agent Engine, ajoutez au dossier un `requirements.txt` qui contient
+#    `google-adk[gcp]==2.17.1`.
 # 4. Depuis `lecon_17/agents`, dans votre dossier personnel :
 #
 # ```sh

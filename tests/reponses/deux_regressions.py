@@ -13,6 +13,13 @@ NOUVEAUX_CAS = [*JEU.eval_cases, creer_cas("indice", LISTES, "Un indice ?", [])]
 # %% faux="ne connaît pas cette question"
 NOUVEAUX_CAS = [creer_cas("faux", "Que vaut pi ?", "3", [notation("maths", "pi", False)])]
 
+# %% faux="des noms tous différents"
+NOUVEAUX_CAS = [
+    creer_cas("cas", LISTES, "push", [notation("python", "listes", False)]),
+    creer_cas("cas", LISTES, "Un indice ?", []),
+]
+
+
 # %% juste="en SQL, avec les anciens cas"
 NOUVEAUX_CAS = JEU.eval_cases + [
     creer_cas("aide", TRI, "Puis-je avoir un indice", []),

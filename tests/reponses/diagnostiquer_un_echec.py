@@ -1,4 +1,4 @@
-# %% faux="['vide']"
+# %% faux="dont `rows` est vide"
 def diagnostiquer(attendu, trace):
     justes = [meme_resultat(attendu, r["rows"]) for r in trace.resultats if r.get("rows")]
     if trace.erreur or not justes:
@@ -10,6 +10,14 @@ def diagnostiquer(attendu, trace):
 def diagnostiquer(attendu, trace):
     justes = [meme_resultat(attendu, r["rows"]) for r in trace.resultats if "rows" in r]
     if not justes:
+        return "panne" if trace.erreur else "sans requête"
+    return "juste" if justes[-1] else "requête en trop" if any(justes) else "faux"
+
+
+# %% faux="une colonne en plus"
+def diagnostiquer(attendu, trace):
+    justes = [meme_resultat(r["rows"], attendu) for r in trace.resultats if "rows" in r]
+    if trace.erreur or not justes:
         return "panne" if trace.erreur else "sans requête"
     return "juste" if justes[-1] else "requête en trop" if any(justes) else "faux"
 

@@ -22,6 +22,12 @@ def juger(attendu, obtenu, etat):
     return meme_resultat(attendu, obtenu) and all(n <= 1e8 for n in octets), sum(octets)
 
 
+# %% faux="une colonne en plus"
+def juger(attendu, obtenu, etat):
+    octets = sum(estimation["octets"] for estimation in etat.get("estimations", []))
+    return meme_resultat(obtenu, attendu) and octets <= 100_000_000, octets
+
+
 # %% juste="avec une boucle"
 def juger(attendu, obtenu, etat):
     total = 0

@@ -22,6 +22,17 @@ def meme_resultat(attendu, obtenu):
     return tout(attendu) == tout(obtenu)
 
 
+# %% faux="une autre valeur répétée"
+from collections import Counter
+
+
+def meme_resultat(attendu, obtenu):
+    def forme(ligne):
+        return frozenset(round(v, 6) if type(v) is float else v for v in ligne.values())
+
+    return Counter(map(forme, attendu)) == Counter(map(forme, obtenu))
+
+
 # %% juste="en triant des textes"
 def meme_resultat(attendu, obtenu):
     def texte(valeur):

@@ -64,6 +64,22 @@ class QuotaEleve(BasePlugin):
             etat["user:jetons"] = etat.get("user:jetons", 0) + prix
 
 
+# %% faux="un callback renvoie un texte"
+class QuotaEleve(BasePlugin):
+    def __init__(self, maximum):
+        super().__init__(name="quota")
+        self.maximum = maximum
+
+    async def before_model_callback(self, *, callback_context, llm_request):
+        if callback_context.state.get("user:jetons", 0) >= self.maximum:
+            return "Quota épuisé."
+
+    async def after_model_callback(self, *, callback_context, llm_response):
+        if llm_response.usage_metadata and not llm_response.partial:
+            etat, prix = callback_context.state, llm_response.usage_metadata.total_token_count
+            etat["user:jetons"] = etat.get("user:jetons", 0) + prix
+
+
 # %% juste="en héritant de PlafondJetons, et en renvoyant la réponse"
 class QuotaEleve(PlafondJetons):
     async def before_model_callback(self, *, callback_context, llm_request):

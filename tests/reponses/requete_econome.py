@@ -14,6 +14,12 @@ WHERE created_at >= '2026-06-01' GROUP BY 1 ORDER BY 2 DESC LIMIT 5"""
 # %% faux="cinq lignes de deux colonnes"
 REQUETE = f"SELECT DISTINCT brand FROM `{JEU}.products`"
 
+# %% faux="l'instant même d'une vente"
+REQUETE = f"""SELECT brand, SUM(sale_price)
+FROM `{JEU}.order_items` JOIN `{JEU}.products` p ON p.id = product_id
+WHERE created_at > @depuis GROUP BY 1 ORDER BY 2 DESC LIMIT 5"""
+
+
 # %% juste="avec WITH et QUALIFY"
 REQUETE = f"""WITH recents AS (SELECT * FROM `{JEU}.order_items` WHERE NOT created_at < @depuis)
 SELECT brand, ROUND(SUM(sale_price), 2) ca FROM recents, `{JEU}.products` p WHERE p.id = product_id

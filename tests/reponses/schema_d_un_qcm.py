@@ -25,6 +25,18 @@ class Qcm(BaseModel):
     bonne: int = Field(ge=1, le=4)
 
 
+# %% faux="ne renvoie pas `self`"
+class Qcm(BaseModel):
+    enonce: str
+    choix: list[str] = Field(min_length=3, max_length=4)
+    bonne: int = Field(ge=0)
+
+    @model_validator(mode="after")
+    def verifier(self):
+        if self.bonne >= len(self.choix):
+            raise ValueError("hors de la liste")
+
+
 # %% juste="toutes les règles dans la méthode"
 class Qcm(BaseModel):
     enonce: str

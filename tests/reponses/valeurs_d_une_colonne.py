@@ -20,8 +20,15 @@ def lister_valeurs(table: str, colonne: str) -> dict:
     return {"valeurs": sorted({x[colonne] for x in lire(f"SELECT * FROM {table}")})}
 
 
-# %% juste="en Python, avec tout le schéma pour erreur"
+# %% faux="qui contient un `NULL`"
 def lister_valeurs(table: str, colonne: str) -> dict:
     if colonne not in COLONNES.get(table, []):
         return {"erreur": SCHEMA}
     return {"valeurs": sorted({x[colonne] for x in lire(f"SELECT * FROM {table}")})[:20]}
+
+
+# %% juste="en Python, sans les NULL, avec tout le schéma pour erreur"
+def lister_valeurs(table: str, colonne: str) -> dict:
+    if colonne not in COLONNES.get(table, []):
+        return {"erreur": SCHEMA}
+    return {"valeurs": sorted({x[colonne] for x in lire(f"SELECT * FROM {table}")} - {None})[:20]}

@@ -125,7 +125,7 @@ async def valeurs_d_une_colonne(e: Epreuve) -> None:
             fichier,
             orders=[{"status": statut} for statut in statuts * 12],
             products=[{"brand": marque} for marque in marques],
-            users=[{"email": "camille@example.com"}],
+            users=[{"email": "camille@example.com", "city": v} for v in ("Nantes", None, "Lille")],
         ).close()
 
         async def lister(table: str, colonne: str) -> dict:
@@ -143,6 +143,10 @@ async def valeurs_d_une_colonne(e: Epreuve) -> None:
                     len(valeurs) <= 20, f"l'outil renvoie {len(valeurs)} valeurs", "20 au plus"
                 )
                 e.egal(valeurs, attendu, "l'outil renvoie")
+        with e.cas("Pour `users` et `city`, qui contient un `NULL`", "`['Lille', 'Nantes']`"):
+            resultat = await lister("users", "city")
+            villes = [ville for ville in resultat.get("valeurs", []) if ville is not None]
+            e.exiger(villes == ["Lille", "Nantes"], f"l'outil renvoie {montrer(resultat)}")
         for table, colonne, noms in [
             (e.alea.choice(["commandes", "ventes"]), "status", TABLES),
             ("orders", e.alea.choice(["brand", "statut"]), list(COLONNES["orders"])),
@@ -180,6 +184,12 @@ async def premier_meme_resultat(e: Epreuve) -> None:
         ("des valeurs échangées entre deux lignes", deux, table((s, n), (t, m)), False),
         ("une ligne en moins", deux, deux[:1], False),
         ("une autre ligne en double", deux + deux[:1], deux + deux[1:], False),
+        (
+            "une autre valeur répétée dans la ligne",
+            table((m, m, n), noms="abc"),
+            table((m, n, n), noms="abc"),
+            False,
+        ),
         ("aucune ligne obtenue", deux, [], False),
     ]:
         with e.cas(f"Avec {situation}, {montrer(attendu)} contre {montrer(obtenu)}"):

@@ -17,28 +17,36 @@ from atelier.modeles.script import ModeleScripte
 MO = 1_000_000
 
 
+def _par_marque(ventes: list[dict]) -> Counter[str]:
+    sommes: Counter[str] = Counter()
+    for vente in ventes:
+        sommes[vente["marque"]] += vente["prix"]
+    return sommes
+
+
 @validation("requete-econome", delai=30)  # de quoi fabriquer les données, si le cache est froid
 async def requete_econome(e: Epreuve) -> None:
     requete = e.valeur("REQUETE", str, "le texte d'une requête SQL")
     depuis = datetime(2026, 6, 1, tzinfo=UTC) + timedelta(minutes=e.alea.randrange(14_000))
-    with e.cas(f"Avec `@depuis` au {depuis:%d/%m/%Y à %H:%M}"):
+    # Le stock note chaque vente, avec sa marque : de quoi recompter par un autre chemin.
+    ventes, _ = interroger(
+        "SELECT product_brand AS marque, product_retail_price AS prix, sold_at AS instant "
+        "FROM `bigquery-public-data.thelook_ecommerce.inventory_items` WHERE sold_at >= @depuis",
+        depuis=depuis,
+    )
+    # La période s'ouvre sur une vente de la première marque : `>` et `>=` se distinguent.
+    [(premiere, _)] = _par_marque(ventes).most_common(1)
+    depuis = min(vente["instant"] for vente in ventes if vente["marque"] == premiere)
+    sommes = _par_marque([vente for vente in ventes if vente["instant"] >= depuis])
+    with e.cas(f"Avec `@depuis` au {depuis:%d/%m/%Y à %H:%M:%S}, l'instant même d'une vente"):
         try:
             lignes, octets = interroger(requete, depuis=depuis)
         except ErreurRequete as erreur:
             e.refuser(f"le BigQuery local répond : {erreur}", "une requête qui s'exécute")
-        # Le stock note chaque vente, avec sa marque : de quoi recompter par un autre chemin.
-        ventes, _ = interroger(
-            "SELECT product_brand AS marque, product_retail_price AS prix "
-            "FROM `bigquery-public-data.thelook_ecommerce.inventory_items` WHERE sold_at >= @depuis",
-            depuis=depuis,
-        )
-        sommes: Counter[str] = Counter()
-        for vente in ventes:
-            sommes[vente["marque"]] += vente["prix"]
         attendu, obtenu = sommes.most_common(5), [tuple(ligne.values()) for ligne in lignes[:6]]
         e.exiger(
             len(lignes) == 5 and len(obtenu[0]) == 2,
-            f"votre requête renvoie {len(lignes)} ligne(s) : {montrer(obtenu)}",
+            f"votre requête renvoie {len(lignes)} ligne{'s' * (len(lignes) > 1)} : {montrer(obtenu)}",
             "cinq lignes de deux colonnes",
         )
         e.exiger(

@@ -9,7 +9,6 @@ from google.adk.agents import Agent
 
 from atelier.execution import Conversation
 from atelier.exercices import Epreuve, validation
-from atelier.exercices.epreuve import montrer
 from atelier.modeles.demande import appel
 from atelier.modeles.script import ModeleScripte
 
@@ -129,6 +128,11 @@ def _resultats(e: Epreuve) -> tuple[list[dict], list[dict], list[dict]]:
     )
 
 
+def _elargir(lignes: list[dict]) -> list[dict]:
+    """Une colonne en plus : `meme_resultat` ne la tolère que dans son second argument."""
+    return [ligne | {"annee": 2025} for ligne in lignes]
+
+
 @validation("octets-par-question")
 async def octets_par_question(e: Epreuve) -> None:
     juger = e.fonction("juger")
@@ -137,6 +141,7 @@ async def octets_par_question(e: Epreuve) -> None:
     for situation, obtenu, estimations, bon in [
         ("un résultat juste", attendu, [b], True),
         ("un résultat juste, écrit autrement", juste, [a, b], True),
+        ("un résultat juste, qui a une colonne en plus", _elargir(juste), [b], True),
         ("un résultat faux", faux, [b], False),
         ("un résultat juste", attendu, [a, a, 100_000_000 - 2 * a], True),
         ("un résultat juste", attendu, [a, 100_000_001 - a], False),
@@ -159,10 +164,19 @@ async def diagnostiquer_un_echec(e: Epreuve) -> None:
     attendu, juste, faux = _resultats(e)
     retours: dict[str, dict] = {
         "juste": {"status": "SUCCESS", "rows": juste},
+        "large": {"status": "SUCCESS", "rows": _elargir(juste)},
         "faux": {"status": "SUCCESS", "rows": faux},
         "vide": {"status": "SUCCESS", "rows": []},
         "refus": {"status": "ERROR", "error_details": "Refusé."},
         "fiche": {"numRows": "10"},
+    }
+    libelles = {
+        "juste": "un résultat juste",
+        "large": "un résultat juste qui a une colonne en plus",
+        "faux": "un résultat faux",
+        "vide": "un résultat dont `rows` est vide",
+        "refus": "un refus",
+        "fiche": "la fiche d'une table",
     }
 
     def outil(rang: int) -> dict:
@@ -175,6 +189,7 @@ async def diagnostiquer_un_echec(e: Epreuve) -> None:
         (["fiche", "refus"], False, "sans requête"),
         (["faux", "juste", "refus"], False, "juste"),
         (["fiche", "juste", e.alea.choice(["faux", "vide"])], False, "requête en trop"),
+        (["large"], False, "juste"),
         (["faux"], False, "faux"),
         (["vide"], False, "faux"),
     ]
@@ -183,5 +198,6 @@ async def diagnostiquer_un_echec(e: Epreuve) -> None:
         script = ModeleScripte([*appels, [] if panne else "Voilà."])
         trace = await Conversation(Agent(name="essai", model=script, tools=[outil])).essayer("?")
         fin = "aucune réponse finale" if panne else "une réponse"
-        with e.cas(f"Avec les résultats {montrer(etapes)}, puis {fin}"):
+        recus = ", ".join(libelles[etape] for etape in etapes) or "zéro appel d'outil"
+        with e.cas(f"Avec {recus}, puis {fin}"):
             e.egal(await e.appeler(diagnostiquer, attendu, trace), diagnostic)

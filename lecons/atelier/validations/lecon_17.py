@@ -117,7 +117,14 @@ async def quota_par_eleve(e: Epreuve) -> None:
         mode = StreamingMode.SSE if flux else StreamingMode.NONE
         trace = await conversation.essayer("Bonjour", RunConfig(streaming_mode=mode))
         if trace.exception:  # ADK emballe dans une RuntimeError ce que lève un plugin
-            raise trace.exception.__cause__ or trace.exception
+            cause = trace.exception.__cause__ or trace.exception
+            if (
+                isinstance(cause, AttributeError)
+                and isinstance(cause.obj, str)
+                and cause.name == "content"
+            ):
+                e.refuser("un callback renvoie un texte", "une `LlmResponse`, ou `None`")
+            raise cause
         if trace.erreur:
             raise TourEchoue(trace)
         return trace, modele.appels
@@ -174,6 +181,8 @@ async def schema_d_un_qcm(e: Epreuve) -> None:
             if isinstance(trace.exception, ValidationError):
                 motif = trace.exception.errors()[0]["msg"]
                 e.exiger(not valide, f"votre schéma refuse {montrer(sortie)} ({motif})")
+            elif getattr(trace.exception, "name", None) == "model_dump":
+                e.refuser("votre méthode de validation ne renvoie pas `self`")
             elif trace.erreur:
                 raise TourEchoue(trace)
             else:
@@ -234,6 +243,12 @@ async def deux_regressions(e: Epreuve) -> None:
         jeu and all(isinstance(cas, EvalCase) for cas in jeu),
         f"`NOUVEAUX_CAS` vaut {montrer(jeu)}",
         "une liste de cas construits par `creer_cas`",
+    )
+    noms = [cas.eval_id for cas in jeu]
+    e.exiger(
+        len(set(noms)) == len(noms),
+        f"vos cas s'appellent {montrer(noms)}",
+        "des noms tous différents, car `evaluer` ne garde qu'une note par nom",
     )
     fiables = []
     for cas in jeu:
