@@ -276,6 +276,20 @@ from typing import Any
 
 from solutions.agents.analyste.evaluer import meme_valeur, memes_lignes, meme_resultat
 
+
+# %% repli=true
+def meme_resultat(attendu: list[dict], obtenu: list[dict], classement: bool = False) -> bool:
+    """Vrai si chaque ligne attendue se lit dans une ligne obtenue, décimales ignorées."""
+
+    def se_lit(ligne: dict, dans: list[dict]) -> bool:
+        mots = [str(valeur).partition(".")[0] for valeur in ligne.values()]
+        return any(all(mot in str(autre) for mot in mots) for autre in dans)
+
+    if classement and attendu and not se_lit(attendu[0], obtenu[:1]):
+        return False
+    return len(attendu) == len(obtenu) and all(se_lit(ligne, obtenu) for ligne in attendu)
+
+
 # %%
 podium = [{"nom": "Jeans", "ca": 9.0}, {"nom": "Swim", "ca": 4.0}]
 a_l_envers = [{"total": 4, "rang": 2, "c": "Swim"}, {"total": 9, "rang": 1, "c": "Jeans"}]

@@ -10,6 +10,7 @@ from atelier.cli import main
 from atelier.distribution import fuites, sujet
 from atelier.distribution.edition import composer
 from atelier.distribution.reference import Reference, reference
+from atelier.exercices import juger
 from atelier.notation.listes import lire_bareme
 from atelier.reglages import racine
 from scripts import pair_nbgrader
@@ -81,6 +82,13 @@ def test_un_rappel_retire_ne_coute_aucun_point(tmp_path):
     deposer(tmp_path, {"zoe.ipynb": json.dumps(notebook).encode()})
     copie = noter(tmp_path / "zoe.ipynb", tmp_path / "notes")["zoe.ipynb"]
     assert points(copie) == [exercice.points for exercice in reference("13").lecon.exercices]
+
+    # Chez l'étudiant, son repli fait tourner la leçon, mais ne résout pas l'exercice de la 11.
+    execute = cahiers.executer(nbformat.reads(json.dumps(notebook), 4), tmp_path)
+    assert [reussi for _, reussi in cahiers.verdicts(execute)] == [True] * 4
+    espace = {}
+    exec(next(c.source for c in execute.cells if c.source.startswith(sujet.RETIRE)), espace)
+    assert not juger("premier-meme-resultat", espace).reussi
 
 
 def test_l_edition_tourne_seule(tmp_path):

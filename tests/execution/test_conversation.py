@@ -7,6 +7,7 @@ from google.adk.tools import ToolContext
 from google.adk.tools.agent_tool import AgentTool
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, TourEchoue, appel, lancer_pytest
+from atelier.execution.etapes import Changement, comparer
 from atelier.modeles import imposer_le_faux
 from atelier.reglages import ErreurAtelier
 
@@ -28,6 +29,12 @@ def test_la_trace_en_texte():
         "    état fiche › niveau : 1 → 3",
         "a : Fait.",
     ]
+
+
+def test_d_une_longue_liste_allongee_on_ne_lit_que_l_ajout():
+    avant = ["une longue ligne de journal"] * 3
+    assert list(comparer("j", avant, [*avant, "fin"])) == [Changement("j › [3]", None, "'fin'")]
+    assert [c.avant for c in comparer("j", avant, ["début", *avant])] == [repr(avant)]
 
 
 def test_la_requete_notee_est_celle_que_recoit_le_modele():

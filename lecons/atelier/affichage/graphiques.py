@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-GRIS, BLEU, VERT, ROUGE, ORANGE, VIOLET = ["#868686", "#2f81f7", "#1fa352", "#e5484d", "#d9822b", "#9a6bdf"]
+GRIS, BLEU, VERT = "#868686", "#2f81f7", "#1fa352"
+ROUGE, ORANGE, VIOLET = "#e5484d", "#d9822b", "#9a6bdf"
 _STYLE: dict[Any, Any] = {
     **dict.fromkeys(
         ["text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"], GRIS

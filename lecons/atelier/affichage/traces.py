@@ -80,7 +80,7 @@ def _requetes(trace: Trace) -> str:
     noms = ", ".join(dict.fromkeys("faux modèle" if est_faux(nom) else nom for nom in modeles))
     nombre = len(trace.requetes)
     titre = f"Ce que le modèle a reçu · {nombre} requête{'s' if nombre > 1 else ''} · {noms}"
-    if not all(map(est_faux, modeles)):
+    if trace.jetons and not all(map(est_faux, modeles)):
         titre += f" · {trace.jetons} jetons"
     volets = [
         volet(f"Requête {rang}, de {escape(requete.agent)}", vue_requete(requete).html)

@@ -76,8 +76,7 @@ def composer(numeros: Sequence[str], examen: bool, bareme: Mapping[str, float]) 
         for cellule in origine.notebook["cells"] if examen else ():
             avis += [
                 f"La leçon {lecon.numero} s'appuie sur la solution de « {e.id} » (leçon {e.lecon}) : "
-                "elle en est retirée, et ce qui s'en sert ne tournera qu'à la notation. Pour "
-                "l'éviter, distribuez ces deux leçons l'une après l'autre."
+                "elle y est remplacée, et « atelier noter » la rétablira."
                 for e in sujet.devoiles(cellule, remises)
             ]
     fichiers["README.md"] = _ACCUEIL.format(sommaire="\n".join(sommaire)).encode()

@@ -28,9 +28,7 @@ def rediger(
         if genre == "suite" and any(n not in remises for _, n in _LIEN.findall(texte)):
             continue
         if examen and (caches := devoiles(cellule, remises)):
-            texte = (
-                _masquer(caches) if cellule["cell_type"] == "code" else "*Retiré pour l'examen.*"
-            )
+            texte = _masquer(cellule, caches)
             cellule["metadata"] = {}
         if cellule["cell_type"] == "markdown":
             texte = _LIEN.sub(lambda lien: lien[0] if lien[2] in remises else lien[1], texte)
@@ -60,13 +58,20 @@ def devoiles(cellule: dict[str, Any], remises: Collection[str]) -> list[catalogu
     return [e for e in map(catalogue.exercice, noms) if e.lecon in remises]
 
 
-def _masquer(exercices: list[catalogue.Exercice]) -> str:
-    return "\n\n".join(
-        f"{RETIRE} : cette cellule résout « {e.titre} » (leçon {e.lecon}).\n"
-        "# Ce qui s'en sert échoue ici, validations comprises ; la notation la rétablira.\n"
-        + reference(e.lecon).textes[f"reponse-{e.id}"]
-        for e in exercices
-    )
+def _masquer(cellule: dict[str, Any], exercices: list[catalogue.Exercice]) -> str:
+    if cellule["cell_type"] != "code":
+        return "*Retiré pour l'examen.*"
+    lignes = [
+        f"{RETIRE} : cette cellule résout « {e.titre} » (leçon {e.lecon})." for e in exercices
+    ]
+    if repli := cellule["metadata"]["atelier"].get("repli"):
+        lignes += ["# En voici une version grossière ; la notation rétablira la vraie.", repli]
+    else:
+        lignes += [
+            "# Ce qui s'en sert échoue ici, validations comprises ; la notation la rétablira."
+        ]
+        lignes += [reference(e.lecon).textes[f"reponse-{e.id}"] for e in exercices]
+    return "\n".join(lignes)
 
 
 def _pour_nbgrader(identifiant: str, points: float) -> dict[str, Any]:

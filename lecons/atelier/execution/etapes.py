@@ -28,6 +28,12 @@ def comparer(chemin: str, avant: Any, apres: Any) -> Iterator[Changement]:
                 f"{chemin} › {cle}", avant.get(cle, _ABSENT), apres.get(cle, _ABSENT)
             )
         return
+    # D'une longue liste qui s'allonge, seuls les nouveaux éléments valent d'être lus.
+    listes = isinstance(avant, list) and isinstance(apres, list)
+    if listes and len(repr(avant)) > 60 and repr(apres[: len(avant)]) == repr(avant):
+        for rang in range(len(avant), len(apres)):
+            yield Changement(f"{chemin} › [{rang}]", None, repr(apres[rang]))
+        return
     ancien, nouveau = (None if valeur is _ABSENT else repr(valeur) for valeur in (avant, apres))
     if ancien != nouveau:
         yield Changement(chemin, ancien, nouveau)

@@ -49,6 +49,8 @@ class Assemblage:
                 elif identifiant := bloc.options.get("quiz"):
                     self._quiz.append(quiz.lire(identifiant, bloc.texte))
                     self._ajouter("code", f'quiz("{identifiant}")', f"quiz-{identifiant}")
+                elif bloc.options.get("repli"):
+                    self._repli(bloc)
                 else:
                     self._ordinaire(bloc)
         except ErreurAtelier as erreur:
@@ -103,6 +105,12 @@ class Assemblage:
             self._ajouter("code", code.replace(demarrage, demarrage + strict), "demarrage")
         else:
             self._ajouter("code", code, metadonnees=metadonnees)
+
+    def _repli(self, bloc: Bloc) -> None:
+        """Ce qu'une édition d'examen mettra à la place de la cellule précédente."""
+        if "atelier" not in self._cellules[-1]["metadata"]:
+            raise ErreurAtelier("un repli doit suivre une cellule marquée « devoile »")
+        self._cellules[-1]["metadata"]["atelier"]["repli"] = self._code(bloc)
 
     def _exercice(self, enonce: Bloc, suite: list[Bloc]) -> None:
         """Consomme dans `suite` le départ, les indices, la solution et son commentaire."""
