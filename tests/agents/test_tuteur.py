@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel
+from atelier.modeles.regles import _banque
 from atelier.modeles.regles._banque import questions
+from atelier.reglages import ErreurAtelier, donnees
 from solutions.agents.tuteur.agent import (
     INSTRUCTION,
     ajuster_niveau,
@@ -173,3 +175,14 @@ def test_chaque_question_se_reconnait_et_se_corrige():
     assert all(sum(q.enonce in autre.enonce for autre in banque) == 1 for q in banque)
     assert [q.enonce for q in banque if not all(map(q.accepte, q.reponses))] == []
     assert [q.enonce for q in banque if q.accepte("42") or q.accepte(f"pas {q.reponses[0]}")] == []
+
+
+def test_une_banque_retouchee_est_lue_ou_expliquee(tmp_path, monkeypatch):
+    texte, copie = donnees("questions.json").read_text(encoding="utf-8"), tmp_path / "q.json"
+    attendues = questions()
+    monkeypatch.setattr(_banque, "donnees", lambda _: copie)
+    copie.write_text(texte.replace('"niveau": 1', '"niveau": "1"'), encoding="utf-8-sig")
+    assert questions() == attendues
+    copie.write_text(texte.replace('"niveau": 1', '"niveau": null'), encoding="utf-8")
+    with pytest.raises(ErreurAtelier, match="le champ « niveau »"):
+        questions()

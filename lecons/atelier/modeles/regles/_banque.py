@@ -2,7 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass
+
+from pydantic import ValidationError
+from pydantic.dataclasses import dataclass
 
 from atelier.modeles.demande import simplifier
 from atelier.reglages import ErreurAtelier, decoder, donnees
@@ -37,7 +39,12 @@ def questions() -> list[Question]:
     fichier = donnees("questions.json")
     try:
         themes = json.loads(decoder(fichier.read_bytes()))["themes"]
-        return [Question(simplifier(theme), **q) for theme, liste in themes.items() for q in liste]
+        return [Question(theme=simplifier(t), **q) for t, liste in themes.items() for q in liste]
+    except ValidationError as erreur:
+        faute = erreur.errors()[0]
+        raise ErreurAtelier(
+            f"{fichier} : corrigez le champ « {faute['loc'][0]} » d'une question ({faute['input']!r})."
+        ) from erreur
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as erreur:
         raise ErreurAtelier(
             f"{fichier} est illisible ({erreur}). Il faut du JSON, avec sous « themes » des "
