@@ -36,7 +36,7 @@ def test_lecon_00_de_l_echec_a_la_progression(lab):
     expect(page.locator(".lm-MenuBar-item").first).to_have_text("Fichier")
     navigateur.tout_executer(page)
     expect(page.locator(".jp-RenderedMermaid img")).to_have_count(1)
-    expect(page.locator("table.trace")).to_contain_text("trouver_lecon(sujet='SQL')")
+    expect(page.locator("table.trace").first).to_contain_text("trouver_lecon(sujet='SQL')")
     expect(page.locator(".jp-MarkdownCell details[open]")).to_have_count(0)
     expect(page.locator(".jp-MarkdownOutput pre", has_text="math.ceil")).to_be_hidden()
 
