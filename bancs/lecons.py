@@ -44,10 +44,11 @@ def main() -> bool:
         plancher = Path(dossier) / "plancher.ipynb"
         nbformat.write(new_notebook(cells=[new_code_cell(PLANCHER)]), plancher)
         lecons = sorted((racine() / "solutions").glob("[0-9][0-9]_*.ipynb"))
-        # Les passes alternent, et la médiane écarte celle qui remplit les caches.
+        # On garde le meilleur temps : la première passe remplit les caches, et il arrive à tout
+        # noyau, même vide, de perdre quelques secondes à démarrer ou à s'arrêter.
         passes = [[chronometrer(n) for n in [plancher, *lecons]] for _ in range(ESSAIS)]
-    base, *durees = map(statistics.median, zip(*passes, strict=True))
-    print(f"Plancher : {base:.1f} s (médiane de {ESSAIS} passes)")
+    base, *durees = map(min, zip(*passes, strict=True))
+    print(f"Plancher : {base:.1f} s (meilleure de {ESSAIS} passes)")
     for duree, lecon in sorted(zip(durees, lecons, strict=True), reverse=True):
         print(f"  {lecon.stem:32} {duree:5.1f} s  × {duree / base:.2f}")
     ensemble = statistics.mean(durees) / base
