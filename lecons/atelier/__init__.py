@@ -1,7 +1,14 @@
 """Le paquet du cours : il choisit le modèle, affiche et vérifie. Le reste est de l'ADK ordinaire."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
+
+# ADK crée en se chargeant une foule d'objets qui ne meurent jamais. Réglé par défaut, le
+# ramasse-miettes les reparcourt sans cesse, puis une dernière fois à l'arrêt du programme.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
 
 # Chaque nom se charge à sa première utilisation : `import atelier` n'importe pas ADK.
 _MODULES = {

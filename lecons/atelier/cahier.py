@@ -1,7 +1,5 @@
 """Ce qu'une leçon appelle en l'ouvrant et en la refermant."""
 
-import atexit
-import gc
 import logging
 import warnings
 from typing import TYPE_CHECKING
@@ -22,8 +20,6 @@ def demarrer(lecon: str, strict: bool = False) -> "BaseLlm":
     En mode `strict`, celui des corrigés, une validation qui échoue lève une exception et
     la progression n'est pas enregistrée.
     """
-    gc.set_threshold(50_000)  # à 700, le ramasse-miettes reparcourt ADK sans cesse pendant l'import
-    atexit.register(gc.freeze)  # et il le reparcourrait encore à l'arrêt du noyau
     catalogue.lecon(lecon)
     exercices.regler(strict=strict)
     affichage.installer()

@@ -195,10 +195,10 @@ from solutions.agents.tuteur.agent import *  # noqa: F403
 # %% fichier="{DOSSIER}/mardi.py"
 import asyncio
 
+from atelier import Conversation
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
 from agents.tuteur.agent import root_agent
-from atelier import Conversation
 
 
 async def main():

@@ -202,18 +202,21 @@ trace.resultats[0]
 # Le script ne trouve plus rien.
 #
 # Il y a maintenant deux délais : `script_timeout`, sur le toolset, et `timeout_seconds`, sur
-# l'exécuteur. Réglons-les tour à tour à une seconde, face à deux scripts qui en dorment deux. Lesquels
-# seront arrêtés ?
+# l'exécuteur. Réglons-les tour à tour à une demi-seconde, face à deux scripts qui dorment une seconde.
+# (ADK les prévoit en secondes entières ; nous abrégeons l'attente.) Lesquels seront arrêtés ?
 
 # %%
-dormeurs = {"dort.py": Script(src="import time; time.sleep(2)"), "dort.sh": Script(src="sleep 2")}
+dormeurs = {
+    "dort.py": Script(src="import time; time.sleep(1)"),
+    "dort.sh": Script(src="sleep 1"),
+}
 lent = espion.model_copy(update={"resources": Resources(scripts=dormeurs)})
 reglages = {
-    "script_timeout=1": SkillToolset(
-        [lent], code_executor=ConfinedCodeExecutor(), script_timeout=1
+    "script_timeout=0.5": SkillToolset(
+        [lent], code_executor=ConfinedCodeExecutor(), script_timeout=0.5
     ),
-    "timeout_seconds=1": SkillToolset(
-        [lent], code_executor=ConfinedCodeExecutor(timeout_seconds=1)
+    "timeout_seconds=0.5": SkillToolset(
+        [lent], code_executor=ConfinedCodeExecutor(timeout_seconds=0.5)
     ),
 }
 

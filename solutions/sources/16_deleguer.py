@@ -507,13 +507,13 @@ assert "écarter" not in resultat["result"]
 resultat
 
 # %% [markdown]
-# Gardons ce délai de 0,3 seconde, face à un agent qui travaille deux fois plus longtemps, mais donne
+# Gardons ce délai de 0,3 seconde, face à un agent qui travaille plus longtemps, mais donne
 # sans cesse de ses nouvelles. Sera-t-il interrompu ?
 
 # %% tags=["avertissement"]
 import time
 
-with mettre_en_ligne(Lent(name="fournisseurs", pauses=[0.05] * 12), "panne") as bavard:
+with mettre_en_ligne(Lent(name="fournisseurs", pauses=[0.05] * 9), "panne") as bavard:
     debut = time.monotonic()
     resultat = await resultat_recu(bavard, timeout=0.3)
     print(f"Après {time.monotonic() - debut:.1f} s :", resultat)

@@ -12,7 +12,7 @@ def installer() -> None:
     """Apprend à IPython à afficher une `Trace` et une `Requete`."""
     from IPython.core.getipython import get_ipython
 
-    if shell := get_ipython():
+    if (shell := get_ipython()) and shell.display_formatter:
         formats = shell.display_formatter.mimebundle_formatter
         formats.for_type(Trace, lambda trace, **_: vue_trace(trace)._repr_mimebundle_())
         formats.for_type(Requete, lambda requete, **_: vue_requete(requete)._repr_mimebundle_())

@@ -87,7 +87,7 @@ def tableau(lignes: Iterable[Mapping[str, Any]], colonnes: Sequence[str] = ()) -
     valeurs = [[ligne.get(colonne) for colonne in colonnes] for ligne in lignes]
     tete = "".join(f'<th scope="col">{escape(str(colonne))}</th>' for colonne in colonnes)
     corps = "".join(f"<tr>{''.join(map(cellule, ligne))}</tr>" for ligne in valeurs)
-    textes = [[_ecrire(valeur) for valeur in ligne] for ligne in [list(colonnes), *valeurs]]
+    textes = [list(map(str, colonnes)), *(list(map(_ecrire, ligne)) for ligne in valeurs)]
     largeurs = [max(map(len, colonne)) for colonne in zip(*textes, strict=True)]
     texte = "\n".join("  ".join(map(str.ljust, ligne, largeurs)).rstrip() for ligne in textes)
     return Vue(f"<table><thead><tr>{tete}</tr></thead><tbody>{corps}</tbody></table>", texte)

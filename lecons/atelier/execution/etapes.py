@@ -63,7 +63,7 @@ def lire_evenement(evenement: "Event", etat: dict[str, Any]) -> list[Etape]:
             elif partie.text.strip():
                 etapes.append(Etape(auteur, "texte", partie.text))
 
-    changements = []
+    changements: list[Changement] = []
     for cle, valeur in actions.state_delta.items():
         changements += comparer(cle, etat.get(cle, _ABSENT), valeur)
         etat[cle] = copier(valeur)

@@ -36,7 +36,8 @@ def _est_un_bloc(morceau: str) -> bool:
 
 
 def _definitions(texte: str) -> dict[str, str]:
-    lignes, trouvees = texte.split("\n"), {}
+    lignes = texte.split("\n")
+    trouvees: dict[str, str] = {}
     for noeud in ast.parse(texte).body:
         if isinstance(noeud, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             noms, debut = [noeud.name], min(n.lineno for n in [noeud, *noeud.decorator_list])

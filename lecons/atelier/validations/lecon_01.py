@@ -91,7 +91,7 @@ async def jouer_un_tour(e: Epreuve) -> None:
     eleve, question, reponse = (
         f"{mot} {e.alea.randint(10, 99)}" for mot in ("élève", "Question", "Réponse")
     )
-    recherche = ["Je cherche.", appel("_chercher", terme="tuple")]
+    recherche: Replique = ["Je cherche.", appel("_chercher", terme="tuple")]
 
     async def jouer(script: list[Replique], *textes: str) -> object:
         agent = Agent(name="essai", model=ModeleScripte(script), tools=[_chercher])

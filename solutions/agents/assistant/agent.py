@@ -24,7 +24,7 @@ Quand un skill convient à la demande, suis toutes ses étapes. Sinon, dis que t
 class ConfinedCodeExecutor(BaseCodeExecutor):
     """Exécute dans le bac à sable le programme qu'ADK lui confie."""
 
-    timeout_seconds: int = 10
+    timeout_seconds: float = 10  # type: ignore[assignment]
     lecture: list[Path] = []
 
     def execute_code(
