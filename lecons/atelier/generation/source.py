@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import jupytext
-
 from atelier.reglages import ErreurAtelier, decoder
 
 
@@ -43,6 +41,8 @@ def fichiers(racine: Path) -> list[Path]:
 
 
 def lire(fichier: Path) -> Source:
+    import jupytext  # long à charger, et la notation importe ce module sans lire de source
+
     texte = decoder(fichier.read_bytes()).replace("\r\n", "\n")
     cellules = jupytext.reads(texte, fmt="py:percent").cells
     blocs = [Bloc(c.cell_type, c.source.strip("\n"), dict(c.metadata)) for c in cellules]
