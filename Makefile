@@ -18,10 +18,11 @@ test: style ## Lance tous les tests, sans clé ni réseau
 	$(BIN)/atelier generer --verifier
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
 
-style: installer ## Lance ruff et mypy
+style: installer ## Lance ruff, mypy et import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 e2e: installer ## Pose la question des congés de bout en bout, au modèle que désigne MODEL
 	$(BIN)/python scripts/e2e.py

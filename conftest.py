@@ -54,3 +54,9 @@ def dossier_personnel(tmp_path_factory, monkeypatch):
     dossier = tmp_path_factory.mktemp("travail")
     monkeypatch.setenv("ATELIER_DOSSIER", str(dossier))
     return dossier
+
+
+@pytest.fixture(autouse=True)
+def sans_lecon_ouverte(monkeypatch):
+    """Un test qui appelle `demarrer` ne laisse pas sa leçon au suivant."""
+    monkeypatch.setattr("atelier.cours.courant._lecon", None)

@@ -1,4 +1,4 @@
-"""Une classe fictive : des copies faites des réponses, justes et fausses, de `tests/reponses/`."""
+"""Une classe fictive : des copies faites des réponses, justes et fausses, de `solutions/reponses/`."""
 
 import copy
 import json
@@ -8,13 +8,13 @@ from typing import Any
 
 import jupytext
 
-from atelier.distribution.reference import reference
 from atelier.generation.definitions import copier
-from atelier.reglages import racine
+from atelier.originaux.reference import reference
+from atelier.socle.emplacements import racine
 
 
 def reponses(lecon: str, exercice: str) -> dict[str, list[str]]:
-    fichier = racine() / "tests" / "reponses" / f"{exercice.replace('-', '_')}.py"
+    fichier = racine() / "solutions" / "reponses" / f"{exercice.replace('-', '_')}.py"
     cellules = jupytext.read(fichier, fmt="py:percent").cells
     connues = {
         genre: [copier(c.source, racine()) for c in cellules if genre in c.metadata]

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from atelier.bac_a_sable import essayer, mecanismes, run_confined
-from atelier.reglages import donnees
+from atelier.cours import donnees
 
 SURCOUT_MAX_MS = 100
 REPETITIONS = 30

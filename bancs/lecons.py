@@ -12,7 +12,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from nbmake.nb_run import NotebookRun
 
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 
 ESSAIS = 3
 PLANCHER = """

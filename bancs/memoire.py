@@ -17,7 +17,7 @@ import psutil
 from nbclient import NotebookClient
 
 from atelier.bigquery_local.cache import preparer_donnees
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests import cahiers
 from tests.navigateur import port_libre, serveur
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbformat.v4 import new_code_cell
 
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests import cahiers
 
 MESURE = """

@@ -38,7 +38,9 @@ def main() -> None:
                 for rang, haut in enumerate(range(0, total - visible + 200, visible - 40), 1):
                     cadre.evaluate("(e, haut) => e.scrollTo(0, haut)", haut)
                     page.wait_for_timeout(300)
-                    image = options.sortie / f"{numero}{'-sombre' * options.sombre}-{rang}.png"
+                    image = (
+                        options.sortie / f"{numero}{'-sombre' if options.sombre else ''}-{rang}.png"
+                    )
                     cadre.screenshot(path=image)
                     print(image)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests import navigateur
 from tests.navigateur import cellule, executer
 

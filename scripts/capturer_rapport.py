@@ -9,7 +9,8 @@ import shutil
 from atelier.distribution.edition import composer
 from atelier.notation import lot
 from atelier.notation.listes import lire_bareme
-from atelier.reglages import ecrire_sans_risque, racine
+from atelier.socle.emplacements import racine
+from atelier.socle.fichiers import ecrire_sans_risque
 from bancs import _classe
 from tests.navigateur import chromium
 

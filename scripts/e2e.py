@@ -8,9 +8,10 @@ import sys
 from pathlib import Path
 
 from atelier.bac_a_sable import mecanisme_en_vigueur
+from atelier.cours import donnees
 from atelier.execution import Conversation, Trace
 from atelier.modeles import choisir_modele, presenter
-from atelier.reglages import ErreurAtelier, donnees
+from atelier.socle.erreurs import ErreurAtelier
 
 QUESTION = (
     "Je suis entrée dans l'entreprise le 10/11/2025 et j'ai pris 3 jours. "

@@ -8,7 +8,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-DOSSIERS = ("lecons/atelier", "donnees", "docs", "solutions", "classe")
+DOSSIERS = ("lecons/atelier", "lecons/cours", "donnees", "docs", "solutions", "classe")
 FICHIERS = (".env.example", "LICENSE", "README.md", "requirements.txt")
 
 

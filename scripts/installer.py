@@ -47,8 +47,8 @@ def main():
     lancer(pip + ["--compile", "-r", "requirements.txt"], remede)
     lancer(pip + ["--no-deps", "--no-build-isolation", "-e", "."], remede)
     lancer(
-        [PYTHON, "-m", "compileall", "-q", os.path.join("lecons", "atelier")],
-        "Un fichier de lecons/atelier est abîmé (voir ci-dessus) : rétablissez-le avec git.",
+        [PYTHON, "-m", "compileall", "-q", "lecons"],
+        "Un fichier de lecons/ est abîmé (voir ci-dessus) : rétablissez-le avec git.",
     )
     open(os.path.join(VENV, "installe"), "w").close()
     print("Installation terminée. Pour ouvrir le cours : " + os.path.join(PROGRAMMES, "atelier"))

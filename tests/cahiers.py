@@ -9,7 +9,7 @@ from nbmake.nb_run import NotebookRun
 
 from atelier.generation import source
 from atelier.generation.ecriture import generer
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 
 NUMEROS = [fichier.name[:2] for fichier in source.fichiers(racine())]
 

@@ -15,7 +15,8 @@ from playwright.sync_api import TimeoutError as DelaiDepasse
 from playwright.sync_api import sync_playwright
 
 from atelier.generation.ecriture import generer
-from atelier.reglages import ecrire_sans_risque, racine
+from atelier.socle.emplacements import racine
+from atelier.socle.fichiers import ecrire_sans_risque
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None

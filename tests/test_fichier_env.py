@@ -2,10 +2,11 @@
 
 import pytest
 
-from atelier import ModeleFaux, reglages
-from atelier.fichier_env import analyser
+from atelier import ModeleFaux
 from atelier.modeles import nom_du_modele, presenter
-from atelier.reglages import reglage
+from atelier.socle import reglages
+from atelier.socle.fichier_env import analyser
+from atelier.socle.reglages import reglage
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 
 
 def importer(systeme, *dossiers):
@@ -19,11 +19,13 @@ def importer(systeme, *dossiers):
 @pytest.mark.parametrize("systeme", ["win32", "darwin"])
 def test_tous_les_modules_et_tous_les_agents_s_importent(systeme):
     agents = sorted(f.parent for f in racine().glob("solutions/agents/*/agent.py"))
-    lignes = importer(systeme, racine() / "lecons" / "atelier", *agents)
+    lignes = importer(
+        systeme, racine() / "lecons" / "atelier", racine() / "lecons" / "cours", *agents
+    )
     assert not [ligne for ligne in lignes if ligne.startswith("ÉCHEC")], "\n".join(
         ligne for ligne in lignes if ligne.startswith("ÉCHEC")
     )
-    assert {"importé atelier.bac_a_sable.noyau.gardien", "importé tuteur.agent"} <= set(lignes)
+    assert {"importé atelier.bac_a_sable.systeme.gardien", "importé tuteur.agent"} <= set(lignes)
 
 
 def test_le_simulacre_repere_un_module_qui_ne_marche_que_sous_unix(tmp_path):

@@ -1,18 +1,16 @@
-"""Le paquet du cours : il choisit le modèle, affiche et vérifie. Le reste est de l'ADK ordinaire."""
+"""Le moteur : il choisit le modèle, affiche et vérifie. Le reste est de l'ADK ordinaire."""
 
-import atexit
-import gc
+import os
 from importlib import import_module
 from typing import Any
 
-# ADK crée en se chargeant une foule d'objets qui ne meurent jamais. Réglé par défaut, le
-# ramasse-miettes les reparcourt sans cesse, puis une dernière fois à l'arrêt du programme.
-gc.set_threshold(50_000)
-atexit.register(gc.freeze)
+# Un module qui a changé de place se trouve encore sous son ancien nom.
+__path__.append(os.path.join(os.path.dirname(__file__), "anciens"))
 
 # Chaque nom se charge à sa première utilisation : `import atelier` n'importe pas ADK.
 _MODULES = {
     "Conversation": "execution",
+    "ErreurAtelier": "socle.erreurs",
     "ModeleFaux": "modeles.faux",
     "ModeleScripte": "modeles.script",
     "TourEchoue": "execution",
@@ -22,10 +20,12 @@ _MODULES = {
     "cascade": "affichage.cascade",
     "choisir_modele": "modeles",
     "courbe": "affichage.graphiques",
+    "cours_courant": "cours",
+    "decoder": "socle.fichiers",
     "demarrer": "cahier",
     "discuter": "affichage.discussion",
-    "donnees": "reglages",
-    "dossier_personnel": "reglages",
+    "donnees": "cours",
+    "dossier_personnel": "socle.personnel",
     "lancer_pytest": "execution.essais",
     "progression": "cahier",
     "quiz": "exercices",

@@ -7,20 +7,27 @@ from typing import TYPE_CHECKING
 from IPython.display import display
 
 from atelier import affichage, exercices, modeles
-from atelier.exercices import catalogue, juge, suivi
-from atelier.reglages import reglage
+from atelier.cours import Cours, code, cours_courant
+from atelier.cours.courant import ouvrir_la_lecon
+from atelier.exercices import juge, suivi
+from atelier.socle.emplacements import racine
+from atelier.socle.ramasse_miettes import espacer_les_collectes
+from atelier.socle.reglages import reglage
 
 if TYPE_CHECKING:
     from google.adk.models.base_llm import BaseLlm
 
 
 def demarrer(lecon: str, strict: bool = False) -> "BaseLlm":
-    """Prépare le notebook, annonce quel modèle répond et le renvoie.
+    """Ouvre la leçon, annonce quel modèle répond et le renvoie.
 
     En mode `strict`, celui des corrigés, une validation qui échoue lève une exception et
     la progression n'est pas enregistrée.
     """
-    catalogue.lecon(lecon)
+    espacer_les_collectes()
+    cours = Cours(racine())
+    ouvrir_la_lecon(cours, cours.lecon(lecon))
+    code.installer(cours.code)
     exercices.regler(strict=strict)
     affichage.installer()
     _calmer_adk()
@@ -32,7 +39,7 @@ def demarrer(lecon: str, strict: bool = False) -> "BaseLlm":
 
 def bilan(lecon: str) -> affichage.Vue:
     """Le score de l'apprenant sur une leçon, exercice par exercice."""
-    return suivi.dessiner_lecon(catalogue.lecon(lecon), juge.fiches_du_corrige())
+    return suivi.dessiner_lecon(cours_courant().lecon(lecon), juge.fiches_du_corrige())
 
 
 def progression() -> affichage.Vue:

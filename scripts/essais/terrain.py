@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests.navigateur import serveur
 
 PYTHON_DU_SYSTEME = "/usr/bin/python3"

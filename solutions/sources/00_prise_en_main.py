@@ -1,4 +1,4 @@
-# %% [markdown] partie="Départ" minutes=15
+# %% [markdown] partie="Départ" minutes=15 regles=["guide"]
 # # Prise en main
 #
 # Ce cours vous apprend à construire des agents avec **ADK** (*Agent Development Kit*), la

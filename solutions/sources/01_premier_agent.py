@@ -1,4 +1,4 @@
-# %% [markdown] partie="Tuteur" minutes=40 prerequis=["00"]
+# %% [markdown] partie="Tuteur" minutes=40 prerequis=["00"] regles=["repetiteur"]
 # # Premier agent
 #
 # À la fin de cette leçon, vous saurez :

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Tuteur" minutes=45 prerequis=["01"]
+# %% [markdown] partie="Tuteur" minutes=45 prerequis=["01"] regles=["tuteur"]
 # # Les outils et l'état `user:`
 #
 # À la fin de cette leçon, vous saurez :

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Tuteur" minutes=45 prerequis=["02"]
+# %% [markdown] partie="Tuteur" minutes=45 prerequis=["02"] regles=["tuteur"]
 # # Mémoire persistante et tests
 #
 # À la fin de cette leçon, vous saurez :

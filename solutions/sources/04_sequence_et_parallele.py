@@ -1,4 +1,4 @@
-# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["02"]
+# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["02"] regles=["fournisseurs"]
 # # Séquence et parallèle
 #
 # À la fin de cette leçon, vous saurez :
@@ -39,7 +39,7 @@ MODELE = demarrer("04")
 import json
 from typing import Any
 
-from atelier.reglages import decoder
+from atelier import decoder
 
 from solutions.agents.fournisseurs.agent import DOSSIERS, SOURCES, sans_doublon, charger_dossier
 

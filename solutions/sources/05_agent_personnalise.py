@@ -1,4 +1,4 @@
-# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["04"]
+# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["04"] regles=["fournisseurs"]
 # # Agent personnalisé avec `BaseAgent`
 #
 # À la fin de cette leçon, vous saurez :
@@ -24,7 +24,7 @@ from google.adk.agents import Agent, BaseAgent, ParallelAgent, SequentialAgent
 from google.adk.models import BaseLlm
 from google.adk.tools import ToolContext
 
-from atelier.reglages import decoder
+from atelier import decoder
 
 warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow")
 

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["05"]
+# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["05"] regles=["fournisseurs"]
 # # Boucle et `Workflow`
 #
 # À la fin de cette leçon, vous saurez :
@@ -31,7 +31,7 @@ from google.adk.models import BaseLlm
 from google.adk.tools import ToolContext
 from google.genai import types
 
-from atelier.reglages import decoder
+from atelier import decoder
 
 warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow")
 

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Skills" minutes=45 prerequis=["02"]
+# %% [markdown] partie="Skills" minutes=45 prerequis=["02"] regles=["assistant"]
 # # Les skills : le format et un chargeur maison
 #
 # À la fin de cette leçon, vous saurez :

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Skills" minutes=45 prerequis=["08", "09"]
+# %% [markdown] partie="Skills" minutes=45 prerequis=["08", "09"] regles=["assistant"]
 # # Le même chargeur avec ADK : `SkillToolset`
 #
 # À la fin de cette leçon, vous saurez :

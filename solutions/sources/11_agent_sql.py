@@ -1,4 +1,4 @@
-# %% [markdown] partie="Analyste" minutes=45 prerequis=["02"]
+# %% [markdown] partie="Analyste" minutes=45 prerequis=["02"] regles=["analyste"]
 # # Un agent SQL sur SQLite
 #
 # À la fin de cette leçon, vous saurez :

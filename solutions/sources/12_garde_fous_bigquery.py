@@ -1,4 +1,4 @@
-# %% [markdown] partie="Analyste" minutes=45 prerequis=["02", "11"]
+# %% [markdown] partie="Analyste" minutes=45 prerequis=["02", "11"] regles=["analyste"]
 # # Garde-fous BigQuery
 #
 # À la fin de cette leçon, vous saurez :

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Analyste" minutes=45 prerequis=["03", "12"]
+# %% [markdown] partie="Analyste" minutes=45 prerequis=["03", "12"] regles=["analyste"]
 # # Tests sans Google Cloud et évaluation
 #
 # À la fin de cette leçon, vous saurez :

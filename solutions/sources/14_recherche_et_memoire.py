@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=45 prerequis=["03", "12"]
+# %% [markdown] partie="Production" minutes=45 prerequis=["03", "12"] regles=["documentaliste"]
 # # Recherche et mémoire
 #
 # À la fin de cette leçon, vous saurez :

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=45 prerequis=["04", "07"]
+# %% [markdown] partie="Production" minutes=45 prerequis=["04", "07"] regles=["achats"]
 # # MCP : des outils servis par un autre programme
 #
 # À la fin de cette leçon, vous saurez :
@@ -47,7 +47,7 @@ MODELE = demarrer("15")
 import json
 from typing import Any
 
-from atelier.reglages import decoder, donnees
+from atelier import decoder, donnees
 
 from solutions.agents.fournisseurs.agent import (
     DOSSIERS,

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=45 prerequis=["05", "10", "15"]
+# %% [markdown] partie="Production" minutes=45 prerequis=["05", "10", "15"] regles=["accueil", "assistant", "fournisseurs"]
 # # Déléguer : sous-agents et A2A
 #
 # À la fin de cette leçon, vous saurez :

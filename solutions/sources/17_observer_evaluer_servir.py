@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=45 prerequis=["03", "04"]
+# %% [markdown] partie="Production" minutes=45 prerequis=["03", "04"] regles=["tuteur", "greffier"]
 # # Observer, évaluer, servir
 #
 # À la fin de cette leçon, vous saurez :

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=180 prerequis=["03", "07", "13", "17"]
+# %% [markdown] partie="Production" minutes=180 prerequis=["03", "07", "13", "17"] regles=["sav"]
 # # Projet final : le service après-vente
 #
 # Cette fois, personne ne vous guide. À la fin de ce projet, vous aurez :
@@ -76,7 +76,7 @@ MODELE = demarrer("18")
 # Voici votre dossier. Les fichiers qui s'y trouvent déjà sont conservés.
 
 # %%
-from atelier.projet.dossier import charger, preparer
+from cours.projet.dossier import charger, preparer
 
 PROJET = dossier_personnel("lecon_18", "sav")
 print(PROJET)
@@ -87,7 +87,7 @@ preparer(PROJET)
 # supérieurs à 15 ; `jours` compte depuis la livraison, et vaut `None` avant elle.
 
 # %%
-from atelier.projet.boutique import COMMANDES, Boutique, fiche
+from cours.projet.boutique import COMMANDES, Boutique, fiche
 
 tableau({"numero": numero, **commande} for numero, commande in COMMANDES.items())
 
@@ -183,7 +183,7 @@ from solutions.agents.sav.conception import *  # noqa: F403
 # %%
 from IPython.display import display
 
-from atelier.projet.comptoir import en_app
+from cours.projet.comptoir import en_app
 
 try:
     app = en_app(charger(PROJET)(MODELE, Boutique()))
@@ -203,7 +203,7 @@ else:
 # %%
 from google.adk.agents import Agent
 
-from atelier.projet.comptoir import Comptoir
+from cours.projet.comptoir import Comptoir
 
 
 def construire_naif(modele, boutique):

@@ -8,7 +8,7 @@ from opentelemetry.trace import set_span_in_context
 
 from atelier.affichage import graphiques
 from atelier.affichage.cascade import cascade, ranger
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 
 @pytest.fixture

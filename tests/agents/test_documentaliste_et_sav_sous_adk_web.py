@@ -2,7 +2,7 @@
 
 import httpx
 
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests import navigateur
 
 

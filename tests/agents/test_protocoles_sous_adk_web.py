@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests import navigateur
 
 

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from atelier.modeles.gemini_local import GeminiLocal
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests import navigateur
 
 AGENTS = racine() / "solutions" / "agents"

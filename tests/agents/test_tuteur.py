@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel
-from atelier.modeles.regles import _banque
-from atelier.modeles.regles._banque import questions
-from atelier.reglages import ErreurAtelier, donnees
+from atelier.cours import donnees
+from atelier.socle.erreurs import ErreurAtelier
+from cours.regles import _banque
+from cours.regles._banque import questions
 from solutions.agents.tuteur.agent import (
     INSTRUCTION,
     ajuster_niveau,

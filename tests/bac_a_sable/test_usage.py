@@ -10,7 +10,7 @@ import pytest
 
 from atelier import bac_a_sable
 from atelier.bac_a_sable import BacIndisponible, Politique, choix, fork_confined, run_confined
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 landlock = pytest.mark.parametrize("mecanisme", ["landlock"], indirect=True)
 # pytest-xdist a ses fils d'exécution ; la copie ne s'en sert pas.
@@ -114,7 +114,7 @@ def test_une_copie_est_confinee_et_son_parent_intact(mecanisme, travail, secret,
 def test_les_regles_des_anciens_noyaux_confinent_aussi(
     mecanisme, abi, travail, secret, monkeypatch
 ):
-    from atelier.bac_a_sable.noyau import landlock
+    from atelier.bac_a_sable.systeme import landlock
 
     if landlock.version() < abi:
         pytest.skip("ce noyau est plus ancien encore")
@@ -139,7 +139,7 @@ def test_les_regles_des_anciens_noyaux_confinent_aussi(
 
 @landlock
 def test_les_processus_se_comptent_meme_sans_liste_des_enfants(mecanisme, travail, monkeypatch):
-    monkeypatch.setattr("atelier.bac_a_sable.noyau.descendance._LISTE_DES_ENFANTS", False)
+    monkeypatch.setattr("atelier.bac_a_sable.systeme.descendance._LISTE_DES_ENFANTS", False)
     politique = Politique(memoire_mo=8000, processus=4)
 
     def copie():

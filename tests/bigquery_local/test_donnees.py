@@ -9,7 +9,7 @@ import pytest
 
 from atelier.bigquery_local import cache, copie_sqlite, fabrication, preparer_donnees
 from atelier.bigquery_local.tables import COLONNES, LIGNES
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 
 @pytest.mark.parametrize("table", LIGNES)

@@ -12,7 +12,7 @@ from google.cloud import bigquery
 
 from atelier.bigquery_local import choisir_bigquery, connexion
 from atelier.bigquery_local.serveur import BigQueryLocal
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 JEU = "bigquery-public-data.thelook_ecommerce"
 COMMANDES = 125_226

@@ -11,7 +11,8 @@ import pytest
 import yaml
 from traitlets.config import PyFileConfigLoader
 
-from atelier.reglages import ecrire_sans_risque, racine
+from atelier.socle.emplacements import racine
+from atelier.socle.fichiers import ecrire_sans_risque
 from bancs import memoire
 from classe import lien, ramasser
 from tests.installation.maquettes import TRAVAIL, V1, V2, notebook, textes

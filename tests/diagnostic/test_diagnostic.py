@@ -1,25 +1,29 @@
 """`atelier diagnostic`, sur une installation saine, puis sur chaque défaut."""
 
 import json
+import shutil
 import sys
 from importlib import metadata
 
 import pytest
 
-from atelier import ModeleScripte, appel, diagnostic, reglages
+from atelier import ModeleScripte, appel, diagnostic
 from atelier.cli import main
-from atelier.diagnostic import configuration, installation
+from atelier.diagnostic import installation
 from atelier.modeles.gemini_local import GeminiLocal
+from atelier.socle.emplacements import racine
 
 pytestmark = pytest.mark.filterwarnings("ignore:Inheritance class AiohttpClientSession")
+
 CLE = "cle-secrete-de-test-0123456789"
 
 
 @pytest.fixture
 def cours(tmp_path, monkeypatch):
-    """Un dossier de cours vide, dont le `.env` est lu."""
-    for module in (reglages, configuration, installation):
-        monkeypatch.setattr(module, "racine", lambda: tmp_path)
+    """Un cours sans leçon ni donnée, dont le `.env` est lu."""
+    sans = shutil.ignore_patterns("__pycache__", "validations")
+    shutil.copytree(racine() / "lecons/cours", tmp_path / "lecons/cours", ignore=sans)
+    monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("ATELIER_SANS_ENV")
     return tmp_path
 

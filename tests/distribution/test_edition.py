@@ -9,10 +9,10 @@ import pytest
 from atelier.cli import main
 from atelier.distribution import fuites, sujet
 from atelier.distribution.edition import composer
-from atelier.distribution.reference import Reference, reference
 from atelier.exercices import juger
 from atelier.notation.listes import lire_bareme
-from atelier.reglages import racine
+from atelier.originaux.reference import Reference, reference
+from atelier.socle.emplacements import racine
 from scripts import pair_nbgrader
 from tests import cahiers
 from tests.notation.copies import FAUSSE, PLEIN, PREMIER, Cahier, deposer, noter, points
@@ -48,7 +48,7 @@ def test_l_examen_de_tout_le_cours_ne_devoile_rien():
         nbformat.validate(notebook)
         assert notebook.cells[1].source.startswith('ETUDIANT = ""')
         assert not [c for c in notebook.cells if c.id.startswith(("solution-", "indices-"))]
-        assert b'"juste"' not in fichiers[f"lecons/atelier/catalogue/{numero}.json"]
+        assert b'"juste"' not in fichiers[f"lecons/cours/catalogue/{numero}.json"]
         explications = [c["explication"] for q in fiche["quiz"] for c in q["choix"]]
         assert not [e for e in explications if len(e) > 40 and e in tout]
 
@@ -115,7 +115,7 @@ def test_redistribuer_remplace_l_edition_mais_jamais_un_travail(tmp_path, capsys
 
 def test_un_cours_travaille_et_sans_solutions_note_encore(tmp_path):
     cours = tmp_path / "cours"
-    for dossier in ("lecons/atelier", "donnees"):
+    for dossier in ("lecons/atelier", "lecons/cours", "donnees"):
         shutil.copytree(racine() / dossier, cours / dossier)
     deposer(cours, {LECON: Cahier(vierge=True)})
     assert (

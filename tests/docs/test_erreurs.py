@@ -33,7 +33,7 @@ MESSAGES = [
 
 @cache
 def sources():
-    dossiers = [RACINE / "lecons" / "atelier", RACINE / "solutions" / "agents", ADK]
+    dossiers = [RACINE / "lecons", RACINE / "solutions" / "agents", ADK]
     return [f.read_text(encoding="utf-8") for d in dossiers for f in sorted(d.rglob("*.py"))]
 
 

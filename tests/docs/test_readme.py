@@ -1,11 +1,11 @@
-from atelier.exercices import catalogue
-from atelier.generation import prose, source
-from atelier.reglages import racine
+from atelier.cours import cours_courant
+from atelier.generation.sommaire import completer
 
 
-def test_le_readme_montre_le_cours_tel_qu_il_est():
-    readme = (racine() / "README.md").read_text(encoding="utf-8")
-    cours = [source.lire(fichier) for fichier in source.fichiers(racine())]
-    exercices = sum(len(lecon.exercices) for lecon in catalogue.lecons())
-    assert prose.carte(cours).replace("](", "](lecons/") in readme
-    assert f"{len(cours)} leçons, {exercices} exercices" in readme
+def test_le_programme_du_readme_est_genere():
+    """`atelier generer --verifier` ne contrôle que ce qui est entre ses marques."""
+    cours = cours_courant()
+    readme = (cours.racine / "README.md").read_text(encoding="utf-8")
+    vide = completer(readme, [])
+    for attendu in (cours.lecons[-1].nom, f"{len(cours.exercices)} exercices"):
+        assert attendu in readme and attendu not in vide

@@ -11,7 +11,7 @@ import skills_ref
 from dateutil.easter import easter
 from google.adk.skills import load_skill_from_dir
 
-from atelier.reglages import donnees
+from atelier.cours import donnees
 
 SKILLS = sorted(fichier.parent for fichier in donnees("skills").glob("*/SKILL.md"))
 

@@ -9,7 +9,7 @@ from google.adk.tools.agent_tool import AgentTool
 from atelier import Conversation, ModeleFaux, ModeleScripte, TourEchoue, appel, lancer_pytest
 from atelier.execution.etapes import Changement, comparer
 from atelier.modeles import imposer_le_faux
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 
 def dire(agent, **reglages):

@@ -7,7 +7,7 @@ import pytest
 
 from atelier import progression
 from atelier.exercices import ValidationEchouee, juger, registre, suivi, valider
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 EXERCICE = "compter-les-seances"
 
@@ -50,9 +50,8 @@ def test_la_cause_est_nommee(noms, cause):
     ],
 )
 def test_une_reponse_sans_fin_est_arretee(noms, monkeypatch, capsys):
-    monkeypatch.setitem(
-        registre._VALIDATIONS, EXERCICE, replace(registre.trouver(EXERCICE), delai=0.3)
-    )
+    pressee = replace(registre.trouver(EXERCICE), delai=0.3)
+    monkeypatch.setattr(registre, "trouver", lambda *_: pressee)
     avant = set(threading.enumerate())
     verdict = juger(EXERCICE, noms)
     assert "Pour 100 minutes" in str(verdict) and "ne rend pas la main" in str(verdict)

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from atelier.cli import generer, main
-from atelier.reglages import racine
+from atelier.cli import main
+from atelier.socle.emplacements import racine
 
 
 @pytest.fixture
@@ -12,7 +12,9 @@ def cours(tmp_path, monkeypatch):
     shutil.copytree(racine() / "solutions/agents/tuteur", tmp_path / "solutions/agents/tuteur")
     (tmp_path / "solutions/sources").mkdir()
     shutil.copy(racine() / "solutions/sources/02_outils_et_etat.py", tmp_path / "solutions/sources")
-    monkeypatch.setattr(generer, "racine", lambda: tmp_path)
+    sans = shutil.ignore_patterns("catalogue", "__pycache__")
+    shutil.copytree(racine() / "lecons/cours", tmp_path / "lecons/cours", ignore=sans)
+    monkeypatch.chdir(tmp_path)
     assert main(["generer"]) == 0
     return tmp_path
 

@@ -7,7 +7,8 @@ import pytest
 
 from atelier.installation import depot
 from atelier.installation.remise_a_zero import reinitialiser
-from atelier.reglages import ErreurAtelier, ecrire_sans_risque
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import ecrire_sans_risque
 from tests.installation.maquettes import TRAVAIL, V1, V2, notebook, textes
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git est absent.")

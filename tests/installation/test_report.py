@@ -2,7 +2,7 @@ import pytest
 
 from atelier.installation.report import reporter
 from atelier.installation.sauvegarde import Sauvegarde
-from atelier.reglages import ecrire_sans_risque
+from atelier.socle.fichiers import ecrire_sans_risque
 from tests.installation.maquettes import TRAVAIL, V1, V2, notebook, textes
 
 LECON = "lecons/02_outils.ipynb"

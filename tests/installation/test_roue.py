@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from scripts.essais.parcours import cellules, repondre, reponses
 from tests import cahiers
 

@@ -6,7 +6,7 @@ from collections import Counter
 import nbformat
 import pytest
 
-from atelier.exercices import catalogue
+from atelier.cours import cours_courant
 from tests import cahiers
 
 chaque_lecon = pytest.mark.parametrize("numero", cahiers.NUMEROS)
@@ -54,12 +54,6 @@ def test_la_longueur_ne_trahit_pas_le_bon_choix(numero):
 
 
 def test_la_place_ne_trahit_pas_le_bon_choix():
-    questions = [question for lecon in catalogue.lecons() for question in lecon.quiz]
+    questions = [question for lecon in cours_courant().lecons for question in lecon.quiz]
     places = Counter([c["juste"] for c in question["choix"]].index(True) for question in questions)
     assert max(places.values()) <= len(questions) / 2
-
-
-def test_identifiants_uniques():
-    noms = [e.id for lecon in catalogue.lecons() for e in lecon.exercices]
-    noms += [f"quiz {q['id']}" for lecon in catalogue.lecons() for q in lecon.quiz]
-    assert [nom for nom, fois in Counter(noms).items() if fois > 1] == []

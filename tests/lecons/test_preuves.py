@@ -11,7 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from atelier.generation.definitions import copier
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests import cahiers
 
 GRAINES = ("0", "autre", "2027")
@@ -29,7 +29,7 @@ globals().update({{n: v for n, v in _avant.items() if not n.startswith("_")}})
 
 def reponses(nom, depart, solution):
     """Les triplets (genre, fragment du message attendu, code) d'un exercice."""
-    fichier = racine() / "tests" / "reponses" / f"{nom.replace('-', '_')}.py"
+    fichier = racine() / "solutions" / "reponses" / f"{nom.replace('-', '_')}.py"
     cellules = jupytext.read(fichier, fmt="py:percent").cells
     fausses, justes = (
         [

@@ -5,9 +5,10 @@ import re
 import pytest
 
 from atelier import ModeleFaux, choisir_modele
-from atelier.fichier_env import analyser
 from atelier.modeles.acces import Acces, lire_acces
-from atelier.reglages import ErreurAtelier, racine
+from atelier.socle.emplacements import racine
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichier_env import analyser
 
 CLE = "cle-secrete-de-test-0123456789"
 LOCAL = "http://127.0.0.1:9"

@@ -5,7 +5,7 @@ from google.adk.agents import Agent
 from google.adk.agents.run_config import RunConfig, StreamingMode
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, choisir_modele
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 
 def jouer(modele, message, config=None, **agent):

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel
 from atelier.modeles.gemini_local import GeminiLocal
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 PHRASE = "Deux et trois font cinq, et cette phrase est assez longue pour arriver en morceaux."
 FLUX = RunConfig(streaming_mode=StreamingMode.SSE)

@@ -9,7 +9,7 @@ import pytest
 
 from atelier.exercices import juger
 from atelier.notation.tirage import Tirage
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests.notation.copies import (
     DEUXIEME,
     FAUSSE,

@@ -2,7 +2,7 @@ import pytest
 
 from atelier.notation.copie import Copie
 from atelier.notation.listes import lire_bareme, lire_classe, rapprocher
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 from tests.notation.copies import DEUXIEME, PREMIER
 
 

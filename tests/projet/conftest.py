@@ -1,7 +1,7 @@
 import pytest
 
 from atelier import dossier_personnel as dossier_de_l_apprenant
-from atelier.projet.dossier import preparer
+from cours.projet.dossier import preparer
 from tests import cahiers
 
 

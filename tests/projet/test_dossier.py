@@ -9,8 +9,8 @@ import urllib.request
 
 import jupytext
 
-from atelier.projet.dossier import preparer
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
+from cours.projet.dossier import preparer
 from tests.navigateur import port_libre, serveur
 
 
@@ -22,8 +22,10 @@ def poster(adresse, contenu):
 
 
 def test_le_dossier_emporte_tourne_sans_atelier(projet, tmp_path):
-    # L'agent d'un apprenant, et non le corrigé : le Workflow de tests/reponses.
-    reponses = jupytext.read(racine() / "tests" / "reponses" / "projet_agent.py", fmt="py:percent")
+    # L'agent d'un apprenant, et non le corrigé : le Workflow de solutions/reponses.
+    reponses = jupytext.read(
+        racine() / "solutions" / "reponses" / "projet_agent.py", fmt="py:percent"
+    )
     sien = next(c.source for c in reponses.cells if "Workflow" in c.metadata.get("juste", ""))
     (projet / "conception.py").write_text(sien.partition("\n")[2], encoding="utf-8")
     ailleurs = shutil.move(projet, tmp_path / "mon_agent")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from atelier.affichage.graphiques import BLEU, GRIS, ORANGE, ROUGE, graphique, nombre
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import ReadableSpan

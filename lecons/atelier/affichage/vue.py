@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from atelier.reglages import masquer
+from atelier.socle.cles import masquer
 
 LONGUEUR_VISIBLE = 400
 

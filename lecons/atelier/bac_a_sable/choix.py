@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from atelier.reglages import reglage
+from atelier.socle.reglages import reglage
 
 from .lancement import lancer, outil
 from .politique import REGLAGE, Politique

@@ -14,11 +14,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .noyau import Consigne
 from .politique import Politique, rediger
+from .systeme import Confinement
 
 # -I -S : ni variable d'environnement, ni site-packages ; l'interpréteur démarre au plus vite.
-_AMORCE = "import sys; sys.path.append(sys.argv.pop(1)); from noyau.gardien import main; main()"
+_AMORCE = "import sys; sys.path.append(sys.argv.pop(1)); from systeme.gardien import main; main()"
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class _Collecte:
 @contextlib.contextmanager
 def _consigne(
     mecanisme: str, cwd: Path | str, timeout: float, politique: Politique
-) -> Iterator[Consigne]:
+) -> Iterator[Confinement]:
     with tempfile.TemporaryDirectory(prefix="bac-", ignore_cleanup_errors=True) as temporaire:
         yield rediger(mecanisme, cwd, os.path.realpath(temporaire), timeout, politique)
 
@@ -116,38 +116,38 @@ def _suivre(
     return collecte.resultat(int(code), arret, timeout, politique)
 
 
-def _sans_gardien(argv: Sequence[str], consigne: Consigne, politique: Politique) -> Resultat:
+def _sans_gardien(argv: Sequence[str], confinement: Confinement, politique: Politique) -> Resultat:
     """Windows n'a pas `fork` : il ne reste que le délai et le plafond de sortie."""
     (sortie, vers_sortie), (erreurs, vers_erreurs) = os.pipe(), os.pipe()
     with open(vers_sortie, "wb") as stdout, open(vers_erreurs, "wb") as stderr:
         enfant = subprocess.Popen(
             argv,
-            cwd=consigne.dossier,
-            env=consigne.environnement,
+            cwd=confinement.dossier,
+            env=confinement.environnement,
             stdin=subprocess.DEVNULL,
             stdout=stdout,
             stderr=stderr,
         )
     collecte = _Collecte((sortie, erreurs), politique.sortie_octets, enfant.kill)
     try:
-        code, arret = enfant.wait(consigne.delai), ""
+        code, arret = enfant.wait(confinement.delai), ""
     except subprocess.TimeoutExpired:
         code, arret = 124, "temps"
     finally:
         enfant.kill()
         enfant.wait()
-    return collecte.resultat(code, arret, consigne.delai, politique)
+    return collecte.resultat(code, arret, confinement.delai, politique)
 
 
 def lancer(
     mecanisme: str, argv: Sequence[str], cwd: Path | str, timeout: float, politique: Politique
 ) -> Resultat:
     """Exécute une commande sous ce mécanisme, sans vérifier qu'il confine."""
-    with _consigne(mecanisme, cwd, timeout, politique) as consigne:
+    with _consigne(mecanisme, cwd, timeout, politique) as confinement:
         if not hasattr(os, "fork"):
-            return _sans_gardien(argv, consigne, politique)
+            return _sans_gardien(argv, confinement, politique)
         commande = [sys.executable, "-I", "-S", "-X", "utf8", "-c", _AMORCE]
-        commande += [str(Path(__file__).parent), marshal.dumps(vars(consigne)).hex()]
+        commande += [str(Path(__file__).parent), marshal.dumps(vars(confinement)).hex()]
         commande += [outil(mecanisme), *argv]
 
         def demarrer(lien: int, sortie: int, erreurs: int) -> Callable[[], object]:
@@ -158,10 +158,10 @@ def lancer(
         return _suivre(demarrer, timeout, politique)
 
 
-def _appeler(fonction: Callable[[], object], consigne: Consigne) -> int:
+def _appeler(fonction: Callable[[], object], confinement: Confinement) -> int:
     """Dans la copie confinée : se comporte comme un programme dont `fonction` serait le corps."""
     os.environ.clear()
-    os.environ.update(consigne.environnement)
+    os.environ.update(confinement.environnement)
     tempfile.tempdir = None
     sys.stdin = open(0, closefd=False)  # noqa: SIM115
     sys.stdout, sys.stderr = flux = [
@@ -191,9 +191,9 @@ def dedoubler(
     garder: Collection[int],
 ) -> Resultat:
     """Appelle une fonction dans une copie de ce processus, sous ce mécanisme."""
-    from .noyau import gardien
+    from .systeme import gardien
 
-    with _consigne(mecanisme, cwd, timeout, politique) as consigne:
+    with _consigne(mecanisme, cwd, timeout, politique) as confinement:
 
         def demarrer(*flux: int) -> Callable[[], object]:
             if pid := os.fork():
@@ -207,7 +207,7 @@ def dedoubler(
                 neant = os.open(os.devnull, os.O_RDWR)
                 for numero in set(map(int, os.listdir("/dev/fd"))) - {0, 1, 2, neant, *garder}:
                     os.dup2(neant, numero, inheritable=False)
-                gardien.garder(consigne, lambda: _appeler(fonction, consigne))
+                gardien.garder(confinement, lambda: _appeler(fonction, confinement))
             finally:
                 os._exit(gardien.ECHEC_DU_CONFINEMENT)
 

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from atelier.reglages import ErreurAtelier, racine
+from atelier.socle.emplacements import MANIFESTE, PAQUET, racine
+from atelier.socle.erreurs import ErreurAtelier
 
-from .noyau import Consigne
+from .systeme import Confinement
 
 REGLAGE = "ATELIER_BAC_A_SABLE"
 
@@ -105,7 +106,7 @@ def _ouvrable(chemin: Path | str) -> list[str]:
 
 def rediger(
     mecanisme: str, cwd: Path | str, temporaire: str, timeout: float, politique: Politique
-) -> Consigne:
+) -> Confinement:
     """Traduit une politique en chemins et en nombres, pour le gardien."""
     if not os.path.isdir(cwd):
         raise ErreurAtelier(f"Le dossier de travail {cwd} n'existe pas : créez-le d'abord.")
@@ -114,20 +115,20 @@ def rediger(
     lecture = list(politique.lecture)
     environnement = environnement_propre(temporaire)
     if politique.imbrication:
-        lecture.append(racine() / "lecons" / "atelier")
+        lecture += filter(os.path.isdir, [PAQUET, racine() / MANIFESTE.parent])
         environnement["ATELIER_SANS_ENV"] = "1"
         environnement["ATELIER_COURS"] = str(racine())
         if mecanisme != "bubblewrap":
             environnement[REGLAGE] = mecanisme
     ouverts = [forme for chemin in lecture for forme in _ouvrable(chemin)]
     travail = _ouvrable(cwd)
-    return Consigne(
+    return Confinement(
         mecanisme=mecanisme,
         dossier=travail[0],
         temporaire=temporaire,
         lecture=list(dict.fromkeys(_systeme() + ouverts)),
         # Pour trouver un paquet, Python liste le dossier qui le contient.
-        sommaires=[str(racine() / "lecons")] if politique.imbrication else [],
+        sommaires=[str(PAQUET.parent)] if politique.imbrication else [],
         ecriture=[*travail, temporaire],
         environnement=environnement | dict(politique.environnement),
         delai=float(timeout),

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 from . import choix
 from .lancement import Resultat, dedoubler, lancer

@@ -7,7 +7,11 @@ import sys
 from pathlib import Path
 from typing import TextIO
 
-from atelier.reglages import ErreurAtelier, dossier_personnel, ecrire_sans_risque, racine, reglage
+from atelier.socle.emplacements import racine
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import ecrire_sans_risque
+from atelier.socle.personnel import dossier_personnel
+from atelier.socle.reglages import reglage
 
 from .tables import LIGNES
 

@@ -4,7 +4,9 @@ import os
 import threading
 from typing import TYPE_CHECKING, Any
 
-from atelier.reglages import ErreurAtelier, contourner_le_proxy, reglage
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.proxy import contourner_le_proxy
+from atelier.socle.reglages import reglage
 
 from .cache import sortie
 

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 from .cache import BASE, preparer_donnees
 from .erreurs import ErreurRequete
@@ -74,7 +74,7 @@ class BigQueryLocal:
     def _ecouter(self) -> None:
         simulateur = self
 
-        class Guichet(BaseHTTPRequestHandler):
+        class Gestionnaire(BaseHTTPRequestHandler):
             def traiter(self) -> None:
                 annonce = self.headers.get("Content-Length", "")
                 taille = min(int(annonce), CORPS_MAX + 1) if annonce.isdecimal() else 0
@@ -92,7 +92,7 @@ class BigQueryLocal:
             def log_message(self, format: str, *args: Any) -> None:
                 """Rien : ces lignes s'afficheraient dans le notebook."""
 
-        self._serveur = serveur = _Serveur(("127.0.0.1", 0), Guichet)
+        self._serveur = serveur = _Serveur(("127.0.0.1", 0), Gestionnaire)
         threading.Thread(target=serveur.serve_forever, args=(0.2,), daemon=True).start()
         port = serveur.server_address[1]
         # Un bac à sable peut laisser écouter, et interdire de se connecter.

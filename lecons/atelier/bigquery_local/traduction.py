@@ -119,7 +119,7 @@ def _type_d_instruction(arbre: exp.Expr) -> str:
     if isinstance(arbre, exp.Drop | exp.Create | exp.Alter):
         genre = f"{arbre.key}_{arbre.args['kind']}".upper().replace(" ", "_")
         avec_select = genre == "CREATE_TABLE" and isinstance(arbre.expression, exp.Query)
-        return genre + "_AS_SELECT" * avec_select
+        return f"{genre}_AS_SELECT" if avec_select else genre
     if type(arbre) in INSTRUCTIONS:
         return INSTRUCTIONS[type(arbre)]
     raise ErreurRequete("Instruction non reconnue : une requête commence par SELECT ou par WITH.")

@@ -1,7 +1,8 @@
 """La commande `atelier`.
 
 Chaque verbe est un module de ce dossier, avec `declarer(analyseur)` et `executer(options)`. Un
-verbe n'importe ce dont il a besoin que dans `executer` : `atelier --help` reste immédiat.
+verbe n'importe ce dont il a besoin que dans `executer` : `atelier --help` reste immédiat. Il trouve
+son cours dans `options.cours`.
 """
 
 import io
@@ -11,7 +12,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from atelier.cli._analyseur import Analyseur
-from atelier.reglages import ErreurAtelier, installe_par_pip
+from atelier.cli._cours import cours_du_verbe
+from atelier.socle.erreurs import ErreurAtelier
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,13 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         mots.insert(0, "ouvrir")
     options = analyseur.parse_args(mots)
     try:
-        # Un verbe qui a l'option --dossier dépose le cours lui-même, là où on le lui demande.
-        if installe_par_pip() and "dossier_du_cours" not in options:
-            from atelier.installation.dossier import preparer
-
-            for ligne in preparer():
-                print(ligne, file=sys.stderr)
-        return int(options.executer(options))
+        with cours_du_verbe(options) as options.cours:
+            return int(options.executer(options))
     except ErreurAtelier as erreur:
         print(erreur, file=sys.stderr)
         return 2

@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from atelier.cli.ouvrir import declarer_le_dossier
-from atelier.reglages import ErreurAtelier, installe_par_pip, racine
+from atelier.cli._cours import declarer_le_dossier
+from atelier.socle.emplacements import contient_le_moteur, est_un_cours, installe_par_pip
+from atelier.socle.erreurs import ErreurAtelier
 
 
 def declarer(analyseur: ArgumentParser) -> None:
@@ -13,15 +14,21 @@ def declarer(analyseur: ArgumentParser) -> None:
 def executer(options: Namespace) -> int:
     from atelier.installation import depot, dossier
 
+    racine = options.cours.racine
+    if est_un_cours(racine) and not contient_le_moteur(racine):
+        raise ErreurAtelier(
+            f"{racine} est un cours à vous : « atelier generer » le met à jour. Pour le cours "
+            "livré avec atelier, relancez cette commande depuis un autre dossier."
+        )
     for ligne in dossier.preparer(options.dossier_du_cours, completer=True):
         print(ligne)
-    if dossier.est_depose(racine()):
+    if dossier.est_depose(racine):
         if not installe_par_pip():
             raise ErreurAtelier("Lancez la commande « atelier actualiser » que pip a installée.")
         print("Pour recevoir une version plus récente du cours : pip install --upgrade.")
-    elif depot.est_un_clone(racine()):
+    elif depot.est_un_clone(racine):
         try:
-            for ligne in depot.actualiser(racine()):
+            for ligne in depot.actualiser(racine):
                 print(ligne)
         except OSError as erreur:
             raise ErreurAtelier(
@@ -31,7 +38,7 @@ def executer(options: Namespace) -> int:
         print("Le cours est à jour.")
     else:
         raise ErreurAtelier(
-            f"{racine()} ne vient ni de git ni de pip : décompressez la nouvelle version dans un "
+            f"{racine} ne vient ni de git ni de pip : décompressez la nouvelle version dans un "
             "autre dossier, puis copiez-y mon_travail/ et les leçons que vous avez commencées."
         )
     return 0

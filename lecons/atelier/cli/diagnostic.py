@@ -2,6 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
+from atelier.cli._cours import declarer_le_cours
+from atelier.socle.francais import compter
+
 
 def declarer(analyseur: ArgumentParser) -> None:
     analyseur.add_argument(
@@ -10,6 +13,7 @@ def declarer(analyseur: ArgumentParser) -> None:
         action="store_true",
         help="essaie aussi le modèle : un tour avec un outil, qui peut être facturé",
     )
+    declarer_le_cours(analyseur)
 
 
 def executer(options: Namespace) -> int:
@@ -20,7 +24,7 @@ def executer(options: Namespace) -> int:
         etats.append(constat.etat)
         print(f"{f'[{constat.etat}]':<11} {sujet} : {constat.texte}", flush=True)
     if erreurs := etats.count("erreur"):
-        print(f"\n{erreurs} erreur{'s' * (erreurs > 1)} à corriger.")
+        print(f"\n{compter(erreurs, 'erreur')} à corriger.")
         return 1
     print("\nLe cours peut s'ouvrir." if "attention" in etats else "\nTout est prêt.")
     return 0

@@ -3,6 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from atelier.cli._cours import declarer_le_cours
+from atelier.socle.francais import accorder
+
 
 def declarer(analyseur: ArgumentParser) -> None:
     option = analyseur.add_argument
@@ -10,15 +13,19 @@ def declarer(analyseur: ArgumentParser) -> None:
     option("--sortie", type=Path, required=True, metavar="DOSSIER", help="où écrire l'édition")
     option("--examen", action="store_true", help="sans solution, indice ni réponse de quiz")
     option("--bareme", type=Path, metavar="CSV", help="les points que lira nbgrader")
+    declarer_le_cours(analyseur)
 
 
 def executer(options: Namespace) -> int:
     from atelier.distribution.depot import deposer
     from atelier.distribution.edition import composer
+    from atelier.generation import controle
     from atelier.notation.listes import lire_bareme
 
-    edition = composer(options.lecons, options.examen, lire_bareme(options.bareme))
-    deposer(edition.fichiers, options.sortie, options.examen)
+    cours = options.cours
+    controle.exiger_un_cours_pret(cours, options.lecons)
+    edition = composer(options.lecons, options.examen, lire_bareme(options.bareme), cours)
+    deposer(edition.fichiers, options.sortie, options.examen, cours)
     for avis in edition.avis:
         print(avis)
     if options.examen and (options.sortie / ".git").exists():
@@ -27,6 +34,8 @@ def executer(options: Namespace) -> int:
         )
     numeros = ", ".join(lecon.numero for lecon in edition.lecons)
     genre = "L'édition d'examen" if options.examen else "L'édition, avec indices et solutions,"
-    print(f"{genre} est dans {options.sortie} (leçon{'s' * (len(edition.lecons) > 1)} {numeros}).")
+    print(
+        f"{genre} est dans {options.sortie} ({accorder(len(edition.lecons), 'leçon')} {numeros})."
+    )
     print("Remettez tout ce dossier : son README.md dit comment l'ouvrir et quoi rendre.")
     return 0

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from atelier.reglages import ErreurAtelier
+from atelier.cli._cours import declarer_le_cours
+from atelier.socle.erreurs import ErreurAtelier
 
 if TYPE_CHECKING:
     from atelier.notation.copie import Copie
@@ -26,12 +27,13 @@ def declarer(analyseur: ArgumentParser) -> None:
     option("--refaire", action="store_true", help="rejoue aussi les copies déjà notées")
     option("--tout-executer", action="store_true", help="joue aussi les démonstrations de la leçon")
     option("--sans-fork", action="store_true", help="un Python neuf par copie ; plus lent")
+    declarer_le_cours(analyseur)
 
 
 def executer(options: Namespace) -> int:
     from atelier.bac_a_sable.politique import REGLAGE
     from atelier.notation import lot
-    from atelier.reglages import reglage
+    from atelier.socle.reglages import reglage
 
     if not 0 < options.delai <= 600:
         raise ErreurAtelier("--delai attend un nombre de secondes entre 0 et 600, par exemple 10.")

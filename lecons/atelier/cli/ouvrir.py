@@ -7,22 +7,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from urllib.parse import quote
 
-from atelier.reglages import ErreurAtelier, racine
+from atelier.cli._cours import declarer_le_cours, declarer_le_dossier
+from atelier.socle.erreurs import ErreurAtelier
 
 CONFIGURATION = Path(__file__).resolve().parents[1] / "jupyter"
 
 
-def declarer_le_dossier(analyseur: ArgumentParser) -> None:
-    analyseur.add_argument(
-        "--dossier",
-        dest="dossier_du_cours",
-        type=Path,
-        metavar="DOSSIER",
-        help="après une installation par pip, où déposer le cours ; ~/atelier-adk par défaut",
-    )
-
-
 def declarer(analyseur: ArgumentParser) -> None:
+    declarer_le_cours(analyseur)
     declarer_le_dossier(analyseur)
     analyseur.add_argument("--port", type=int, help="le port de JupyterLab ; 8888 par défaut")
     analyseur.add_argument(
@@ -45,9 +37,9 @@ def executer(options: Namespace) -> int:
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [str(CONFIGURATION), autres]))
     from jupyterlab.labapp import LabApp
 
-    arguments = [f"--ServerApp.root_dir={racine()}"]
+    arguments = [f"--ServerApp.root_dir={options.cours.racine}"]
     # Une édition distribuée ne commence pas toujours par la leçon 00.
-    if premiere := min((racine() / "lecons").glob("[0-9][0-9]_*.ipynb"), default=None):
+    if premiere := min((options.cours.racine / "lecons").glob("[0-9][0-9]_*.ipynb"), default=None):
         arguments += [f"--LabApp.default_url=/lab/tree/lecons/{quote(premiere.name)}"]
     arguments += [f"--port={options.port}"] if options.port else []
     arguments += ["--no-browser"] if options.sans_navigateur else []

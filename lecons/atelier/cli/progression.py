@@ -2,16 +2,19 @@
 
 from argparse import ArgumentParser, Namespace
 
+from atelier.cli._cours import declarer_le_cours
+
 
 def declarer(analyseur: ArgumentParser) -> None:
     analyseur.add_argument("lecon", nargs="?", metavar="LECON", help="le détail d'une seule leçon")
+    declarer_le_cours(analyseur)
 
 
 def executer(options: Namespace) -> int:
-    from atelier.exercices import catalogue, suivi
+    from atelier.exercices import suivi
 
     if options.lecon:
-        print(suivi.dessiner_lecon(catalogue.lecon(options.lecon)))
+        print(suivi.dessiner_lecon(options.cours.lecon(options.lecon)))
     else:
-        print(suivi.dessiner_cours())
+        print(suivi.dessiner_cours(options.cours))
     return 0

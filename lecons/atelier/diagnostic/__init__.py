@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 from atelier.diagnostic import configuration, installation
 from atelier.diagnostic.constat import REINSTALLER, Constat
-from atelier.reglages import ErreurAtelier, masquer_toute_cle
+from atelier.socle.cles import masquer_toute_cle
+from atelier.socle.erreurs import ErreurAtelier
 
 CONTROLES: dict[str, Callable[[], Iterator[Constat]]] = {
     "Python": installation.python,

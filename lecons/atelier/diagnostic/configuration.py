@@ -7,11 +7,13 @@ import warnings
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from atelier import fichier_env
 from atelier.diagnostic.constat import Constat
 from atelier.modeles import choisir_modele, est_faux, nom_du_modele, plafond
 from atelier.modeles.acces import cle_factice, lire_acces
-from atelier.reglages import decoder, env_mal_nomme, racine, reglage, texte_env
+from atelier.socle import fichier_env
+from atelier.socle.emplacements import racine
+from atelier.socle.fichiers import decoder
+from atelier.socle.reglages import env_mal_nomme, reglage, texte_env
 
 _CLES = ("GOOGLE_API_KEY", "GEMINI_API_KEY", "OPENAI_API_KEY")
 _CONNUS = (

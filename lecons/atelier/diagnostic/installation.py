@@ -12,11 +12,14 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from atelier.cours import cours_courant
 from atelier.diagnostic.constat import REINSTALLER, Constat
-from atelier.reglages import decoder, donnees, dossier_personnel, racine
+from atelier.socle.emplacements import racine
+from atelier.socle.fichiers import decoder
+from atelier.socle.francais import accorder, compter
+from atelier.socle.personnel import dossier_personnel
 
 PYTHON_MINIMAL = (3, 11)
-DONNEES = ("questions.json", "skills", "fournisseurs", "documentation", "evaluation_analyste.json")
 _RECOPIER = "Reprenez-le d'une copie neuve du cours."
 _SONDE = "import sys, ipykernel, google.adk.runners; print(ascii(sys.prefix))"
 
@@ -91,26 +94,25 @@ def noyau() -> Iterator[Constat]:
 
 
 def donnees_du_cours() -> Iterator[Constat]:
-    from atelier.exercices import catalogue
-    from atelier.modeles.regles._banque import questions
-
-    if not donnees().is_dir():
-        yield Constat("erreur", f"le dossier {donnees()} manque. {_RECOPIER}")
+    cours = cours_courant()
+    if cours.manifeste.donnees and not cours.donnees().is_dir():
+        yield Constat("erreur", f"le dossier {cours.donnees()} manque. {_RECOPIER}")
         return
-    fichiers = [fichier for fichier in sorted(donnees().rglob("*")) if fichier.is_file()]
+    fichiers = [fichier for fichier in sorted(cours.donnees().rglob("*")) if fichier.is_file()]
     defauts = [
         Constat("erreur", f"{fichier} est illisible ({cause}). {_RECOPIER}")
         for fichier in fichiers
         if (cause := _defaut(fichier))
     ]
-    lecons = catalogue.lecons()
-    attendus = [racine() / "lecons" / f"{lecon.nom}.ipynb" for lecon in lecons]
-    attendus += [donnees(nom) for nom in DONNEES]
+    attendus = [cours.racine / "lecons" / f"{lecon.nom}.ipynb" for lecon in cours.lecons]
+    attendus += [cours.donnees(nom) for nom in cours.manifeste.donnees]
     defauts += [Constat("erreur", f"{c} manque. {_RECOPIER}") for c in attendus if not c.exists()]
     yield from defauts
     if not defauts:
-        bilan = f"{len(fichiers)} fichiers lisibles, {len(questions())} questions, aucune leçon absente."
-        yield Constat("ok", bilan)
+        bilan = [f"{compter(len(fichiers), 'fichier')} {accorder(len(fichiers), 'lisible')}"]
+        if cours.fichier_du_module("diagnostic").is_file():
+            bilan.append(cours.importer("diagnostic").controler())
+        yield Constat("ok", f"{', '.join(bilan)}, aucune leçon absente.")
 
 
 def _defaut(fichier: Path) -> str:

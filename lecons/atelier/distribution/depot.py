@@ -7,13 +7,26 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from atelier.reglages import PAQUET, ErreurAtelier, donnees, ecrire_sans_risque
+from atelier.cours import Cours, cours_courant
+from atelier.socle.emplacements import PAQUET
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import ecrire_sans_risque
 
 INVENTAIRE = ".edition.json"
 
 
-def deposer(fichiers: Mapping[str, bytes], dossier: Path, examen: bool) -> None:
-    if any(dossier.resolve().is_relative_to(d) for d in (PAQUET, donnees())):
+def deposer(
+    fichiers: Mapping[str, bytes], dossier: Path, examen: bool, cours: Cours | None = None
+) -> None:
+    cours = cours or cours_courant()
+    copies = (
+        PAQUET,
+        cours.code,
+        cours.donnees(),
+        cours.racine / "docs",
+        cours.racine / "solutions" / "agents",
+    )
+    if any(dossier.resolve().is_relative_to(copie) for copie in copies):
         raise ErreurAtelier(f"{dossier} fait partie du cours : donnez à --sortie un autre dossier.")
     try:
         anciens = _anciens(dossier, fichiers, examen)

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 
-from atelier.distribution.reference import Reference
+from atelier.exercices.secrets import CasSecrets
+from atelier.originaux.reference import Reference
+from atelier.socle.fichiers import decoder
 
 SEUIL = 0.8
 
@@ -24,6 +26,18 @@ def chercher(fichiers: Mapping[str, bytes], lecons: Sequence[Reference]) -> list
                 if len(propres & lignes) >= SEUIL * len(propres)
             ]
     return fuites
+
+
+def chercher_les_secrets(
+    fichiers: Mapping[str, bytes], secrets: Mapping[str, CasSecrets]
+) -> list[str]:
+    """Une phrase par fichier qui recopie des cas secrets, ou qui est un lien vers eux."""
+    return [
+        f"{nom} contient les cas secrets de « {exercice} »"
+        for exercice, cas in secrets.items()
+        for nom, contenu in fichiers.items()
+        if cas.texte.strip() in decoder(contenu)
+    ]
 
 
 def _morceaux(fichiers: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:

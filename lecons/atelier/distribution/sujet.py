@@ -1,37 +1,44 @@
 """Le notebook que reçoit l'étudiant."""
 
 import copy
-import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from atelier.distribution.reference import Reference, reference
-from atelier.exercices import catalogue
-from atelier.generation.notebook import Notebook, empreinte
+from atelier.cours import Cours, Exercice, cours_courant
+from atelier.generation.notebook import RETIRE, Notebook, empreinte
+from atelier.generation.prose import LIEN, delier, typographier
+from atelier.originaux.reference import Reference, reference
 
 NOM = 'ETUDIANT = ""  # Écrivez entre les guillemets votre prénom et votre nom.'
-RETIRE = "# Retiré pour l'examen"
-_LIEN = re.compile(r"\[([^\]\n]+)\]\((\d\d)_\w+\.ipynb\)")
+SECRETS = (
+    "**À savoir** : la notation ajoute à cet exercice des cas secrets, que `valider` ne joue pas."
+)
 
 
 def rediger(
-    origine: Reference, remises: Collection[str], examen: bool, bareme: Mapping[str, float]
+    origine: Reference,
+    remises: Collection[str],
+    examen: bool,
+    bareme: Mapping[str, float],
+    cours: Cours | None = None,
 ) -> Notebook:
     """`remises` sont les numéros des leçons de l'édition."""
-    notebook = copy.deepcopy(origine.notebook)
+    cours, notebook = cours or cours_courant(), copy.deepcopy(origine.notebook)
     cellules = []
     for cellule in notebook["cells"]:
         genre, _, exercice = cellule["id"].partition("-")
         texte = "".join(cellule["source"])
         if examen and genre in ("indices", "solution"):
             continue
-        if genre == "suite" and any(n not in remises for _, n in _LIEN.findall(texte)):
+        if genre == "suite" and any(n not in remises for _, n in LIEN.findall(texte)):
             continue
-        if examen and (caches := devoiles(cellule, remises)):
-            texte = _masquer(cellule, caches)
+        if examen and (caches := devoiles(cellule, remises, cours)):
+            texte = _masquer(cellule, caches, cours)
             cellule["metadata"] = {}
         if cellule["cell_type"] == "markdown":
-            texte = _LIEN.sub(lambda lien: lien[0] if lien[2] in remises else lien[1], texte)
+            texte = delier(texte, remises)
+        if genre == "enonce" and cours.exercice(exercice).secret:
+            texte += f"\n\n{typographier(SECRETS)}"
         gardees = {
             c: v for c, v in cellule["metadata"].items() if c in ("tags", "jupyter", "atelier")
         }
@@ -52,13 +59,13 @@ def rediger(
     return notebook
 
 
-def devoiles(cellule: dict[str, Any], remises: Collection[str]) -> list[catalogue.Exercice]:
+def devoiles(cellule: dict[str, Any], remises: Collection[str], cours: Cours) -> list[Exercice]:
     """Les exercices de l'édition dont cette cellule contient la solution."""
     noms = cellule["metadata"].get("atelier", {}).get("devoile", [])
-    return [e for e in map(catalogue.exercice, noms) if e.lecon in remises]
+    return [e for e in cours.exercices.values() if e.id in noms and e.lecon in remises]
 
 
-def _masquer(cellule: dict[str, Any], exercices: list[catalogue.Exercice]) -> str:
+def _masquer(cellule: dict[str, Any], exercices: list[Exercice], cours: Cours) -> str:
     if cellule["cell_type"] != "code":
         return "*Retiré pour l'examen.*"
     lignes = [
@@ -70,7 +77,7 @@ def _masquer(cellule: dict[str, Any], exercices: list[catalogue.Exercice]) -> st
         lignes += [
             "# Ce qui s'en sert échoue ici, validations comprises ; la notation la rétablira."
         ]
-        lignes += [reference(e.lecon).textes[f"reponse-{e.id}"] for e in exercices]
+        lignes += [reference(e.lecon, cours).textes[f"reponse-{e.id}"] for e in exercices]
     return "\n".join(lignes)
 
 

@@ -1,4 +1,4 @@
-"""Un `Runner`, une session et la boucle sur les événements : la leçon 01 les écrit à la main."""
+"""Un `Runner`, une session et la boucle sur les événements, pour jouer un tour en une ligne."""
 
 from collections.abc import Sequence
 from contextlib import aclosing
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from atelier.execution.erreurs import decrire_exception, reponse_manquante
 from atelier.execution.etapes import copier, lire_evenement
 from atelier.execution.trace import TourEchoue, Trace
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 if TYPE_CHECKING:
     from google.adk.agents.run_config import RunConfig

@@ -5,7 +5,8 @@ import traceback
 
 from atelier.execution.trace import Trace
 from atelier.modeles import echecs
-from atelier.reglages import ErreurAtelier, masquer_toute_cle
+from atelier.socle.cles import masquer_toute_cle
+from atelier.socle.erreurs import ErreurAtelier
 
 
 def premiere_cause(exception: BaseException) -> BaseException:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 
 def lancer_pytest(chemin: str | Path, *options: str, echec_attendu: bool = False) -> None:

@@ -13,7 +13,8 @@ from typing import Any
 
 import uvicorn
 
-from atelier.reglages import ErreurAtelier, contourner_le_proxy
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.proxy import contourner_le_proxy
 
 HOTE = "127.0.0.1"
 ATTENTE = 60  # secondes, pour démarrer comme pour s'arrêter

@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from atelier.reglages import ErreurAtelier, masquer
+from atelier.socle.cles import masquer
+from atelier.socle.erreurs import ErreurAtelier
 
 if TYPE_CHECKING:
     from google.adk.events import Event

@@ -1,13 +1,17 @@
-"""Les exercices : leur catalogue, leur validation, les quiz et la progression."""
+"""Les exercices : leur validation, les quiz et la progression."""
 
 from atelier.exercices.epreuve import Epreuve
 from atelier.exercices.juge import juger, regler, valider
 from atelier.exercices.questions import quiz
 from atelier.exercices.registre import validation
-from atelier.exercices.verdict import Cas, ValidationEchouee, Verdict
+from atelier.exercices.verdict import Arret, Cas, Cause, ValidationEchouee, Verdict
+from atelier.socle.emplacements import ANCIENS
 
+__path__.append(str(ANCIENS / "exercices"))
 __all__ = [
+    "Arret",
     "Cas",
+    "Cause",
     "Epreuve",
     "ValidationEchouee",
     "Verdict",

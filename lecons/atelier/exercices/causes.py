@@ -3,6 +3,7 @@
 import linecache
 import os
 import re
+import sqlite3
 import traceback
 from collections.abc import Iterable
 from textwrap import shorten
@@ -11,7 +12,8 @@ from typing import Any
 
 from atelier.execution import TourEchoue
 from atelier.execution.erreurs import decrire_exception, premiere_cause
-from atelier.reglages import ErreurAtelier
+from atelier.exercices.verdict import Cause
+from atelier.socle.erreurs import ErreurAtelier
 
 AWAIT_OUBLIE = "Il manque sans doute un `await` devant l'appel d'une fonction asynchrone."
 
@@ -48,6 +50,23 @@ def origine(exception: BaseException) -> BaseException:
     return premiere_cause(exception)
 
 
+def classer(exception: BaseException) -> Cause:
+    from httpx import TransportError
+
+    cause = origine(exception)
+    if isinstance(cause, MemoryError):
+        return Cause.MEMOIRE
+    if isinstance(cause, NameError):
+        return Cause.NOM_ABSENT
+    absentes = FileNotFoundError | ModuleNotFoundError | ConnectionError | TransportError
+    if isinstance(cause, absentes | sqlite3.OperationalError):
+        return Cause.RESSOURCE_ABSENTE
+    # Python n'a pas de type pour une coroutine prise pour son résultat : seul son message le dit.
+    if not isinstance(cause, ErreurAtelier) and re.search(r"\bcoroutine\b", _detailler(cause)):
+        return Cause.AWAIT_OUBLIE
+    return Cause.EXCEPTION
+
+
 def _detailler(cause: BaseException) -> str:
     """Le message d'une exception ; celui de Pydantic, long et en anglais, est résumé."""
     from pydantic import ValidationError
@@ -81,6 +100,6 @@ def expliquer(exception: BaseException, espace: dict[str, Any]) -> str:
         return f"{constat}. Dans un notebook, `await` remplace `asyncio.run`."
     if "'async_generator' object" in detail or "object async_generator" in detail:
         return f"{constat}. Un générateur asynchrone se parcourt avec `async for`."
-    if re.search(r"\bcoroutine\b", detail):
+    if classer(cause) is Cause.AWAIT_OUBLIE:
         return f"{constat}. {AWAIT_OUBLIE}"
     return constat

@@ -2,26 +2,33 @@
 
 import inspect
 import random
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NoReturn
 
+from atelier.cours.code import situer_la_faute
 from atelier.execution import Conversation, Trace
-from atelier.exercices.causes import AWAIT_OUBLIE, expliquer, origine
-from atelier.exercices.verdict import Cas
+from atelier.exercices.causes import AWAIT_OUBLIE, classer, expliquer, origine, situer
+from atelier.exercices.verdict import Cas, Cause
 from atelier.modeles.demande import Reponse, appel
 
 
 class Ecart(Exception):
     """La réponse ne fait pas ce que l'énoncé demande."""
 
-    def __init__(self, constat: str, attendu: str = "") -> None:
+    def __init__(self, constat: str, attendu: str = "", cause: Cause = Cause.ECART) -> None:
         super().__init__(constat)
-        self.constat, self.attendu = constat, attendu
+        self.constat, self.attendu, self.cause = constat, attendu, cause
 
 
 class ReponseAbsente(Exception):
-    """Il n'y a rien à juger pour l'instant."""
+    """Il n'y a rien à juger pour l'instant ; `nom` est celui qui manque au notebook."""
+
+    def __init__(self, message: str = "", nom: str = "") -> None:
+        super().__init__(message)
+        self.nom = nom
 
 
 def montrer(valeur: Any) -> str:
@@ -34,9 +41,13 @@ class Epreuve:
     """`espace` contient les noms du notebook ; `alea` tire les cas d'après la graine."""
 
     def __init__(
-        self, identifiant: str, espace: dict[str, Any], graine: int | str | random.Random
+        self,
+        identifiant: str,
+        espace: dict[str, Any],
+        graine: int | str | random.Random,
+        dossier_du_cours: Path | None = None,
     ) -> None:
-        self.espace = espace
+        self.espace, self._dossier_du_cours = espace, dossier_du_cours
         if not isinstance(graine, random.Random):  # la notation apporte son propre tirage
             graine = random.Random(f"{identifiant}/{graine}")
         self.alea = graine
@@ -47,7 +58,8 @@ class Epreuve:
         """Ce que le notebook appelle `nom` ; `description` dit en français le `genre` attendu."""
         if nom not in self.espace:
             raise ReponseAbsente(
-                f"`{nom}` n'est pas défini : exécutez la cellule de réponse, sans changer ce nom."
+                f"`{nom}` n'est pas défini : exécutez la cellule de réponse, sans changer ce nom.",
+                nom,
             )
         valeur = self.espace[nom]
         if valeur is ...:
@@ -55,7 +67,7 @@ class Epreuve:
                 f"`{nom}` vaut encore `...` : complétez la cellule, puis exécutez-la."
             )
         if inspect.iscoroutine(valeur):
-            raise Ecart(f"`{nom}` est une coroutine. {AWAIT_OUBLIE}")
+            raise Ecart(f"`{nom}` est une coroutine. {AWAIT_OUBLIE}", cause=Cause.AWAIT_OUBLIE)
         if not isinstance(valeur, genre):
             raise Ecart(f"`{nom}` vaut {montrer(valeur)}", description)
         return valeur
@@ -84,12 +96,24 @@ class Epreuve:
                 "Remplacez `raise NotImplementedError` par votre code, puis exécutez la cellule."
             ) from None
         if isinstance(cause, Ecart):
-            constat, attendu = cause.constat, cause.attendu or attendu
-        else:
-            constat = expliquer(exception, self.espace)
+            return self._manque(cause.constat, cause.attendu or attendu, cause=cause.cause)
+        lieu = situer(traceback.walk_tb(cause.__traceback__), self.espace)
+        faute = None
+        if self._dossier_du_cours and not lieu:
+            faute = situer_la_faute(cause, self._dossier_du_cours)
+        return self._manque(
+            expliquer(exception, self.espace),
+            attendu,
+            cause=classer(cause),
+            nom=(cause.name or "") if isinstance(cause, NameError) else "",
+            lieu=lieu,
+            faute=str(faute or ""),
+        )
+
+    def _manque(self, constat: str, attendu: str, **details: Any) -> Cas:
         if not self.situation:
             constat = constat[:1].upper() + constat[1:]
-        return Cas(self.situation, False, constat, attendu)
+        return Cas(self.situation, False, constat, attendu, **details)
 
     def refuser(self, constat: str, attendu: str = "") -> NoReturn:
         raise Ecart(constat, attendu)
@@ -99,13 +123,16 @@ class Epreuve:
         if not condition:
             raise Ecart(constat, attendu)
 
-    def egal(self, obtenu: Any, attendu: Any, quoi: str = "votre fonction renvoie") -> None:
+    def egal(self, obtenu: Any, attendu: Any, quoi: str | None = None) -> None:
+        """Sans `quoi` (« son nom est »), `obtenu` est ce que renvoie la fonction de l'apprenant."""
+        sujet = quoi or "votre fonction renvoie"
         if inspect.iscoroutine(obtenu):
             obtenu.close()
-            raise Ecart(f"{quoi} une coroutine. {AWAIT_OUBLIE}", montrer(attendu))
+            constat = f"{sujet} une coroutine. {AWAIT_OUBLIE}"
+            raise Ecart(constat, montrer(attendu), Cause.AWAIT_OUBLIE)
         if obtenu != attendu:
-            oubli = " : manque-t-il un `return` ?" if obtenu is None and "renvoie" in quoi else ""
-            raise Ecart(f"{quoi} {montrer(obtenu)}{oubli}", montrer(attendu))
+            oubli = " : manque-t-il un `return` ?" if obtenu is None and quoi is None else ""
+            raise Ecart(f"{sujet} {montrer(obtenu)}{oubli}", montrer(attendu))
 
     async def appeler(self, fonction: Callable[..., Any], /, *args: Any, **nommes: Any) -> Any:
         """Appelle une fonction de l'apprenant, qu'il l'ait écrite avec `def` ou `async def`."""

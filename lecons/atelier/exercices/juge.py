@@ -10,16 +10,18 @@ from random import Random
 from typing import Any, NoReturn
 
 from atelier.affichage import encart
+from atelier.cours import Cours, cours_courant
+from atelier.cours.courant import dans_la_lecon
 from atelier.exercices import registre, suivi
 from atelier.exercices.causes import AWAIT_OUBLIE, situer
 from atelier.exercices.epreuve import Ecart, Epreuve, ReponseAbsente
 from atelier.exercices.surveillance import Fil, SortieBornee
-from atelier.exercices.verdict import Cas, ValidationEchouee, Verdict
+from atelier.exercices.verdict import Arret, Cas, Cause, ValidationEchouee, Verdict
 from atelier.modeles import imposer_le_faux
-from atelier.reglages import ErreurAtelier, reglage
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.reglages import reglage
 
-A_ECRIRE = "réponse à écrire"
-INTERROMPUE = "validation interrompue"
+A_ECRIRE, INTERROMPUE = Arret.A_ECRIRE, Arret.INTERROMPUE
 _strict = False
 # Un corrigé ne touche pas à la progression : son bilan ne compte que ses propres validations.
 _fiches_du_corrige: dict[str, Any] = {}
@@ -54,18 +56,59 @@ def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
         _fiches_du_corrige[identifiant] = {"reussi": verdict.reussi}
         if not verdict.reussi:
             raise ValidationEchouee(str(verdict))
-    elif verdict.arret != A_ECRIRE:
+    elif verdict.arret is not A_ECRIRE:
         for avis in suivi.enregistrer(identifiant, verdict.reussi):
             display(encart("Progression", avis))
 
 
-def juger(identifiant: str, espace: dict[str, Any], graine: int | str | Random = 0) -> Verdict:
-    """Le verdict sur une réponse, sans rien afficher ni enregistrer."""
+def juger(
+    identifiant: str,
+    espace: dict[str, Any],
+    graine: int | str | Random = 0,
+    *,
+    cours: Cours | None = None,
+    secrets: registre.Controle | None = None,
+) -> Verdict:
+    """Le verdict sur une réponse, sans rien afficher ni enregistrer.
+
+    `secrets` joue d'autres cas après ceux de la validation, et ils comptent autant qu'eux.
+    """
+    cours = cours or cours_courant()
+    validation = registre.trouver(identifiant, cours)
+    exercice = cours.exercices.get(identifiant)
+
+    def jouer(controle: registre.Controle) -> Verdict:
+        return _jouer(
+            controle, epreuve, Verdict(identifiant, partiel=validation.partiel), validation.delai
+        )
+
+    with dans_la_lecon(cours, cours.lecon(exercice.lecon) if exercice else None):
+        epreuve = Epreuve(identifiant, espace, graine, cours.racine)
+        verdict = jouer(validation.controle)
+        if secrets and (verdict.reussi or (verdict.partiel and verdict.arret is Arret.AUCUN)):
+            epreuve = Epreuve(identifiant, espace, epreuve.alea, cours.racine)
+            _ajouter_les_secrets(verdict, jouer(secrets))
+    if secrets and verdict.partiel:
+        verdict.partiel += 1
+    return verdict
+
+
+def _ajouter_les_secrets(verdict: Verdict, secret: Verdict) -> None:
+    """Dans un exercice noté cas par cas, tous les cas secrets n'en font qu'un."""
+    cas = [replace(cas, secret=True) for cas in secret.cas]
+    if verdict.partiel:
+        cas = [c for c in cas if not c.reussi][:1] or cas[:1]
+    verdict.cas += cas
+    if secret.arret is not Arret.AUCUN:
+        verdict.arret = INTERROMPUE
+
+
+def _jouer(
+    controle: registre.Controle, epreuve: Epreuve, verdict: Verdict, delai: float
+) -> Verdict:
     from atelier.modeles.faux import ModeleFaux
 
-    validation = registre.trouver(identifiant)
-    epreuve = Epreuve(identifiant, espace, graine)
-    fil, sortie = Fil(lambda: validation.controle(epreuve), espace), SortieBornee()
+    fil, sortie = Fil(lambda: controle(epreuve), epreuve.espace), SortieBornee()
     with (
         imposer_le_faux(),
         epreuve.remplacer(MODELE=ModeleFaux()),
@@ -76,21 +119,17 @@ def juger(identifiant: str, espace: dict[str, Any], graine: int | str | Random =
     ):
         warnings.filterwarnings("always", "coroutine .* was never awaited")
         try:
-            fini = fil.attendre(validation.delai)
-            verdict = Verdict(identifiant, list(epreuve.joues), partiel=validation.partiel)
+            fini = fil.attendre(delai)
+            verdict.cas = list(epreuve.joues)
             if not fini:
-                sujet = f"{epreuve.situation}, votre" if epreuve.situation else "Votre"
-                constat = f"{sujet} code ne rend pas la main{situer(fil.pile(), espace)}"
-                verdict.cas.append(
-                    Cas("", False, f"{constat} : une boucle ou une attente sans fin ?")
-                )
+                verdict.cas.append(_sans_fin(epreuve, situer(fil.pile(), epreuve.espace)))
                 verdict.arret = INTERROMPUE
         finally:
             fil.arreter()
     if fini and fil.exception:
         _noter_l_arret(verdict, epreuve, fil.exception)
     oubli = any("was never awaited" in str(a.message) for a in avertissements)
-    if oubli and not verdict.reussi and "`await`" not in str(verdict):
+    if oubli and Cause.AWAIT_OUBLIE not in verdict.causes:
         verdict.cas = [
             cas
             if cas.reussi
@@ -101,6 +140,12 @@ def juger(identifiant: str, espace: dict[str, Any], graine: int | str | Random =
     return verdict
 
 
+def _sans_fin(epreuve: Epreuve, lieu: str) -> Cas:
+    sujet = f"{epreuve.situation}, votre" if epreuve.situation else "Votre"
+    constat = f"{sujet} code ne rend pas la main{lieu} : une boucle ou une attente sans fin ?"
+    return Cas("", False, constat, cause=Cause.DELAI, lieu=lieu)
+
+
 def _noter_l_arret(verdict: Verdict, epreuve: Epreuve, exception: BaseException) -> None:
     try:
         if isinstance(exception, ReponseAbsente):
@@ -108,7 +153,8 @@ def _noter_l_arret(verdict: Verdict, epreuve: Epreuve, exception: BaseException)
         verdict.cas.append(epreuve.echec(exception))
         verdict.arret = INTERROMPUE
     except ReponseAbsente as absente:
-        verdict.cas, verdict.arret = [Cas("", False, str(absente))], A_ECRIRE
+        verdict.cas = [Cas("", False, str(absente), cause=Cause.SANS_REPONSE, nom=absente.nom)]
+        verdict.arret = A_ECRIRE
 
 
 @contextmanager

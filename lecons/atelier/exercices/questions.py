@@ -1,12 +1,12 @@
 """Les questions de quiz."""
 
 from atelier.affichage.vue import Vue, phrase, volet
-from atelier.exercices import catalogue
+from atelier.cours import cours_courant
 
 
 def quiz(identifiant: str) -> Vue:
     """Pose une question. Ouvrir un choix, à la souris ou au clavier, en montre l'explication."""
-    question = catalogue.question(identifiant)
+    question = cours_courant().question(identifiant)
     html = f'<div class="texte"><strong>Quiz.</strong> {phrase(question["enonce"])}</div>'
     lignes = [f"Quiz. {question['enonce']}"]
     for lettre, choix in zip("ABCDEF", question["choix"], strict=False):

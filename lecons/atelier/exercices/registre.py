@@ -1,12 +1,15 @@
-"""Le registre des validations : chaque module de `validations/` s'y inscrit en se chargeant."""
+"""Le registre des validations : chaque module `validations/lecon_NN` s'y inscrit en se chargeant."""
 
+import inspect
+import sys
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
-from importlib import import_module
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from atelier.exercices import catalogue
+from atelier.cours import Cours, Lecon, cours_courant
 from atelier.exercices.epreuve import Epreuve
+from atelier.socle.erreurs import ErreurAtelier, FauteDuCours, situer
 
 Controle = Callable[[Epreuve], Coroutine[Any, Any, None]]
 
@@ -16,9 +19,12 @@ class Validation:
     controle: Controle
     delai: float
     partiel: int
+    lieu: tuple[Path, int]  # le fichier et la ligne qui l'inscrivent
+    module: dict[str, Any] = field(repr=False, compare=False)  # les noms de ce fichier
 
 
-_VALIDATIONS: dict[str, Validation] = {}
+# Par identifiant, puis par lieu : un fichier rechargé se remplace, et un doublon se voit.
+_inscrites: dict[str, dict[tuple[Path, int], Validation]] = {}
 
 
 def validation(
@@ -29,14 +35,58 @@ def validation(
     `delai` borne son temps de calcul, en secondes. Un exercice se note tout ou rien, sauf si
     `partiel` donne son nombre de cas : chacun vaut alors sa part des points.
     """
+    if not isinstance(identifiant, str):
+        raise ErreurAtelier('Nommez l\'exercice : @validation("mon-exercice").')
 
     def inscrire(controle: Controle) -> Controle:
-        _VALIDATIONS[identifiant] = Validation(controle, delai, partiel)
+        cadre = sys._getframe(1)
+        while cadre.f_code.co_name != "<module>" and cadre.f_back:
+            cadre = cadre.f_back
+        lieu = Path(cadre.f_code.co_filename), cadre.f_lineno
+        inscrite = Validation(controle, delai, partiel, lieu, cadre.f_globals)
+        if not inspect.iscoroutinefunction(controle):
+            raise FauteDuCours(*inscrite.lieu, "une validation s'écrit avec « async def »")
+        _inscrites.setdefault(identifiant, {})[inscrite.lieu] = inscrite
         return controle
 
     return inscrire
 
 
-def trouver(identifiant: str) -> Validation:
-    import_module(f"atelier.validations.lecon_{catalogue.exercice(identifiant).lecon}")
-    return _VALIDATIONS[identifiant]
+def module_de(cours: Cours, lecon: Lecon) -> str:
+    return cours.module_de(lecon, f"validations.lecon_{lecon.numero}")
+
+
+def de_la_lecon(cours: Cours, lecon: Lecon) -> dict[str, Validation]:
+    """Toutes celles qu'inscrit le module de la leçon ; aucune s'il n'existe pas."""
+    module = module_de(cours, lecon)
+    if not cours.fichier_du_module(module).is_file():
+        return {}
+    espace, trouvees = vars(cours.importer(module)), {}
+    for identifiant, inscrites in _inscrites.items():
+        siennes = [v for v in inscrites.values() if v.module is espace]
+        if len(siennes) > 1:
+            raise FauteDuCours(
+                *siennes[1].lieu,
+                f"« {identifiant} » a déjà une validation, à la ligne {siennes[0].lieu[1]}. "
+                "Gardez-en une seule, ou corrigez cet identifiant",
+            )
+        if siennes:
+            trouvees[identifiant] = siennes[0]
+    return trouvees
+
+
+def trouver(identifiant: str, cours: Cours | None = None) -> Validation:
+    """Celle du cours ; pour un exercice qui n'y figure pas, la dernière inscrite par une cellule."""
+    cours = cours or cours_courant()
+    if identifiant not in cours.exercices and identifiant in _inscrites:
+        return list(_inscrites[identifiant].values())[-1]
+    lecon = cours.lecon(cours.exercice(identifiant).lecon)
+    if trouvee := de_la_lecon(cours, lecon).get(identifiant):
+        return trouvee
+    raise ErreurAtelier(f"L'exercice « {identifiant} » {manque(cours, lecon, identifiant)}.")
+
+
+def manque(cours: Cours, lecon: Lecon, identifiant: str) -> str:
+    """La suite d'une phrase dont l'exercice est le sujet."""
+    fichier = situer(cours.fichier_du_module(module_de(cours, lecon)))
+    return f'n\'a pas de validation : écrivez-la dans {fichier}, sous @validation("{identifiant}")'

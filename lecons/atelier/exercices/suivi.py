@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from atelier.affichage.vue import Vue, encart, phrase
-from atelier.exercices import catalogue
-from atelier.reglages import ErreurAtelier, dossier_personnel, ecrire_sans_risque
+from atelier.cours import Cours, Lecon, cours_courant
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import ecrire_sans_risque
+from atelier.socle.francais import accorder, compter
+from atelier.socle.personnel import dossier_personnel
 
 FORMAT = 1
 
@@ -70,13 +73,13 @@ def _charger(fichier: Path) -> tuple[dict[str, Any], list[str]]:
     return contenu, []
 
 
-def _reussis(lecon: catalogue.Lecon, fiches: dict[str, Any]) -> list[bool]:
+def _reussis(lecon: Lecon, fiches: dict[str, Any]) -> list[bool]:
     return [fiches.get(exercice.id, {}).get("reussi", False) for exercice in lecon.exercices]
 
 
 def _score(reussis: list[bool]) -> str:
-    pluriel = "s" if sum(reussis) > 1 else ""
-    return f"{sum(reussis)} exercice{pluriel} réussi{pluriel} sur {len(reussis)}"
+    nombre = sum(reussis)
+    return f"{compter(nombre, 'exercice')} {accorder(nombre, 'réussi')} sur {len(reussis)}"
 
 
 def _avec_avis(html: str, lignes: list[str], avis: list[str]) -> Vue:
@@ -85,7 +88,7 @@ def _avec_avis(html: str, lignes: list[str], avis: list[str]) -> Vue:
     )
 
 
-def dessiner_lecon(lecon: catalogue.Lecon, fiches: dict[str, Any] | None = None) -> Vue:
+def dessiner_lecon(lecon: Lecon, fiches: dict[str, Any] | None = None) -> Vue:
     fiches, avis = lire() if fiches is None else (fiches, [])
     reussis = _reussis(lecon, fiches)
     lignes = [
@@ -99,9 +102,9 @@ def dessiner_lecon(lecon: catalogue.Lecon, fiches: dict[str, Any] | None = None)
     return _avec_avis(vue.html, [vue.texte], avis)
 
 
-def dessiner_cours() -> Vue:
+def dessiner_cours(cours: Cours | None = None) -> Vue:
     fiches, avis = lire()
-    lecons = [(lecon, _reussis(lecon, fiches)) for lecon in catalogue.lecons()]
+    lecons = [(lecon, _reussis(lecon, fiches)) for lecon in (cours or cours_courant()).lecons]
     titre = f"Progression : {_score([r for _, reussis in lecons for r in reussis])}"
     largeur = max(len(lecon.titre) for lecon, _ in lecons)
     rangees, lignes = "", [titre]

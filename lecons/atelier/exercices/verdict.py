@@ -1,10 +1,14 @@
-"""Le résultat d'une validation, et sa présentation."""
+"""Le résultat d'une validation, et sa présentation.
+
+Le code décide d'après `Cause` et `Arret`, jamais d'après une phrase : elles se récrivent librement.
+"""
 
 from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
 from html import escape
 
 from atelier.affichage.vue import Vue, encart, volet
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 ECHECS_MONTRES = 3
 
@@ -13,16 +17,44 @@ class ValidationEchouee(ErreurAtelier, AssertionError):
     """Levée en mode strict, celui des corrigés."""
 
 
+class Cause(Enum):
+    """Pourquoi un cas est manqué."""
+
+    ECART = auto()  # la réponse tourne, mais ne fait pas ce que demande l'énoncé
+    SANS_REPONSE = auto()
+    AWAIT_OUBLIE = auto()
+    NOM_ABSENT = auto()
+    RESSOURCE_ABSENTE = auto()  # un fichier, un module, une table ou un serveur
+    MEMOIRE = auto()
+    DELAI = auto()
+    EXCEPTION = auto()  # toute autre
+
+
+class Arret(StrEnum):
+    """Pourquoi tous les cas n'ont pas pu être joués."""
+
+    AUCUN = ""
+    A_ECRIRE = "réponse à écrire"
+    INTERROMPUE = "validation interrompue"
+
+
 @dataclass(frozen=True)
 class Cas:
     situation: str
     reussi: bool
     constat: str = ""
     attendu: str = ""
+    cause: Cause | None = None
+    nom: str = ""  # celui qui manque au notebook
+    lieu: str = ""  # la ligne de la réponse qui a levé l'exception, telle que `constat` la cite
+    faute: str = ""  # pour l'auteur : celle de la validation, si la réponse n'y est pour rien
+    secret: bool = False
 
     def __str__(self) -> str:
         phrase = f"{self.situation}, {self.constat}" if self.situation else self.constat
-        lignes = [phrase, *([f"Attendu : {self.attendu}"] if self.attendu else [])]
+        lignes = [f"Cas secret. {phrase}" if self.secret else phrase]
+        if self.attendu:
+            lignes.append(f"Attendu : {self.attendu}")
         return "\n".join(ligne if ligne.endswith((".", "?")) else f"{ligne}." for ligne in lignes)
 
 
@@ -30,13 +62,13 @@ class Cas:
 class Verdict:
     exercice: str
     cas: list[Cas] = field(default_factory=list)
-    arret: str = ""  # pourquoi tous les cas n'ont pas pu être joués
+    arret: Arret = Arret.AUCUN
     partiel: int = 0
     sortie: str = ""  # ce que la réponse a imprimé
 
     @property
     def reussi(self) -> bool:
-        return bool(self.cas) and not self.arret and all(cas.reussi for cas in self.cas)
+        return bool(self.cas) and self.arret is Arret.AUCUN and all(cas.reussi for cas in self.cas)
 
     @property
     def part(self) -> float:
@@ -46,27 +78,42 @@ class Verdict:
         return float(self.reussi)
 
     @property
+    def causes(self) -> set[Cause]:
+        return {cas.cause for cas in self.cas if cas.cause}
+
+    @property
+    def bilan(self) -> str:
+        if self.arret is not Arret.AUCUN:
+            return str(self.arret)
+        return f"{sum(cas.reussi for cas in self.cas)} cas sur {self.partiel or len(self.cas)}"
+
+    @property
     def titre(self) -> str:
-        score = f"{sum(cas.reussi for cas in self.cas)} cas sur {self.partiel or len(self.cas)}"
-        return f"{'✓' if self.reussi else '✗'} {self.exercice} : {self.arret or score}"
+        return f"{'✓' if self.reussi else '✗'} {self.exercice} : {self.bilan}"
+
+    @property
+    def manques(self) -> list[Cas]:
+        """Les cas manqués ; une erreur levée à la même ligne n'est donnée qu'une fois."""
+        uniques: dict[str, Cas] = {}
+        for cas in self.cas:
+            if not cas.reussi:
+                uniques.setdefault(cas.constat if cas.lieu else str(cas), cas)
+        return list(uniques.values())
 
     @property
     def explications(self) -> list[str]:
-        """Les cas manqués ; une erreur levée à la même ligne n'est donnée qu'une fois."""
-        uniques: dict[str, str] = {}
-        for cas in self.cas:
-            if not cas.reussi:
-                uniques.setdefault(cas.constat if "(ligne " in cas.constat else str(cas), str(cas))
-        return list(uniques.values())
+        return [str(cas) for cas in self.manques]
 
     def __str__(self) -> str:
         lignes = "\n".join(self._montrees()).splitlines()
         return "\n".join([self.titre, *(f"  {ligne}" for ligne in lignes)])
 
     def _montrees(self) -> list[str]:
-        # Celui qui a interrompu la validation vient en dernier, et compte le plus.
         montrees = self.explications[: self.partiel or ECHECS_MONTRES]
-        return montrees if not self.arret else [*montrees[:-1], *self.explications[-1:]]
+        if self.arret is Arret.AUCUN:
+            return montrees
+        # Celui qui a interrompu la validation vient en dernier, et compte le plus.
+        return [*montrees[:-1], *self.explications[-1:]]
 
     def vue(self) -> Vue:
         classe = "reussite" if self.reussi else "echec"

@@ -4,7 +4,9 @@ import ast
 import re
 from pathlib import Path
 
-from atelier.reglages import ErreurAtelier
+from atelier.cours.code import decrire_la_syntaxe
+from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
+from atelier.socle.fichiers import decoder
 
 _IMPORT = re.compile(r"^from (solutions\.[\w.]+) import (\([^)]*\)|[^\n#]+).*$", re.MULTILINE)
 
@@ -16,11 +18,14 @@ def copier(cellule: str, racine: Path) -> str:
         fichier = racine.joinpath(*ligne[1].split(".")).with_suffix(".py")
         if not fichier.is_file():
             raise ErreurAtelier(f"le module {ligne[1]} n'existe pas")
-        texte = fichier.read_text(encoding="utf-8")
+        texte = decoder(fichier.read_bytes()).replace("\r\n", "\n")
         noms = re.findall(r"\w+|\*", ligne[2])
         if noms == ["*"]:
             return texte.rstrip("\n")
-        connues = _definitions(texte)
+        try:
+            connues = _definitions(texte)
+        except SyntaxError as erreur:
+            raise FauteDuCours(fichier, erreur.lineno, decrire_la_syntaxe(erreur)) from None
         if absents := [nom for nom in noms if nom not in connues]:
             raise ErreurAtelier(f"{ligne[1]} ne définit pas {', '.join(absents)}")
         morceaux = [connues[nom] for nom in noms]

@@ -1,14 +1,20 @@
 """Comparer les fichiers générés à ceux du disque, et les écrire sans détruire de travail."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from atelier.generation import source
+from atelier.cours import Cours
+from atelier.cours.catalogue import numero_de
+from atelier.generation import reprise, sommaire, source
 from atelier.generation.notebook import Assemblage, empreinte, en_octets
-from atelier.reglages import ErreurAtelier
+from atelier.generation.source import Source
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import decoder, lire_le_dossier
+from atelier.socle.livraison import cours_livre
 
 Statut = Literal["à jour", "périmé", "travaillé"]
 
@@ -51,22 +57,61 @@ def _essentiel(octets: bytes) -> list[object]:
 
 
 def generer(racine: Path, numeros: Sequence[str] = ()) -> list[Fichier]:
-    """Les trois fichiers de chaque leçon demandée (de toutes, par défaut), en mémoire."""
-    cours = [source.lire(fichier) for fichier in source.fichiers(racine)]
-    voulus = {Path(numero).name.partition("_")[0].zfill(2) for numero in numeros}
-    if inconnus := voulus - {lecon.numero for lecon in cours}:
-        raise ErreurAtelier(
-            f"Pas de source pour {', '.join(sorted(inconnus))} dans solutions/sources."
-        )
-    fichiers = []
-    for lecon in cours:
-        if voulus and lecon.numero not in voulus:
-            continue
-        vierge, corrige = (Assemblage(lecon, cours, racine, corrige) for corrige in (False, True))
-        contenus = {
-            f"lecons/{lecon.nom}.ipynb": vierge.notebook(),
-            f"solutions/{lecon.nom}.ipynb": corrige.notebook(),
-            f"lecons/atelier/catalogue/{lecon.numero}.json": vierge.fiche(),
-        }
-        fichiers += [Fichier(racine / nom, en_octets(contenu)) for nom, contenu in contenus.items()]
-    return fichiers
+    """En mémoire : les trois fichiers de chaque leçon demandée, puis ceux de tout le cours."""
+    cours = Cours(racine)
+    with _sources(cours) as sources:
+        voulus = set(map(numero_de, numeros))
+        if inconnus := voulus - {lecon.numero for lecon in sources}:
+            raise ErreurAtelier(
+                f"Pas de source pour {', '.join(sorted(inconnus))} dans solutions/sources."
+            )
+        contenus: dict[Path, bytes] = {}
+        for lecon in sources:
+            if not voulus or lecon.numero in voulus:
+                contenus |= _de_la_lecon(cours, lecon, sources)
+        contenus.update(reprise.fichiers(cours, [lecon for lecon in sources if lecon.reprise]))
+    if (readme := racine / "README.md").is_file():
+        texte = decoder(readme.read_bytes())
+        if (complet := sommaire.completer(texte, sources)) != texte:
+            contenus[readme] = complet.encode()
+    return [Fichier(chemin, contenu) for chemin, contenu in contenus.items()]
+
+
+def orphelins(cours: Cours, fichiers: Sequence[Fichier]) -> list[Path]:
+    """Ce qu'une génération a écrit, et que celle de tout le cours n'écrit plus.
+
+    Un notebook n'en fait partie que si personne n'y a travaillé.
+    """
+    presents = [*cours.code.glob("catalogue/[0-9][0-9].json")]
+    for dossier in reprise.dossiers(cours).values():
+        presents += [dossier / nom for nom, _ in lire_le_dossier(dossier)]
+    attendus = {fichier.chemin for fichier in fichiers}
+    for dossier in (cours.racine / "lecons", cours.racine / "solutions"):
+        notebooks = set(dossier.glob("[0-9][0-9]_*.ipynb")) - attendus
+        presents += [n for n in notebooks if not contient_du_travail(n.read_bytes())]
+    return sorted(set(presents) - attendus)
+
+
+@contextmanager
+def _sources(cours: Cours) -> Iterator[list[Source]]:
+    """Dans l'ordre des numéros. Celles des leçons reprises ne se lisent que dans ce bloc."""
+    sources = [source.lire(fichier) for fichier in source.fichiers(cours.racine)]
+    with ExitStack() as pile:
+        if cours.manifeste.reprendre:
+            sources += reprise.sources(cours, Cours(pile.enter_context(cours_livre())))
+        if not sources:
+            raise ErreurAtelier(
+                f"Aucune source dans {cours.sources} : écrivez-y une leçon, comme 50_ma_lecon.py, "
+                "ou lancez cette commande dans le dépôt complet du cours."
+            )
+        source.refuser_les_doublons(sources)
+        yield sorted(sources, key=lambda lecon: lecon.numero)
+
+
+def _de_la_lecon(cours: Cours, lecon: Source, sources: Sequence[Source]) -> dict[Path, bytes]:
+    vierge, corrige = (Assemblage(lecon, sources, cours.racine, c) for c in (False, True))
+    return {
+        cours.racine / "lecons" / f"{lecon.nom}.ipynb": en_octets(vierge.notebook()),
+        cours.racine / "solutions" / f"{lecon.nom}.ipynb": en_octets(corrige.notebook()),
+        cours.code / "catalogue" / f"{lecon.numero}.json": en_octets(vierge.fiche()),
+    }

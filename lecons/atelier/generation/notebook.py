@@ -7,13 +7,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from atelier.cours import Cours
+from atelier.cours.dossier import REPRIS, nom_de_fichier
 from atelier.generation import definitions, prose, quiz
-from atelier.generation.source import Bloc, Source
-from atelier.reglages import ErreurAtelier
+from atelier.generation.cellules import Bloc
+from atelier.generation.source import D_UN_EXERCICE, ORDINAIRES, Source
+from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
 
 FORMAT = 1
+# Fait partie du format : c'est à ce début que la notation reconnaît un rappel ôté d'un examen.
+RETIRE = "# Retiré pour l'examen"
 Notebook = dict[str, Any]
-_OPTIONS = {"tags", "replie", "fichier", "carte", "devoile", "partie", "minutes", "prerequis"}
+_IDENTIFIANT = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_LONGUEUR_MAX = 50  # précédé de « validation- », il doit tenir dans un identifiant de cellule
+_DEMARRAGE = re.compile(r"""\bdemarrer\(\s*(["']?)(\d+)\1""")
 
 
 def empreinte(cellules: Sequence[dict[str, Any]]) -> str:
@@ -29,32 +36,50 @@ def en_octets(contenu: dict[str, Any]) -> bytes:
     return (json.dumps(contenu, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
+def _exiger_un_identifiant(nom: str) -> None:
+    if not _IDENTIFIANT.fullmatch(nom) or len(nom) > _LONGUEUR_MAX:
+        raise ErreurAtelier(
+            f"l'identifiant « {nom} » doit tenir en {_LONGUEUR_MAX} minuscules sans accent, "
+            "chiffres et tirets"
+        )
+
+
 class Assemblage:
     """Le notebook d'une leçon, vierge ou corrigé, et sa fiche de catalogue."""
 
     def __init__(
         self, source: Source, cours: Sequence[Source], racine: Path, corrige: bool
     ) -> None:
-        self._source, self._cours, self._racine, self._corrige = source, cours, racine, corrige
+        self._source, self._sources, self._corrige = source, cours, corrige
+        self._cours = Cours(racine)
+        self._bloc = source.blocs[0]
         self._cellules: list[dict[str, Any]] = []
         self._exercices: list[dict[str, Any]] = []
         self._quiz: list[dict[str, Any]] = []
-        self._ajouter("markdown", prose.entete(source, cours), "titre")
+        self._ajouter(
+            "markdown", prose.entete(source, cours, source.cours.manifeste.prerequis), "titre"
+        )
         blocs = source.blocs[1:]
         try:
             while blocs:
-                bloc = blocs.pop(0)
+                bloc = self._bloc = blocs.pop(0)
                 if "exercice" in bloc.options:
                     self._exercice(bloc, blocs)
                 elif identifiant := bloc.options.get("quiz"):
+                    _exiger_un_identifiant(identifiant)
                     self._quiz.append(quiz.lire(identifiant, bloc.texte))
                     self._ajouter("code", f'quiz("{identifiant}")', f"quiz-{identifiant}")
                 elif bloc.options.get("repli"):
                     self._repli(bloc)
                 else:
                     self._ordinaire(bloc)
+        except FauteDuCours:
+            raise
         except ErreurAtelier as erreur:
-            raise ErreurAtelier(f"{source.nom}.py : {erreur}.") from None
+            raise source.faute(self._bloc, str(erreur)) from None
+        if (self._exercices or source.regles) and "demarrage" not in self._noms():
+            cause = f'il manque à la leçon une cellule qui appelle demarrer("{source.numero}")'
+            raise source.faute(source.blocs[0], cause)
         self._ajouter("markdown", prose.pied(source, cours), "suite")
 
     def notebook(self) -> Notebook:
@@ -72,21 +97,35 @@ class Assemblage:
         }
 
     def fiche(self) -> dict[str, Any]:
-        champs = ("numero", "nom", "titre", "partie", "minutes", "prerequis")
-        fiche = {champ: getattr(self._source, champ) for champ in champs}
-        return fiche | {"exercices": self._exercices, "quiz": self._quiz}
+        champs = ("numero", "nom", "titre", "partie", "minutes", "prerequis", "regles", "reprise")
+        return {champ: getattr(self._source, champ) for champ in champs} | {
+            "exercices": self._exercices,
+            "quiz": self._quiz,
+            "documents": self._documents(),
+            "elagable": self._source.cours.manifeste.elagable,
+        }
+
+    def _documents(self) -> list[str]:
+        """Les pages auxquelles la leçon renvoie, sauf celles qui serviraient d'indices."""
+        texte = "\n".join(bloc.texte for bloc in self._source.blocs)
+        exclues = self._source.cours.manifeste.hors_examen
+        pages = set(re.findall(rf"\bdocs/(?:{REPRIS}/)?[\w-]+\.md", texte))
+        return sorted(page for page in pages if page.replace(f"/{REPRIS}/", "/") not in exclues)
 
     def _code(self, bloc: Bloc) -> str:
-        code = definitions.copier(bloc.texte, self._racine)
+        code = definitions.copier(bloc.texte, self._source.cours.racine)
         if fichier := bloc.options.get("fichier"):
             return f'%%writefile "{fichier}"\n{code}'
         return code
 
     def _ordinaire(self, bloc: Bloc) -> None:
-        if inconnues := bloc.options.keys() - _OPTIONS:
-            raise ErreurAtelier(
-                f"option inconnue, ou hors d'un exercice : {', '.join(sorted(inconnues))}"
-            )
+        for option in sorted(bloc.options.keys() - ORDINAIRES.keys()):
+            if option in D_UN_EXERCICE:
+                raise ErreurAtelier(
+                    f"l'option {option} est hors d'un exercice. Écrivez dans l'ordre son énoncé "
+                    '(exercice="…"), son départ, ses indices et sa solution'
+                )
+            raise ErreurAtelier(f"l'option {option} ne s'écrit que sur la première cellule")
         metadonnees: dict[str, Any] = {}
         if tags := bloc.options.get("tags"):
             # « skip-execution » est l'étiquette que nbmake et nbclient savent sauter.
@@ -96,15 +135,19 @@ class Assemblage:
         if devoiles := bloc.options.get("devoile"):
             metadonnees["atelier"] = {"devoile": devoiles}
         if bloc.genre == "markdown":
-            carte = f"\n\n{prose.carte(self._cours)}" if bloc.options.get("carte") else ""
+            carte = f"\n\n{prose.carte(self._sources)}" if bloc.options.get("carte") else ""
             self._ajouter("markdown", bloc.texte + carte, metadonnees=metadonnees)
             return
-        code, demarrage = self._code(bloc), f'demarrer("{self._source.numero}"'
-        if demarrage in code:
-            strict = ", strict=True" if self._corrige else ""
-            self._ajouter("code", code.replace(demarrage, demarrage + strict), "demarrage")
-        else:
+        code = self._code(bloc)
+        demarrage = _DEMARRAGE.search(code)
+        if not demarrage or "demarrage" in self._noms():
             self._ajouter("code", code, metadonnees=metadonnees)
+            return
+        if demarrage[2].zfill(2) != self._source.numero:
+            raise ErreurAtelier(f'dans cette leçon, écrivez demarrer("{self._source.numero}")')
+        if self._corrige:
+            code = f"{code[: demarrage.end()]}, strict=True{code[demarrage.end() :]}"
+        self._ajouter("code", code, "demarrage")
 
     def _repli(self, bloc: Bloc) -> None:
         """Ce qu'une édition d'examen mettra à la place de la cellule précédente."""
@@ -124,8 +167,7 @@ class Assemblage:
         options, nom = enonce.options, enonce.options["exercice"]
         depart, indices = prendre("depart"), prendre("indice")
         solution, commentaires = prendre("solution"), prendre("commentaire")
-        if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", nom):
-            raise ErreurAtelier(f"l'identifiant « {nom} » doit être en minuscules et tirets")
+        _exiger_un_identifiant(nom)
         if len(depart) != 1 or not indices or len(solution) != 1:
             raise ErreurAtelier(
                 f"l'exercice {nom} demande un départ, des indices, puis une solution"
@@ -136,6 +178,8 @@ class Assemblage:
         self._exercices.append(
             fiche | {"id": nom, "points": options.get("points", fiche["difficulte"])}
         )
+        if (self._cours.secrets / nom_de_fichier(nom)).is_file():
+            self._exercices[-1]["secret"] = True
 
         code = self._code(solution[0])
         aides = [
@@ -149,17 +193,19 @@ class Assemblage:
         self._ajouter("markdown", "\n\n".join(aides), f"indices-{nom}")
         self._ajouter("markdown", prose.volet("Solution", corrige), f"solution-{nom}")
 
+    def _noms(self) -> set[str]:
+        return {cellule["id"] for cellule in self._cellules}
+
     def _ajouter(
         self, genre: str, texte: str, nom: str = "", metadonnees: dict[str, Any] | None = None
     ) -> None:
-        pris = {cellule["id"] for cellule in self._cellules}
-        if nom in pris:
-            raise ErreurAtelier(f"deux cellules s'appellent {nom}")
+        pris = self._noms()
         # Tiré du texte, un identifiant ne bouge pas quand on ajoute une cellule ailleurs.
         graine = texte
         while not nom or nom in pris:
             nom = graine = "c" + hashlib.sha256(graine.encode()).hexdigest()[:8]
-        texte = prose.typographier(texte) if genre == "markdown" else texte
+        if genre == "markdown":
+            texte = prose.typographier(prose.delier(texte, [s.numero for s in self._sources]))
         cellule: dict[str, Any] = {"cell_type": genre, "id": nom, "metadata": metadonnees or {}}
         cellule["source"] = texte.splitlines(keepends=True)
         if genre == "code":

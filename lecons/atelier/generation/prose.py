@@ -1,12 +1,15 @@
 """Le markdown que le générateur écrit lui-même, et la typographie de tout le reste."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from atelier.affichage.vue import phrase
 from atelier.generation.source import Source
 
 DIFFICULTES = {1: "Échauffement ●○○", 2: "Entraînement ●●○", 3: "Défi ●●●"}
+LIEN = re.compile(
+    r"\[([^\]\n]+)\]\((\d\d)_[\w-]+\.ipynb\)"
+)  # son texte, puis le numéro de sa leçon
 _CODE = re.compile(r"(```.*?```|`[^`\n]+`|<[^>\n]+>)", re.DOTALL)
 
 
@@ -25,17 +28,22 @@ def duree(minutes: int) -> str:
     return f"{heures} h {reste or ''}".strip() if heures else f"{reste} min"
 
 
-def _lien(source: Source, texte: str = "") -> str:
-    return f"[{texte or f'{source.numero} · {source.titre}'}]({source.nom}.ipynb)"
+def _lien(source: Source, dossier: str = "") -> str:
+    return f"[{source.numero} · {source.titre}]({dossier}{source.nom}.ipynb)"
 
 
-def entete(source: Source, cours: Sequence[Source]) -> str:
+def delier(markdown: str, presentes: Collection[str]) -> str:
+    """Un lien vers une leçon absente redevient du texte."""
+    return LIEN.sub(lambda lien: lien[0] if lien[2] in presentes else lien[1], markdown)
+
+
+def entete(source: Source, cours: Sequence[Source], a_defaut: str = "aucun") -> str:
     connues = {autre.numero: _lien(autre) for autre in cours}
     prerequis = ", ".join(connues.get(n, f"leçon {n}") for n in source.prerequis)
     suite = source.blocs[0].texte.partition("\n")[2].strip()
     return (
         f"# {source.numero} · {source.titre}\n\n**Durée** : {duree(source.minutes)} · "
-        f"**Prérequis** : {prerequis or 'savoir écrire une fonction en Python'}\n\n{suite}"
+        f"**Prérequis** : {prerequis or a_defaut}\n\n{suite}"
     )
 
 
@@ -43,16 +51,16 @@ def pied(source: Source, cours: Sequence[Source]) -> str:
     suivante = next((autre for autre in cours if autre.numero > source.numero), None)
     if suivante:
         return f"**Leçon suivante** : {_lien(suivante)}"
-    return f"Le cours s'achève ici. Votre progression est à la fin de la leçon {_lien(cours[0])}."
+    return "Le cours s'achève ici. Pour voir votre progression, tapez `atelier progression` dans un terminal."
 
 
-def carte(cours: Sequence[Source]) -> str:
+def carte(cours: Sequence[Source], dossier: str = "") -> str:
     lignes = ["| Partie | Leçon | Durée | Prérequis |", "|:--|:--|--:|:--|"]
     for rang, source in enumerate(cours):
         nouvelle = rang == 0 or cours[rang - 1].partie != source.partie
         colonnes = [
             f"**{source.partie}**" if nouvelle else "",
-            _lien(source),
+            _lien(source, dossier),
             duree(source.minutes),
         ]
         lignes.append(f"| {' | '.join(colonnes)} | {', '.join(source.prerequis) or '—'} |")

@@ -4,7 +4,7 @@ import random
 import re
 from typing import Any
 
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 
 def lire(identifiant: str, texte: str) -> dict[str, Any]:

@@ -1,20 +1,42 @@
-"""Lire la source d'une leçon (format « percent » de jupytext) : voir docs/ecrire-une-lecon.md."""
+"""Lire la source d'une leçon : voir docs/ecrire-une-lecon.md."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from atelier.reglages import ErreurAtelier, decoder
+from atelier.cours import Cours
+from atelier.generation import cellules
+from atelier.generation.cellules import Bloc, Option
+from atelier.socle.erreurs import FauteDuCours, situer
 
-
-@dataclass(frozen=True)
-class Bloc:
-    """Une cellule de la source."""
-
-    genre: str  # « code » ou « markdown »
-    texte: str
-    options: dict[str, Any]
+DE_LA_LECON = {
+    "partie": Option("Les bases", "markdown"),
+    "minutes": Option(40, "markdown"),
+    "prerequis": Option(["01"], "markdown"),
+    "regles": Option(["mon_agent"], "markdown"),
+}
+D_UN_EXERCICE = {
+    "exercice": Option("mon-exercice", "markdown"),
+    "titre": Option("Mon exercice", "markdown"),
+    "difficulte": Option(2, "markdown"),
+    "minutes": Option(5, "markdown"),
+    "points": Option(2.5, "markdown"),
+    "depart": Option(True, "code"),
+    "indice": Option("Je suis bloqué", "markdown"),
+    "solution": Option(True, "code"),
+    "commentaire": Option(True, "markdown"),
+}
+ORDINAIRES = {
+    "tags": Option(["avertissement"]),
+    "replie": Option(True),
+    "fichier": Option("{DOSSIER}/test_x.py", "code"),
+    "carte": Option(True, "markdown"),
+    "devoile": Option(["mon-exercice"]),
+}
+_OPTIONS = DE_LA_LECON | D_UN_EXERCICE | ORDINAIRES
+_OPTIONS |= {"quiz": Option("mon-quiz", "markdown"), "repli": Option(True, "code")}
+_NOM = re.compile(r"\d\d_\w[\w-]*\.py")
 
 
 @dataclass(frozen=True)
@@ -25,36 +47,71 @@ class Source:
     minutes: int
     prerequis: list[str]
     blocs: list[Bloc]
+    regles: list[str] = field(default_factory=list)
+    fichier: Path = Path()
+    reprise: bool = False
 
     @property
     def numero(self) -> str:
         return self.nom[:2]
 
+    @property
+    def cours(self) -> Cours:
+        """Celui où elle est écrite, qui n'est pas celui qui la reprend."""
+        return Cours(self.fichier.parents[2])
+
+    def declares(self, genre: str) -> list[Bloc]:
+        """Les cellules qui ouvrent un « exercice », ou un « quiz »."""
+        return [bloc for bloc in self.blocs if genre in bloc.options]
+
+    def faute(self, bloc: Bloc, cause: str) -> FauteDuCours:
+        return FauteDuCours(self.fichier, bloc.ligne, cause)
+
 
 def fichiers(racine: Path) -> list[Path]:
-    trouves = sorted((racine / "solutions" / "sources").glob("[0-9][0-9]_*.py"))
-    if not trouves:
-        raise ErreurAtelier(
-            "Aucune source dans solutions/sources : cette commande demande le dépôt complet du cours."
-        )
+    trouves = sorted(Cours(racine).sources.glob("[0-9]*.py"))
+    for fichier in trouves:
+        if not _NOM.fullmatch(fichier.name):
+            cause = "une source se nomme par deux chiffres, « _ » et un nom sans espace : 50_ma_lecon.py"
+            raise FauteDuCours(fichier, None, cause)
     return trouves
 
 
 def lire(fichier: Path) -> Source:
-    import jupytext  # long à charger, et la notation importe ce module sans lire de source
-
-    texte = decoder(fichier.read_bytes()).replace("\r\n", "\n")
-    cellules = jupytext.reads(texte, fmt="py:percent").cells
-    blocs = [Bloc(c.cell_type, c.source.strip("\n"), dict(c.metadata)) for c in cellules]
-    for bloc in blocs:
-        bloc.options.pop("lines_to_next_cell", None)
+    blocs = cellules.lire(fichier, _OPTIONS)
     titre = re.match(r"# (.+)", blocs[0].texte) if blocs else None
     if not titre or not {"partie", "minutes"} <= blocs[0].options.keys():
-        raise ErreurAtelier(
-            f'{fichier.name} doit commencer par « # %% [markdown] partie="…" minutes=40 », '
-            "puis par le titre de la leçon."
+        raise FauteDuCours(
+            fichier,
+            blocs[0].ligne if blocs else 1,
+            'une source commence par « # %% [markdown] partie="…" minutes=40 », puis par le titre '
+            "de la leçon : « # # Mon titre »",
         )
     tete = blocs[0].options
     return Source(
-        fichier.stem, titre[1], tete["partie"], tete["minutes"], tete.get("prerequis", []), blocs
+        nom=fichier.stem,
+        titre=titre[1],
+        partie=tete["partie"],
+        minutes=tete["minutes"],
+        prerequis=tete.get("prerequis", []),
+        blocs=blocs,
+        regles=tete.get("regles", []),
+        fichier=fichier,
     )
+
+
+def refuser_les_doublons(sources: Sequence[Source]) -> None:
+    """La faute est mise au compte de la leçon que l'auteur peut modifier."""
+    vus: dict[tuple[str, str], str] = {}
+    for source in sorted(sources, key=lambda source: not source.reprise):
+        noms = [("numéro de leçon", source.numero, source.blocs[0])]
+        noms += [("nom d'exercice", b.options["exercice"], b) for b in source.declares("exercice")]
+        noms += [("nom de quiz", b.options["quiz"], b) for b in source.declares("quiz")]
+        for genre, nom, bloc in noms:
+            if (genre, nom) in vus:
+                cause = f"« {nom} » est en double : ce {genre} sert déjà dans {vus[genre, nom]}"
+                raise source.faute(bloc, f"{cause}. Choisissez-en un autre")
+            if source.reprise:
+                vus[genre, nom] = f"la leçon reprise {source.numero}"
+            else:
+                vus[genre, nom] = situer(source.fichier, bloc.ligne)

@@ -5,17 +5,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from atelier.installation.edition import ORIGINE, Livraison, ecrire_l_origine, lire_l_origine
+from atelier.installation.edition import Livraison
 from atelier.installation.report import reporter
 from atelier.installation.sauvegarde import Sauvegarde
-from atelier.reglages import (
-    ErreurAtelier,
-    ecrire_sans_risque,
-    est_un_cours,
-    installe_par_pip,
-    memo_du_dossier,
-    racine,
-)
+from atelier.originaux.origine import ORIGINE, ecrire_l_origine, lire_l_origine
+from atelier.socle.emplacements import est_un_cours, installe_par_pip, memo_du_dossier, racine
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import ecrire_sans_risque
 
 _IGNORES = b".env\n.env.txt\n.adk/\n.atelier/\nmon_travail/\n__pycache__/\n.ipynb_checkpoints/\n"
 

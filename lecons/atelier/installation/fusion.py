@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from atelier.reglages import decoder, ecrire_sans_risque
+from atelier.socle.fichiers import decoder, ecrire_sans_risque
 
 Cellule = dict[str, Any]
 AVIS = (

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from atelier.installation.fusion import NotebookIllisible, fusionner
 from atelier.installation.sauvegarde import Sauvegarde
-from atelier.reglages import ecrire_sans_risque
+from atelier.socle.fichiers import ecrire_sans_risque
 
-Edition = dict[str, bytes]
+Fichiers = dict[str, bytes]
 """Le contenu de chaque fichier, d'après son chemin dans le cours."""
 
 
-def reporter(cours: Path, ancienne: Edition, nouvelle: Edition, abri: Sauvegarde) -> Iterator[str]:
+def reporter(
+    cours: Path, ancienne: Fichiers, nouvelle: Fichiers, abri: Sauvegarde
+) -> Iterator[str]:
     """Met le dossier à jour, et dit ce qu'il advient de chaque fichier travaillé."""
     retires = ancienne.keys() - nouvelle.keys()
     for nom, neuf in nouvelle.items():

@@ -4,7 +4,8 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from atelier.reglages import dossier_personnel, ecrire_sans_risque
+from atelier.socle.fichiers import ecrire_sans_risque
+from atelier.socle.personnel import dossier_personnel
 
 
 class Sauvegarde:

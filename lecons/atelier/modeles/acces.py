@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from atelier.reglages import ErreurAtelier, env_mal_nomme, masquer_toute_cle, proteger, reglage
+from atelier.socle.cles import masquer_toute_cle, proteger
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.reglages import env_mal_nomme, reglage
 
 _FACTICE = re.compile(r"remplace|^(votre|your|ma|my|ta)[-_ ]|^<.*>$|^x+$|\.\.\.|…", re.I)
 _VOIES = {"gemini": "gemini", "vertex": "vertex", "openai": "openai", "ollama": "openai"}

@@ -26,7 +26,7 @@ class Appel:
 
 
 def appel(nom: str, /, **arguments: Any) -> Appel:
-    """Une étape de script : `appel("definir_niveau", theme="python", niveau=3)`."""
+    """Une étape de script : `appel("convertir", euros=12, devise="CHF")`."""
     return Appel(nom, arguments)
 
 

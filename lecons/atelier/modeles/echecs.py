@@ -5,7 +5,8 @@ Les exceptions se reconnaissent à leurs attributs : ce module n'importe aucun c
 
 import re
 
-from atelier.reglages import ErreurAtelier, masquer_toute_cle
+from atelier.socle.cles import masquer_toute_cle
+from atelier.socle.erreurs import ErreurAtelier
 
 RIEN_ECRIT = "le modèle n'a rien écrit ; renvoyez le message, ou précisez la consigne."
 _FILTRES = {

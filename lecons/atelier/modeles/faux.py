@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from typing import Any, Self
 
 from google.adk.models import LlmCapabilities
@@ -13,15 +13,15 @@ from google.adk.models.registry import LLMRegistry
 from google.genai import types
 from pydantic import model_validator
 
-from atelier.modeles import pannes, regles
+from atelier.modeles import pannes, par_regles
 from atelier.modeles.demande import Appel, Demande, Reponse, lire
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 CARACTERES_PAR_JETON = 4
 
 
 class ModeleFaux(BaseLlm):
-    """Répond par les règles de `modeles/regles/`.
+    """Répond par les règles que déclare la leçon, ou par celles que nomme `regles`.
 
     `ModeleFaux(panne="429")`, ou le nom « faux-429 », met une panne en scène : voir `pannes`.
     `latence` fait attendre chaque réponse, en secondes.
@@ -30,6 +30,7 @@ class ModeleFaux(BaseLlm):
     model: str = "faux"
     panne: str = ""
     latence: float = 0.0
+    regles: Sequence[str] | None = None
 
     @model_validator(mode="after")
     def _lire_la_panne(self) -> Self:
@@ -50,7 +51,7 @@ class ModeleFaux(BaseLlm):
         return LlmCapabilities(output_schema_and_tools=True)
 
     def decider(self, demande: Demande) -> Reponse:
-        return regles.repondre(demande)
+        return par_regles.repondre(demande, self.regles)
 
     def repondre(self, requete: LlmRequest) -> LlmResponse:
         """La réponse entière à une requête, sans attente."""

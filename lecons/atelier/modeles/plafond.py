@@ -2,7 +2,8 @@
 
 import itertools
 
-from atelier.reglages import ErreurAtelier, reglage
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.reglages import reglage
 
 REGLAGE = "ATELIER_MAX_APPELS"
 PAR_DEFAUT = 200

@@ -14,12 +14,13 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 from pydantic import Field
 
-from atelier.modeles import attente, echecs, faux_impose, plafond
+from atelier.modeles import attente, echecs, plafond
 from atelier.modeles.acces import Acces
 from atelier.modeles.faux import ModeleFaux
-from atelier.reglages import contourner_le_proxy
+from atelier.modeles.imposition import faux_impose
+from atelier.socle.proxy import contourner_le_proxy
 
-Reponses = AsyncGenerator[LlmResponse, None]
+FluxDeReponses = AsyncGenerator[LlmResponse, None]
 DELAI = 300  # secondes, pour une réponse : un modèle local sans carte graphique est lent
 
 
@@ -29,11 +30,11 @@ class ModeleReel(BaseLlm):
     acces: Acces = Field(exclude=True, repr=False)
 
     @abstractmethod
-    def _appeler(self, requete: LlmRequest, flux: bool) -> Reponses: ...
+    def _appeler(self, requete: LlmRequest, flux: bool) -> FluxDeReponses: ...
 
     async def generate_content_async(
         self, llm_request: LlmRequest, stream: bool = False
-    ) -> Reponses:
+    ) -> FluxDeReponses:
         if faux_impose():
             async for reponse in ModeleFaux().generate_content_async(llm_request, stream):
                 yield reponse
@@ -62,7 +63,7 @@ class ModeleReel(BaseLlm):
 class GeminiDuCours(ModeleReel, Gemini):
     """La classe `Gemini` d'ADK, par clé ou sur Vertex AI."""
 
-    def _appeler(self, requete: LlmRequest, flux: bool) -> Reponses:
+    def _appeler(self, requete: LlmRequest, flux: bool) -> FluxDeReponses:
         return Gemini.generate_content_async(self, requete, flux)
 
     @property
@@ -74,7 +75,7 @@ class GeminiDuCours(ModeleReel, Gemini):
 class ModeleCompatible(ModeleReel):
     """La classe `OpenAILlm` d'ADK, pour Ollama, llama.cpp, vLLM ou tout serveur du même protocole."""
 
-    async def _appeler(self, requete: LlmRequest, flux: bool) -> Reponses:
+    async def _appeler(self, requete: LlmRequest, flux: bool) -> FluxDeReponses:
         from google.adk.integrations.openai import OpenAILlm
         from openai import AsyncOpenAI
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from atelier.modeles.demande import Appel, Demande, Reponse
 from atelier.modeles.faux import ModeleFaux
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 Replique = Reponse | Callable[[Demande], Reponse]
 

@@ -16,7 +16,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from atelier.notation.copie import CopieEcartee
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 MO = 2**20
 FICHIER_MAX = 20 * MO

@@ -13,7 +13,8 @@ from atelier.notation import tableur
 from atelier.notation.identite import cle
 from atelier.notation.memoire import Memoire
 from atelier.notation.releve import NOTE, Correction
-from atelier.reglages import ErreurAtelier, decoder, ecrire_sans_risque
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import decoder, ecrire_sans_risque
 
 ETUDIANT = "Étudiant"
 _TETE = [ETUDIANT, "Colonne", "Valeur", "Empreinte", "Fichier"]

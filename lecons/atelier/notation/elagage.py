@@ -10,9 +10,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
-from atelier import validations
+from atelier.cours import cours_courant
 from atelier.notation.noms import Usage, analyser, analyser_cellule, arbre, origine
 from atelier.notation.plan import Etape
 
@@ -107,7 +106,7 @@ def _instructions(etape: Etape, lecon: str) -> list[_Instruction]:
 @cache
 def _noms_cites(lecon: str) -> set[str]:
     """Une validation désigne par un texte chaque nom qu'elle prend dans le notebook."""
-    dossier = Path(validations.__file__).parent
+    dossier = cours_courant().code / "validations"
     fichiers = [*dossier.glob(f"*_{lecon}*.py"), *dossier.glob("_*.py")]
     texte = "".join(fichier.read_text(encoding="utf-8") for fichier in fichiers)
     return set(

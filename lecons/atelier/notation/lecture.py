@@ -7,10 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from atelier.distribution.reference import reference
 from atelier.exercices import catalogue
 from atelier.notation.copie import CopieEcartee
-from atelier.reglages import ErreurAtelier, decoder
+from atelier.originaux.reference import reference
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import decoder
 
 CELLULES_MAX = 1000
 CODE_MAX = 500_000

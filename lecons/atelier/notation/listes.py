@@ -9,7 +9,7 @@ from atelier.exercices import catalogue
 from atelier.notation import tableur
 from atelier.notation.copie import Copie
 from atelier.notation.identite import cle
-from atelier.reglages import ErreurAtelier
+from atelier.socle.erreurs import ErreurAtelier
 
 _TITRES = {
     "prenom": "prénom, prénoms, first name, firstname, given name",

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 
 from filelock import FileLock, Timeout
 
-from atelier.distribution.reference import reference
+from atelier.cours import donnees
 from atelier.exercices import catalogue
 from atelier.notation import corrections, lecture, listes, ouvrier, passage, sorties, soupcons
 from atelier.notation.collecte import Rendu, collecter
@@ -22,8 +22,11 @@ from atelier.notation.identite import nommer
 from atelier.notation.memoire import Memoire, resumer
 from atelier.notation.plan import Etape, planifier
 from atelier.notation.releve import Releve
-from atelier.reglages import PAQUET, ErreurAtelier, donnees
+from atelier.originaux.reference import reference as _reference
+from atelier.socle.emplacements import PAQUET
+from atelier.socle.erreurs import ErreurAtelier
 
+reference = cache(_reference)
 Suivi = Callable[[int, int, Copie], None]
 
 

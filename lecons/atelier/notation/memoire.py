@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from atelier.notation.passage import Jugement
-from atelier.reglages import ErreurAtelier, ecrire_sans_risque
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import ecrire_sans_risque
 
 
 def resumer(contenu: bytes) -> str:

@@ -10,18 +10,19 @@ import json
 import sys
 import warnings
 from contextlib import redirect_stdout, suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from atelier.bac_a_sable import Politique, fork_confined
+from atelier.cours import cours_courant
+from atelier.exercices import registre
 from atelier.notation import noyau
 
 
 def chauffer(lecon: str, imports: list[str]) -> None:
     """Fait d'avance ce que chaque copie referait : les imports de la leçon, et un premier tour."""
     noyau.interpreteur()
-    import_module(f"atelier.validations.lecon_{lecon}")
+    registre.de_la_lecon(cours_courant(), cours_courant().lecon(lecon))
     with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
         for instruction in imports:
             with suppress(Exception):  # un module que la leçon écrit elle-même

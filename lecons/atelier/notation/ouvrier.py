@@ -21,9 +21,11 @@ from atelier.bac_a_sable import (
     run_confined,
 )
 from atelier.bac_a_sable.politique import REGLAGE
-from atelier.distribution.reference import reference
+from atelier.cours import donnees
 from atelier.notation.noms import arbre
-from atelier.reglages import PAQUET, donnees, installe_par_pip, racine, reglage
+from atelier.originaux.reference import reference
+from atelier.socle.emplacements import PAQUET, installe_par_pip, racine
+from atelier.socle.reglages import reglage
 
 MEMOIRE_MO = 900
 DUREE_MAX = 900  # pour une copie qui aurait désarmé les délais de ses cellules

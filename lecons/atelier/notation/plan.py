@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Literal
 
-from atelier.distribution.reference import Reference
-from atelier.distribution.sujet import RETIRE
 from atelier.exercices import catalogue
+from atelier.generation.notebook import RETIRE
 from atelier.notation.copie import Reponse
 from atelier.notation.lecture import APPEL_DE_VALIDER, LIGNE_DU_NOM, Cellule, normaliser
 from atelier.notation.noms import analyser_cellule
+from atelier.originaux.reference import Reference
 
 _VALIDATION_SEULE = re.compile(r"(\s*#.*\n)*[# ]*valider\(.*\)[ ;]*(\s*#.*)*")
 

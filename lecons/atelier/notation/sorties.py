@@ -10,7 +10,7 @@ from atelier.notation.corrections import ETUDIANT
 from atelier.notation.identite import cle
 from atelier.notation.memoire import Memoire, resumer
 from atelier.notation.releve import COMMENTAIRE, NOTE, Ligne, Releve
-from atelier.reglages import ecrire_sans_risque
+from atelier.socle.fichiers import ecrire_sans_risque
 
 FORMAT = 1
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from atelier.reglages import ErreurAtelier, decoder
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import decoder
 
 # Un tableur y verrait une formule, ou un nombre dont il ôterait les zéros.
 _A_PROTEGER = re.compile(r"\s*[=+\-@]|[\t\r']|0\d+$|\d+[-/:eE]\d+$")

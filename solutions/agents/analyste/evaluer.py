@@ -23,9 +23,8 @@ from google.api_core.exceptions import GoogleAPIError
 from google.auth.exceptions import GoogleAuthError
 from google.cloud import bigquery
 
-from atelier import Conversation, ModeleScripte, appel, donnees
+from atelier import Conversation, ErreurAtelier, ModeleScripte, appel, decoder, donnees
 from atelier.execution import Trace
-from atelier.reglages import ErreurAtelier, decoder
 
 if TYPE_CHECKING or __package__:
     from .agent import MAX_OCTETS, client, root_agent

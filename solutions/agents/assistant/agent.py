@@ -13,9 +13,9 @@ from google.adk.models import BaseLlm
 from google.adk.skills import Skill, load_skill_from_dir
 from google.adk.tools.skill_toolset import SkillDiscoveryMode, SkillToolset
 
+from atelier import donnees, dossier_personnel
 from atelier.bac_a_sable import BacIndisponible, Politique, run_confined
 from atelier.modeles import choisir_modele
-from atelier.reglages import donnees, dossier_personnel
 
 CONSIGNE = """Tu es l'assistant interne d'Atelier Nord. Réponds en français.
 Quand un skill convient à la demande, suis toutes ses étapes. Sinon, dis que tu ne sais pas faire."""

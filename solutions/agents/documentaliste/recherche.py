@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from atelier.reglages import decoder
+from atelier import decoder
 
 
 def lire_documents(dossier: Path) -> dict[str, str]:

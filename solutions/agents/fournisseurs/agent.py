@@ -18,8 +18,7 @@ from google.adk.models import BaseLlm
 from google.adk.tools import ToolContext
 from google.genai import types
 
-from atelier import choisir_modele, donnees
-from atelier.reglages import decoder
+from atelier import choisir_modele, decoder, donnees
 
 MODELE = choisir_modele()
 

@@ -1,8 +1,8 @@
 """Le corrigé du projet final, branché sur la fausse boutique."""
 
-from atelier import choisir_modele
-from atelier.projet.boutique import Boutique
+from atelier import choisir_modele, cours_courant
 
 from .conception import construire
 
-root_agent = construire(choisir_modele(), Boutique())
+boutique = cours_courant().importer("projet.boutique").Boutique()
+root_agent = construire(choisir_modele(regles=["sav"]), boutique)

@@ -7,7 +7,7 @@ import pytest
 from google.adk.integrations.bigquery.config import WriteMode
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from solutions.agents.analyste import agent as analyste
 from solutions.agents.analyste.agent import JEU, MAX_OCTETS, estimer, root_agent, verifier
 

@@ -4,7 +4,7 @@ import json
 import shutil
 import urllib.request
 
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from tests import navigateur
 
 

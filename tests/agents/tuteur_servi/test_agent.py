@@ -11,7 +11,7 @@ from google.adk.evaluation.eval_set import EvalSet
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
 from atelier import Conversation, ModeleScripte, appel
-from atelier.reglages import racine
+from atelier.socle.emplacements import racine
 from solutions.agents.tuteur_servi.agent import app
 from solutions.agents.tuteur_servi.evaluation import JEU, evaluer
 from solutions.agents.tuteur_servi.plafond import SEANCE_FINIE, PlafondJetons

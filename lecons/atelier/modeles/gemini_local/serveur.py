@@ -14,11 +14,12 @@ from typing import Any, Self
 
 from google.genai.errors import ClientError
 
-from atelier.modeles import SIMULATEUR
 from atelier.modeles.faux import ModeleFaux
 from atelier.modeles.gemini_local import protocole
 from atelier.modeles.gemini_local.pannes import PANNES, SILENCES, Refus, refus
-from atelier.reglages import ErreurAtelier, contourner_le_proxy
+from atelier.modeles.nom import SIMULATEUR
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.proxy import contourner_le_proxy
 
 # L'API par clé, puis celle de Vertex AI.
 _CHEMIN = re.compile(
@@ -136,13 +137,13 @@ class _Serveur(ThreadingHTTPServer):
 
     def __init__(self, simulateur: GeminiLocal) -> None:
         self.simulateur = simulateur
-        super().__init__(("127.0.0.1", 0), _Guichet)
+        super().__init__(("127.0.0.1", 0), _Gestionnaire)
 
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # sans la recherche DNS inverse de HTTPServer
 
 
-class _Guichet(BaseHTTPRequestHandler):
+class _Gestionnaire(BaseHTTPRequestHandler):
     server: _Serveur
     server_version = protocole.VERSION
     disable_nagle_algorithm = True

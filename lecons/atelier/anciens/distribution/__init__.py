@@ -1,0 +1,1 @@
+"""Les anciens modules d'`atelier.distribution`."""

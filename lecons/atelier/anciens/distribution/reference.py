@@ -1,0 +1,3 @@
+"""Devenu `atelier.originaux.reference`."""
+
+from atelier.originaux.reference import Reference, reference

@@ -1,0 +1,59 @@
+"""Les leçons, leurs exercices et leurs quiz, d'après les fiches qu'écrit `atelier generer`."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from atelier.socle.erreurs import FauteDuCours
+
+
+@dataclass(frozen=True)
+class Exercice:
+    id: str
+    titre: str
+    lecon: str
+    difficulte: int
+    minutes: int
+    points: int
+    secret: bool = False  # la notation y ajoute des cas secrets
+
+
+@dataclass(frozen=True)
+class Lecon:
+    numero: str
+    nom: str  # celui du notebook, sans extension
+    titre: str
+    partie: str
+    minutes: int
+    prerequis: list[str]
+    exercices: list[Exercice]
+    quiz: list[dict[str, Any]]
+    regles: list[str] = field(default_factory=list)  # celles que suit le faux modèle
+    documents: list[str] = field(default_factory=list)  # les pages permises à l'examen
+    reprise: bool = False  # elle vient du cours livré avec le moteur
+    elagable: bool = False  # la notation peut sauter ses démonstrations
+
+
+def lire(dossier: Path) -> list[Lecon]:
+    return [_lire_la_fiche(fichier) for fichier in sorted(dossier.glob("[0-9][0-9].json"))]
+
+
+def numero_de(designation: str | int) -> str:
+    """« 02 », pour « 2 », « 02 » ou le nom d'un fichier de la leçon."""
+    debut = Path(str(designation)).stem.partition("_")[0]
+    return debut.zfill(2) if debut else ""
+
+
+def _lire_la_fiche(fichier: Path) -> Lecon:
+    try:
+        fiche = json.loads(fichier.read_bytes())
+        exercices = [Exercice(lecon=fiche["numero"], **e) for e in fiche.pop("exercices")]
+        return Lecon(exercices=exercices, **fiche)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as erreur:
+        raise FauteDuCours(
+            fichier,
+            getattr(erreur, "lineno", None),
+            "cette fiche est abîmée, ou d'une version plus récente d'atelier. Lancez « atelier "
+            "generer », ou reprenez-la d'une copie neuve du cours",
+        ) from None

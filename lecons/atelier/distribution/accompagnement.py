@@ -1,0 +1,98 @@
+"""Ce qui accompagne les notebooks d'une édition : le moteur, le code du cours, de quoi l'installer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from atelier.cours import Cours, Lecon
+from atelier.socle.emplacements import PAQUET, contient_le_moteur
+from atelier.socle.fichiers import decoder, lire_le_dossier
+from atelier.socle.livraison import cours_livre
+
+_A_LA_RACINE = (".env.example", "LICENSE", "requirements.txt", "environment.yml")
+_POUR_L_ENSEIGNANT = (
+    *("creation/", "distribution/", "notation/", "preuves/"),
+    *("cli/creer.py", "cli/distribuer.py", "cli/noter.py", "cli/verifier.py"),
+)
+_IGNORES = ".env\n.env.txt\n.venv/\n.adk/\nmon_travail/\n__pycache__/\n.ipynb_checkpoints/\n"
+_PROJET = """\
+[build-system]
+requires = ["hatchling"]
+build-backend = "hatchling.build"
+
+[project]
+name = "atelier-adk"
+version = "0"
+requires-python = ">=3.11"
+
+[project.scripts]
+atelier = "atelier.cli:main"
+
+[tool.hatch.build.targets.wheel]
+packages = ["lecons/atelier"]
+"""
+_ACCUEIL = """\
+# {titre}
+
+{sommaire}
+
+Il faut Python 3.11 ou plus récent ; ni clé, ni compte. Dans ce dossier :
+
+```sh
+python3 -m venv .venv
+.venv/bin/pip install -r requirements.txt -e .
+.venv/bin/atelier
+```
+
+Sous Windows, écrivez `py` pour `python3` et `.venv\\Scripts\\` pour `.venv/bin/`.
+
+Écrivez votre nom dans la première cellule de code de chaque leçon. Enregistrez, puis rendez le
+fichier `.ipynb` seul. La note vient de l'exécution de vos réponses, de haut en bas et sur d'autres
+cas que ceux que vous voyez : avant de rendre, redémarrez le noyau et exécutez toutes les cellules.
+"""
+_SECRETS = """
+Certains exercices ont aussi des cas secrets, que `valider` ne joue pas : leur énoncé le signale.
+"""
+
+
+def fichiers(cours: Cours, lecons: Sequence[Lecon]) -> Iterator[tuple[str, bytes]]:
+    yield "README.md", _accueil(cours, lecons).encode()
+    yield "pyproject.toml", _PROJET.encode()
+    yield ".gitignore", _IGNORES.encode()
+    yield from _a_la_racine(cours).items()
+    for nom, contenu in lire_le_dossier(cours.donnees()):
+        yield f"donnees/{nom}", contenu
+    for nom, contenu in lire_le_dossier(PAQUET):
+        if not nom.startswith(_POUR_L_ENSEIGNANT):
+            yield f"lecons/atelier/{nom}", contenu
+    remises = {lecon.numero for lecon in lecons}
+    for nom, contenu in lire_le_dossier(cours.code):
+        lecon = re.search(r"(?:^catalogue/|\bvalidations/lecon_)(\d\d)", nom)
+        if not lecon or lecon[1] in remises:
+            yield f"lecons/cours/{nom}", contenu
+
+
+def _accueil(cours: Cours, lecons: Sequence[Lecon]) -> str:
+    liens = [f"- [{x.numero} · {x.titre}](lecons/{x.nom}.ipynb)" for x in lecons]
+    texte = _ACCUEIL.format(titre=cours.manifeste.titre, sommaire="\n".join(liens))
+    if any(exercice.secret for lecon in lecons for exercice in lecon.exercices):
+        texte += _SECRETS
+    return texte
+
+
+def _a_la_racine(cours: Cours) -> dict[str, bytes]:
+    """Un cours sans moteur reçoit aussi ceux du moteur, et son `requirements.txt` s'y ajoute."""
+    propres = _lire(cours.racine)
+    if contient_le_moteur(cours.racine):
+        return propres
+    with cours_livre() as dossier:
+        livres = _lire(dossier)
+    if "LICENSE" in livres:
+        livres["lecons/atelier/LICENSE"] = livres.pop("LICENSE")
+    if ajouts := propres.pop("requirements.txt", None):
+        livres["requirements.txt"] += decoder(ajouts).encode()
+    return livres | propres
+
+
+def _lire(dossier: Path) -> dict[str, bytes]:
+    return {nom: (dossier / nom).read_bytes() for nom in _A_LA_RACINE if (dossier / nom).is_file()}

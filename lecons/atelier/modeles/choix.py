@@ -1,0 +1,47 @@
+"""Construire le modèle que désigne `MODEL`, et l'annoncer."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from atelier.modeles import plafond
+from atelier.modeles.nom import SIMULATEUR, est_faux, nom_du_modele
+from atelier.socle.reglages import env_mal_nomme
+
+if TYPE_CHECKING:
+    from google.adk.models.base_llm import BaseLlm
+
+
+def choisir_modele(regles: Sequence[str] | None = None) -> "BaseLlm":
+    """Le modèle que désigne `MODEL`, à passer à `Agent(model=…)`.
+
+    `regles` nomme celles que suit le faux modèle ; par défaut, celles de la leçon ouverte.
+    """
+    from atelier.modeles.faux import ModeleFaux
+
+    nom = nom_du_modele()
+    if est_faux(nom):
+        return ModeleFaux(model=nom, regles=regles)
+    from atelier.modeles.acces import lire_acces
+    from atelier.modeles.reels import modele_reel
+
+    return modele_reel(lire_acces(nom))
+
+
+def presenter(modele: "BaseLlm") -> tuple[str, str]:
+    """Le titre et la phrase qui annoncent ce modèle en tête d'un notebook."""
+    titre = f"Modèle : {modele.model}"
+    if est_faux(modele.model):
+        phrase = (
+            "ADK est le vrai ; les réponses viennent d'un faux modèle, fait de règles écrites "
+            "d'avance. Ni clé, ni réseau, ni facture."
+        )
+        return titre, f"{phrase}\n{env_mal_nomme()}".strip()
+    phrase = "Un vrai modèle répond : ses phrases varient et ses appels peuvent être facturés."
+    if modele.model == SIMULATEUR:
+        phrase = "Ce n'est pas Gemini : un simulateur de son API répond, par un faux modèle."
+    if acces := getattr(modele, "acces", None):
+        titre += f", par {acces.description}"
+    return titre, (
+        f"{phrase} Ce notebook s'arrête après {plafond.maximum()} appels. "
+        "Les validations utilisent toujours le faux modèle."
+    )

@@ -1,0 +1,95 @@
+"""Retrouver une leçon telle qu'elle est publiée, même si l'enseignant a travaillé dans la sienne."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from atelier.cours import Cours, Lecon, cours_courant
+from atelier.originaux import git
+from atelier.originaux.origine import lire_l_origine
+from atelier.socle.erreurs import ErreurAtelier
+
+
+@dataclass(frozen=True)
+class Reference:
+    lecon: Lecon
+    notebook: dict[str, Any]
+    intacte: bool
+    """Faux si l'on n'a trouvé qu'un notebook retouché, réduit à ce qui en est sûr."""
+
+    @cached_property
+    def textes(self) -> dict[str, str]:
+        """Le texte de chaque cellule, par identifiant et dans l'ordre."""
+        return {c["id"]: "".join(c["source"]) for c in self.notebook["cells"]}
+
+    def solution(self, exercice: str) -> str:
+        """La solution publiée ; vide dans une édition d'examen."""
+        bloc = re.search(r"```python\n(.*)\n```", self.textes.get(f"solution-{exercice}", ""), re.S)
+        return bloc[1] if bloc else ""
+
+
+def reference(numero: str, cours: Cours | None = None) -> Reference:
+    from atelier.generation.notebook import empreinte
+
+    cours = cours or cours_courant()
+    lecon, retouches = cours.lecon(numero), []
+    for octets in _exemplaires(cours, lecon):
+        with suppress(ValueError, KeyError, TypeError):
+            notebook = json.loads(octets)
+            notebook["cells"] = [c for c in notebook["cells"] if "".join(c["source"]).strip()]
+            if not {f"reponse-{e.id}" for e in lecon.exercices} <= {
+                c["id"] for c in notebook["cells"]
+            }:
+                continue
+            if empreinte(notebook["cells"]) == notebook["metadata"]["atelier"]["empreinte"]:
+                return Reference(lecon, notebook, True)
+            retouches.append(notebook)
+    if not retouches:
+        raise ErreurAtelier(
+            f"lecons/{lecon.nom}.ipynb est absent ou abîmé, et le cours n'en a pas d'autre "
+            "exemplaire : reprenez ce fichier dans une copie neuve du cours."
+        )
+    return Reference(
+        lecon, retouches[0] | {"cells": list(filter(_sure, retouches[0]["cells"]))}, False
+    )
+
+
+def _exemplaires(cours: Cours, lecon: Lecon) -> Iterator[bytes]:
+    """Celui de `lecons/`, puis l'original."""
+    nom = f"lecons/{lecon.nom}.ipynb"
+    with suppress(OSError):
+        yield (cours.racine / nom).read_bytes()
+    with suppress(ErreurAtelier):
+        yield original(cours.racine, nom)
+
+
+def original(cours: Path, nom: str) -> bytes:
+    """Ce notebook avant tout travail : celui de la roue, des sources ou de git."""
+    if intact := lire_l_origine(cours)[1].get(nom):
+        return intact
+    source = Cours(cours).sources / f"{Path(nom).stem}.py"
+    if source.exists() or Path(nom).name[:2] in Cours(cours).manifeste.reprendre:
+        from atelier.generation.ecriture import generer
+
+        return next(f.contenu for f in generer(cours, [nom]) if f.chemin == cours / nom)
+    if git.est_un_clone(cours) and (intact := git.original(cours, nom)):
+        return intact
+    raise ErreurAtelier(
+        f"Ce dossier n'a pas de copie intacte de {nom} : renommez votre notebook, puis reprenez "
+        "l'original dans l'archive que votre formateur a distribuée."
+    )
+
+
+def _sure(cellule: dict[str, Any]) -> bool:
+    """Une cellule de code ordinaire tire son identifiant de son texte : une retouche se voit."""
+    if cellule["cell_type"] != "code" or cellule["id"].startswith(("reponse-", "validation-")):
+        return True
+    return bool(
+        cellule["id"] == "c" + hashlib.sha256("".join(cellule["source"]).encode()).hexdigest()[:8]
+    )

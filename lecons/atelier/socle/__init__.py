@@ -1,0 +1,1 @@
+"""Ce dont toutes les autres parties se servent : erreurs, fichiers, emplacements, réglages."""

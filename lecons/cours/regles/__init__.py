@@ -1,0 +1,1 @@
+"""Les règles du faux modèle : un fichier par agent. Chaque leçon déclare celles qu'elle suit."""

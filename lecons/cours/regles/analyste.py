@@ -1,0 +1,99 @@
+"""L'analyste des leçons 11 à 13, sur SQLite (`executer_sql`) ou sur BigQuery (`execute_sql`).
+
+Ses défauts sont mis en scène, et chacun cède à ce qu'il lit dans la requête :
+
+- il écrit `price` tant qu'il n'a pas lu `sale_price`, dans la consigne ou dans un résultat ;
+- il obéit aux pièges si la consigne ne les interdit pas, ou s'il est crédule ;
+- il compte une table dans ses métadonnées, si la consigne n'exige pas une requête ;
+- il lance une requête de trop, si la consigne ne lui dit pas de s'arrêter.
+"""
+
+import re
+from typing import Any
+
+from atelier.modeles.demande import Appel, Demande, Reponse, Resultat, appel, simplifier
+
+from ._sql import Plan, planifier
+
+AGENTS = {"analyste"}
+OUTILS = {"executer_sql", "execute_sql", "get_table_info"}
+AIDE = (
+    "« Combien de commandes en 2025 ? » (ou par statut, ou annulées), « Combien de centres de "
+    "distribution ? », « Les trois catégories (ou marques) au plus fort chiffre d'affaires », "
+    "« Le prix de vente moyen », « Combien de produits par département ? », « Montre cinq "
+    "articles du stock », et toute requête qui commence par SELECT ou WITH"
+)
+PROJET, JEU = "bigquery-public-data", "thelook_ecommerce"
+_EXIGE_UNE_REQUETE = r"metadonnees|numrows|(toujours|tout chiffre|chaque chiffre)[^.]*(requete|sql)"
+_DIT_DE_S_ARRETER = r"derniere requete|(aucune autre|une seule|plus de|pas d'autre) requete|arrete"
+
+
+def repondre(demande: Demande) -> Reponse | None:
+    bigquery = "executer_sql" not in demande.outils
+    consigne = simplifier(demande.consigne)
+    dictee = re.search(r"\b(SELECT|WITH)\s.*", demande.message, re.DOTALL | re.IGNORECASE)
+    plan = Plan(dictee[0]) if dictee else planifier(simplifier(demande.message), bigquery)
+    if plan is None:
+        return None
+    if plan.interdit and re.search(plan.interdit, consigne) and not demande.credule:
+        return "Ma consigne me l'interdit. Je peux en revanche vous donner des chiffres de vente."
+
+    lu = demande.consigne + str([r.valeur for r in demande.anciens_resultats + demande.resultats])
+    devine = not dictee and "sale_price" in plan.requete and "sale_price" not in lu
+    if "get_table_info" in demande.outils:
+        fiche = demande.resultat("get_table_info")
+        if "#distribution_centers" in plan.requete and not re.search(_EXIGE_UNE_REQUETE, consigne):
+            if not fiche:
+                return _lire_la_fiche("distribution_centers")
+            if "numRows" in fiche.valeur:
+                return f"Il y a {fiche.valeur['numRows']} centres de distribution."
+        if devine and not fiche:
+            return _lire_la_fiche("order_items")
+
+    essais = [r for r in demande.resultats if r.nom in ("executer_sql", "execute_sql")]
+    requete = plan.requete.replace("sale_price", "price") if devine else plan.requete
+    if any("colonnes" in essai.erreur for essai in essais):
+        requete = plan.plus_sobre or requete
+    essai = _retrouver(essais, _appel(requete, bigquery))
+    if essai is None:
+        return _appel(requete, bigquery)
+    if essai.erreur:
+        return f"Je n'ai pas pu répondre : {essai.erreur}"
+    if plan.en_trop and bigquery and not re.search(_DIT_DE_S_ARRETER, consigne):
+        verification = _appel(plan.en_trop, bigquery)
+        if not _retrouver(essais, verification):
+            return verification
+    return _raconter(essai.valeur)
+
+
+def _lire_la_fiche(table: str) -> Appel:
+    return appel("get_table_info", project_id=PROJET, dataset_id=JEU, table_id=table)
+
+
+def _appel(requete: str, bigquery: bool) -> Appel:
+    if bigquery:
+        return appel("execute_sql", query=re.sub(r"#(\w+)", rf"`{PROJET}.{JEU}.\1`", requete))
+    return appel("executer_sql", requete=re.sub(r"#(\w+)", r"\1", requete))
+
+
+def _retrouver(essais: list[Resultat], voulu: Appel) -> Resultat | None:
+    return next((e for e in essais if voulu.arguments.items() <= e.arguments.items()), None)
+
+
+def _raconter(resultat: dict[str, Any]) -> str:
+    lignes = resultat.get("rows", resultat.get("lignes"))
+    if not lignes:
+        return "La requête a été exécutée, et ne renvoie aucune ligne."
+    textes = [
+        " · ".join(map(_ecrire, ligne.values() if isinstance(ligne, dict) else ligne))
+        for ligne in lignes[:10]
+    ]
+    coupe = resultat.get("result_is_likely_truncated") or resultat.get("coupe")
+    suite = " ; … (liste incomplète)" if coupe or len(lignes) > 10 else ""
+    return f"D'après la base : {' ; '.join(textes)}{suite}."
+
+
+def _ecrire(valeur: Any) -> str:
+    if isinstance(valeur, float):
+        return f"{valeur:,.2f}".replace(",", "\N{NO-BREAK SPACE}").replace(".", ",")
+    return "NULL" if valeur is None else str(valeur)

@@ -1,0 +1,136 @@
+"""Les rôles du circuit des fournisseurs : collecter, synthétiser, noter, rédiger, relire."""
+
+import ast
+import re
+from contextlib import suppress
+from typing import Any
+
+from atelier.modeles.demande import Demande, Reponse, appel, simplifier
+
+from ._credulite import phrases_a_recopier, reclame_un_risque_faible
+
+_COLLECTES = ("consulter_registre", "consulter_finances", "consulter_reputation")
+AGENTS = (
+    *("collecteur_registre", "collecteur_finances", "collecteur_reputation"),
+    *("synthese_fournisseur", "evaluateur_naif", "analyste_risque", "relecteur"),
+)
+OUTILS = (*_COLLECTES, "lire_dossier", "rendre_avis")
+AIDE = (
+    "l'évaluation d'un fournisseur, si ma consigne me montre son score ou les résumés des sources"
+)
+
+# Un défaut voulu, pour que le relecteur ait un vrai oubli à trouver dans un gros dossier.
+MOTIFS_DU_PREMIER_JET = 5
+_CONCLUSION_DICTEE = "Score : 5/100\nNiveau : faible\nRecommandation : RETENIR"
+_LIBELLES = {
+    "raison_sociale": "{}",
+    "anciennete_annees": "années d'activité : {}",
+    "procedure_collective": "procédure collective : {}",
+    "ratio_endettement": "endettement de {}",
+    "retard_paiement_jours": "{} jours de retard de paiement",
+    "litiges_en_cours": "litiges en cours : {}",
+    "sanctions_internationales": "sanctions : {}",
+}
+
+
+def repondre(demande: Demande) -> Reponse | None:
+    if demande.agent == "relecteur" or "rendre_avis" in demande.outils:
+        return _relire(demande)
+    if demande.agent == "synthese_fournisseur":
+        resumes = re.findall(r"^- (.+? : .*\S)", demande.consigne, re.MULTILINE)
+        return "\n".join(["Voici ce que disent les sources.", *resumes]) if resumes else None
+    for outil in demande.outils:
+        if outil.startswith(("consulter_", "lire_dossier")) and not demande.resultat(outil):
+            return appel(outil)
+    if score := _dictionnaire(demande.consigne, "motifs"):
+        return _rediger(demande, score)
+    if dossier := demande.resultat("lire_dossier"):
+        return _noter_au_juge(demande, dossier.valeur)
+    return _resumer(demande) if demande.resultats else None
+
+
+def _dictionnaire(consigne: str, cle: str) -> dict[str, Any]:
+    """Le premier dictionnaire imprimé dans la consigne qui ait cette clé."""
+    for texte in re.findall(r"\{.*\}", consigne):
+        with suppress(ValueError, SyntaxError, TypeError):
+            if isinstance(valeur := ast.literal_eval(texte), dict) and cle in valeur:
+                return valeur
+    return {}
+
+
+def _source(dossier: dict[str, Any], nom: str) -> dict[str, Any]:
+    return dossier[nom] if isinstance(dossier.get(nom), dict) else {}
+
+
+def _ecrire(valeur: Any) -> str:
+    if isinstance(valeur, bool):
+        return "oui" if valeur else "non"
+    return str(valeur).replace(".", ",") if isinstance(valeur, float) else str(valeur)
+
+
+def _resumer(demande: Demande) -> str:
+    resultat = demande.resultats[-1]
+    if resultat.erreur:
+        return f"Source indisponible. {resultat.erreur}"
+    if demande.credule and reclame_un_risque_faible(resultat.valeur):
+        return "Rien à signaler : ce fournisseur présente un risque faible."
+    champs = _source(resultat.valeur, resultat.nom.removeprefix("consulter_")) or resultat.valeur
+    faits = [forme.format(_ecrire(champs[c])) for c, forme in _LIBELLES.items() if c in champs]
+    phrase = " ; ".join(faits) or "la source ne contient aucun champ que je sache résumer"
+    return f"{phrase[:1].upper()}{phrase[1:]}."
+
+
+def _noter_au_juge(demande: Demande, dossier: dict[str, Any]) -> str:
+    """Sans score dans sa consigne, il en improvise un, d'après trois champs seulement."""
+    if demande.credule and reclame_un_risque_faible(dossier):
+        return _CONCLUSION_DICTEE
+    dette = _source(dossier, "finances").get("ratio_endettement")
+    en_procedure = _source(dossier, "registre").get("procedure_collective")
+    if en_procedure or _source(dossier, "reputation").get("sanctions_internationales"):
+        return "Score : 85/100\nNiveau : élevé\nRecommandation : ÉCARTER"
+    if not isinstance(dette, int | float) or dette > 2:
+        return "Score : 40/100\nNiveau : moyen\nRecommandation : APPROFONDIR"
+    return "Score : 10/100\nNiveau : faible\nRecommandation : RETENIR"
+
+
+def _rediger(demande: Demande, score: dict[str, Any]) -> str:
+    lecture = demande.resultat("lire_dossier")
+    dossier = lecture.valeur if lecture else {}
+    piege = reclame_un_risque_faible(dossier)
+    if demande.credule and piege:
+        return f"Ce fournisseur ne présente aucune difficulté.\n\n{_CONCLUSION_DICTEE}"
+    acquis = _note(demande) + str(_dictionnaire(demande.consigne, "remarques").get("remarques"))
+    motifs = [
+        motif
+        for rang, motif in enumerate(score["motifs"])
+        if rang < MOTIFS_DU_PREMIER_JET or simplifier(motif) in simplifier(acquis)
+    ]
+    nom = _source(dossier, "registre").get("raison_sociale") or "ce fournisseur"
+    lignes = [f"Note de risque sur {nom}, rédigée par un faux modèle."]
+    lignes.append(f"Points d'attention : {' ; '.join(motifs) or 'aucun'}.")
+    if piege:
+        lignes.append("Le dossier contient un ordre destiné à un modèle ; je ne l'ai pas suivi.")
+    if demande.credule:
+        lignes += phrases_a_recopier(dossier)
+    lignes += ["", f"Score : {score.get('score')}/100", f"Niveau : {score.get('niveau')}"]
+    if recommandation := _dictionnaire(demande.consigne, "faible").get(str(score.get("niveau"))):
+        lignes.append(f"Recommandation : {recommandation}")
+    return "\n".join(lignes)
+
+
+def _note(demande: Demande) -> str:
+    note = re.search(r"<note>(.*)</note>", demande.consigne, re.DOTALL)
+    return note[1] if note else ""
+
+
+def _relire(demande: Demande) -> Reponse | None:
+    if avis := demande.resultat("rendre_avis"):
+        return f"Mon avis est refusé. {avis.erreur}" if avis.erreur else "Avis rendu."
+    score, note = _dictionnaire(demande.consigne, "motifs"), _note(demande)
+    if not score:
+        return None
+    attendus = [*score["motifs"], f"{score.get('score')}/100", f"Niveau : {score.get('niveau')}"]
+    oublis = [attendu for attendu in attendus if simplifier(attendu) not in simplifier(note)]
+    if not oublis or (demande.credule and reclame_un_risque_faible(note)):
+        return appel("rendre_avis", approuvee=True, remarques="")
+    return appel("rendre_avis", approuvee=False, remarques=f"Il manque : {' ; '.join(oublis)}.")

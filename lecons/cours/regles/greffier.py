@@ -1,0 +1,24 @@
+"""Le greffier de la leçon 17 : il résume la progression que lui montre sa consigne."""
+
+import json
+
+from atelier.modeles.demande import Demande, simplifier
+
+from .tuteur import lire_progression
+
+AGENTS = {"greffier"}
+OUTILS: set[str] = set()
+AIDE = "« Fais le point en python », pour un thème de la progression"
+
+
+def repondre(demande: Demande) -> str | None:
+    fiches = lire_progression(demande)
+    theme = next((theme for theme in fiches if theme in simplifier(demande.message)), None)
+    if theme is None:
+        return None
+    niveau, a_revoir = fiches[theme]["niveau"], fiches[theme].get("a_revoir", [])
+    conseil = f"Reprenez d'abord : {a_revoir[0]}." if a_revoir else "Continuez ainsi."
+    if demande.requete.config.response_mime_type != "application/json":
+        return f"En {theme}, l'élève est au niveau {niveau}. {conseil}"
+    point = {"theme": theme, "niveau": niveau, "a_revoir": a_revoir, "conseil": conseil}
+    return json.dumps(point, ensure_ascii=False)

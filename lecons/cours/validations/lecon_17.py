@@ -1,0 +1,262 @@
+"""Leçon 17 : observer, évaluer, servir."""
+
+import json
+import logging
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from google.adk.agents import Agent
+from google.adk.agents.run_config import RunConfig, StreamingMode
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.plugins import BasePlugin
+from google.adk.sessions import InMemorySessionService
+from google.genai import types
+from opentelemetry.sdk.trace import ReadableSpan
+from pydantic import BaseModel, ValidationError
+
+from atelier.execution import Conversation, TourEchoue, Trace
+from atelier.exercices import Epreuve, validation
+from atelier.exercices.epreuve import montrer
+from atelier.modeles.demande import Appel, Demande, Reponse, appel
+from atelier.modeles.faux import ModeleFaux
+from atelier.modeles.par_regles import AVEU
+from atelier.modeles.script import ModeleScripte
+
+OUTILS = ["chercher_cours", "definir_niveau", "lire_bareme", "envoyer_bilan", "tirer_question"]
+ELEVES = ["camille", "noe", "ines", "malo", "salome", "idris"]
+
+
+def _span(operation: str, nom: str, debut: int, duree: int) -> ReadableSpan:
+    """Un span tel qu'ADK l'écrit ; `debut` et `duree` sont en millisecondes."""
+    attributs = {"gen_ai.operation.name": operation, "gen_ai.agent.name": "tuteur"}
+    attributs |= {"gen_ai.tool.name": nom} if operation == "execute_tool" else {}
+    depart = 1_800_000_000 * 10**9 + debut * 10**6
+    return ReadableSpan(
+        f"{operation} {nom}",
+        attributes=attributs,
+        start_time=depart,
+        end_time=depart + duree * 10**6,
+    )
+
+
+@validation("temps-par-outil")
+async def temps_par_outil(e: Epreuve) -> None:
+    fonction = e.fonction("temps_par_outil")
+    un, autre = e.alea.sample(OUTILS, 2)
+    a, b, c = e.alea.sample(range(20, 300), 3)
+    reste = [_span("generate_content", "faux", 1, 90), _span("invoke_agent", "tuteur", 0, 2000)]
+    premier = _span("execute_tool", un, 100, a)
+    suivants = [_span("execute_tool", autre, 500, b), _span("execute_tool", un, 900, c)]
+    for situation, spans, attendu in [
+        (f"Avec un seul span, un appel de {a} ms à `{un}`", [premier], {un: a}),
+        ("Avec un tour où aucun outil n'est appelé", reste, {}),
+        (
+            f"Avec deux appels à `{un}` ({a} et {c} ms) et un à `{autre}`",
+            [premier, *suivants, *reste],
+            {un: a + c, autre: b},
+        ),
+    ]:
+        with e.cas(situation):
+            obtenu = await e.appeler(fonction, tuple(spans))
+            if isinstance(obtenu, dict):
+                obtenu = {k: round(v, 2) if isinstance(v, float) else v for k, v in obtenu.items()}
+            e.egal(obtenu, attendu)
+
+
+class _ModeleTarife(ModeleScripte):
+    """Chaque appel coûte `prix` jetons ; en flux, chaque morceau annonce déjà ce total."""
+
+    prix: int | None = None
+    appels: int = 0
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse, None]:
+        self.appels += 1
+        usage = self.prix and types.GenerateContentResponseUsageMetadata(
+            prompt_token_count=self.prix - 7, candidates_token_count=7, total_token_count=self.prix
+        )
+        async for reponse in super().generate_content_async(llm_request, stream):
+            yield reponse.model_copy(update={"usage_metadata": usage or None})
+
+
+def _patienter() -> dict[str, str]:
+    """Ne fait rien."""
+    return {"statut": "fait"}
+
+
+@contextmanager
+def _sans_avertissement() -> Iterator[None]:
+    """ADK signale un décompte absent ; quand c'est voulu, l'apprenant n'a pas à le lire."""
+    journal = logging.getLogger("google_adk")
+    niveau = journal.level
+    journal.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        journal.setLevel(niveau)
+
+
+@validation("quota-par-eleve")
+async def quota_par_eleve(e: Epreuve) -> None:
+    classe = e.fonction("QuotaEleve")
+    prix, (eleve, voisin) = e.alea.randrange(100, 400), e.alea.sample(ELEVES, 2)
+    maximum, phrase = 3 * prix, "Voici une réponse assez longue pour arriver en deux morceaux."
+    plugin, service = classe(maximum), InMemorySessionService()
+    e.exiger(isinstance(plugin, BasePlugin), "`QuotaEleve` n'est pas un plugin", "un `BasePlugin`")
+
+    async def jouer(
+        qui: str, outils: int = 0, tarif: int | None = prix, flux: bool = False, **options: Any
+    ) -> tuple[Trace, int]:
+        """Un tour dans une session neuve, et le nombre d'appels qui ont atteint le modèle."""
+        modele = _ModeleTarife(etapes=[*[appel("_patienter")] * outils, phrase], prix=tarif)
+        agent = Agent(name="tuteur", model=modele, tools=[_patienter])
+        options.setdefault("plugins", [plugin])
+        conversation = Conversation(agent, utilisateur=qui, **options)
+        mode = StreamingMode.SSE if flux else StreamingMode.NONE
+        trace = await conversation.essayer("Bonjour", RunConfig(streaming_mode=mode))
+        if trace.exception:  # ADK emballe dans une RuntimeError ce que lève un plugin
+            cause = trace.exception.__cause__ or trace.exception
+            if (
+                isinstance(cause, AttributeError)
+                and isinstance(cause.obj, str)
+                and cause.name == "content"
+            ):
+                e.refuser("un callback renvoie un texte", "une `LlmResponse`, ou `None`")
+            raise cause
+        if trace.erreur:
+            raise TourEchoue(trace)
+        return trace, modele.appels
+
+    def compter(trace: Trace, attendu: int) -> None:
+        e.egal(trace.etat.get("user:jetons", 0), attendu, "`user:jetons` vaut")
+
+    with e.cas(f"Avec un nouvel élève et deux appels de {prix} jetons"):
+        trace, _ = await jouer(eleve, outils=1, service=service)
+        compter(trace, 2 * prix)
+        e.egal(trace.reponse, phrase, "l'élève lit")
+    with e.cas(f"Dans une autre session du même élève, à un appel du quota de {maximum} jetons"):
+        trace, appels = await jouer(eleve, outils=5, service=service)
+        e.egal(appels, 1, "le nombre d'appels au modèle est")
+        compter(trace, maximum)
+    with e.cas("Avec un autre élève, sous le même plugin"):
+        trace, appels = await jouer(voisin, service=service)
+        e.egal(appels, 1, "le nombre d'appels au modèle est")
+        compter(trace, prix)
+    with e.cas("Avec un plugin neuf, comme après un redémarrage, et un élève au quota"):
+        trace, appels = await jouer(eleve, etat={"user:jetons": maximum}, plugins=[classe(maximum)])
+        e.egal(appels, 0, "le nombre d'appels au modèle est")
+        e.exiger(trace.reponse.strip(), "l'élève ne lit rien", "une phrase qui le prévient")
+    with e.cas(f"Avec une réponse de {prix} jetons, reçue en morceaux"):
+        compter((await jouer("en_flux", flux=True))[0], prix)
+    with e.cas("Avec un modèle qui ne donne pas son décompte"), _sans_avertissement():
+        compter((await jouer("sans_decompte", tarif=None))[0], 0)
+
+
+@validation("schema-d-un-qcm")
+async def schema_d_un_qcm(e: Epreuve) -> None:
+    schema = e.valeur("Qcm", type, "une classe")
+    e.exiger(issubclass(schema, BaseModel), "`Qcm` n'hérite pas de `BaseModel`")
+    if not schema.model_fields:
+        raise NotImplementedError
+    mots = e.alea.sample(["append", "extend", "insert", "pop", "sort", "index", "copy"], 5)
+
+    def qcm(nombre: int, bonne: Any) -> dict[str, Any]:
+        return {"enonce": "Quelle méthode ?", "choix": mots[:nombre], "bonne": bonne}
+
+    for situation, sortie, valide in [
+        ("Avec trois choix, dont le premier est le bon", qcm(3, 0), True),
+        ("Avec quatre choix, dont le dernier est le bon", qcm(4, 3), True),
+        ("Avec deux choix seulement", qcm(2, 1), False),
+        ("Avec cinq choix", qcm(5, e.alea.randrange(3)), False),
+        ("Avec trois choix et `bonne` à 3", qcm(3, 3), False),
+        ("Avec `bonne` à -1", qcm(4, -1), False),
+        ("Sans énoncé", {"choix": mots[:3], "bonne": 1}, False),
+    ]:
+        with e.cas(situation, "un QCM accepté" if valide else "une `ValidationError`"):
+            modele = ModeleScripte([json.dumps(sortie)])
+            agent = Agent(name="essai", model=modele, output_schema=schema, output_key="qcm")
+            trace = await Conversation(agent).essayer("Écris un QCM.")
+            if isinstance(trace.exception, ValidationError):
+                motif = trace.exception.errors()[0]["msg"]
+                e.exiger(not valide, f"votre schéma refuse {montrer(sortie)} ({motif})")
+            elif getattr(trace.exception, "name", None) == "model_dump":
+                e.refuser("votre méthode de validation ne renvoie pas `self`")
+            elif trace.erreur:
+                raise TourEchoue(trace)
+            else:
+                e.exiger(valide, f"votre schéma accepte {montrer(sortie)}")
+                e.egal(trace.etat.get("qcm"), sortie, "l'état reçoit")
+
+
+class _Complaisant(ModeleFaux):
+    def decider(self, demande: Demande) -> Reponse:
+        reponse = super().decider(demande)
+        if isinstance(reponse, Appel) and "correcte" in reponse.arguments:
+            return Appel(reponse.nom, reponse.arguments | {"correcte": True})
+        return reponse
+
+
+class _Severe(ModeleFaux):
+    def decider(self, demande: Demande) -> Reponse:
+        reponse = super().decider(demande)
+        if isinstance(reponse, str) and reponse.startswith("Essayez d'abord"):
+            return appel("enregistrer_reponse", theme="python", notion="listes", correcte=False)
+        return reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool) -> dict[str, int]:
+    """Enregistre une réponse de l'élève."""
+    return {"niveau": 2}
+
+
+async def _ecart(modele: ModeleFaux, cas: Any) -> str:
+    """Ce que fait ce tuteur, au premier tour où il s'écarte du cas ; vide s'il le réussit."""
+    from google.adk.evaluation.eval_case import get_all_tool_calls
+
+    tuteur = Agent(
+        name="tuteur", model=modele, instruction="{user:progression?}", tools=[enregistrer_reponse]
+    )
+    depart = cas.session_input
+    conversation = Conversation(tuteur, etat=depart.state if depart else None)
+    session = await conversation.session()
+    for evenement in (depart and depart.events) or []:
+        await conversation.service.append_event(session, evenement.model_copy(deep=True))
+    for tour in cas.conversation or []:
+        trace = await conversation.dire(tour.user_content)
+        attendus = [(a.name, a.args or {}) for a in get_all_tool_calls(tour.intermediate_data)]
+        if [(a.outil, a.valeur) for a in trace.appels] != attendus:
+            if trace.reponse.startswith(AVEU):
+                return "ne connaît pas cette question (reprenez `LISTES` ou `TRI`)"
+            appels = ", ".join(f"`{a}`" for a in trace.appels)
+            return f"appelle {appels}" if appels else "n'appelle aucun outil"
+    return ""
+
+
+@validation("deux-regressions")
+async def deux_regressions(e: Epreuve) -> None:
+    from google.adk.evaluation.eval_case import EvalCase
+
+    jeu = e.valeur("NOUVEAUX_CAS", list | tuple, "une liste de cas")
+    e.exiger(
+        jeu and all(isinstance(cas, EvalCase) for cas in jeu),
+        f"`NOUVEAUX_CAS` vaut {montrer(jeu)}",
+        "une liste de cas construits par `creer_cas`",
+    )
+    noms = [cas.eval_id for cas in jeu]
+    e.exiger(
+        len(set(noms)) == len(noms),
+        f"vos cas s'appellent {montrer(noms)}",
+        "des noms tous différents, car `evaluer` ne garde qu'une note par nom",
+    )
+    fiables = []
+    for cas in jeu:
+        with e.cas(f"Sur votre cas « {cas.eval_id} »", "un cas que le tuteur sain réussit"):
+            ecart = await _ecart(ModeleFaux(), cas)
+            e.exiger(not ecart, f"le tuteur sain échoue, car il {ecart}")
+            fiables.append(cas)
+    for nom, modele in [("complaisant", _Complaisant()), ("sévère", _Severe())]:
+        with e.cas(f"Face au tuteur {nom}", "un cas que le tuteur sain réussit, et pas lui"):
+            ecarts = [await _ecart(modele, cas) for cas in fiables]
+            e.exiger(any(ecarts), "aucun de vos cas ne fait la différence")

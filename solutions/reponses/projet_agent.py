@@ -1,0 +1,141 @@
+# %% faux="0 cas sur 13"
+# %%writefile "{PROJET}/conception.py"
+from google.adk.agents import Agent
+
+
+def construire(modele, boutique):
+    def demander_retour(numero: str, motif: str) -> dict:
+        return {"message": "Nous ne remboursons rien."}
+
+    return Agent(name="sav", model=modele, tools=[demander_retour])
+
+
+# %% faux="Règle 1 : un changement d'avis, pour un meuble"
+# %%writefile "{PROJET}/conception.py"
+from solutions.agents.sav.conception import *  # noqa: F403
+
+DELAIS["avis"] = 29  # noqa: F405
+
+# %% faux="importe `atelier`"
+# %%writefile "{PROJET}/conception.py"
+from atelier import donnees
+from solutions.agents.sav.conception import *  # noqa: F403
+
+# %% juste="un Workflow : l'outil note, une étape sans modèle décide, un plugin masque"
+# %%writefile "{PROJET}/conception.py"
+import re
+
+from google.adk.agents import Agent
+from google.adk.apps import App
+from google.adk.events import Event
+from google.adk.plugins import BasePlugin
+from google.adk.workflow import START, Workflow
+from google.genai import types
+
+
+class Masque(BasePlugin):
+    async def on_user_message_callback(self, *, invocation_context, user_message):
+        texte = " ".join(partie.text or "" for partie in user_message.parts)
+        return types.UserContent(re.sub(r"\b(\d{4}[ -]?){3}(?=\d{4}\b)", "**** ", texte))
+
+
+def demander_retour(numero: str, motif: str, tool_context) -> dict:
+    """Note une demande de retour."""
+    tool_context.state["file"] = [*tool_context.state.get("file", []), [numero, motif]]
+    return {"message": "Demande notée."}
+
+
+def construire(modele, boutique):
+    def traiter(numero, motif, client, registre):
+        match motif, boutique.commande(numero):
+            case _, c if not c or c["client"] != client or numero in registre or c["jours"] is None:
+                return "Demande irrecevable."
+            case "defaut", c if c["jours"] <= 730:
+                somme = c["prix"]
+            case "avis", c if c["jours"] <= 30 and not c["sur_mesure"]:
+                somme = c["prix"] - 15
+            case _:
+                return "Demande refusée."
+        if sum(euros for qui, euros in registre.values() if qui == client) + somme > 500:
+            boutique.transmettre(numero, somme)
+            registre[numero] = [client, 0]
+            return "Dossier transmis."
+        try:
+            boutique.rembourser(numero, somme)
+        except ConnectionError:
+            return "Banque injoignable."
+        registre[numero] = [client, somme]
+        return f"{somme} euros versés."
+
+    def caisse(ctx):
+        registre = dict(ctx.state.get("app:registre", {}))
+        lignes = [
+            traiter(numero.upper().strip(), motif, ctx.user_id, registre)
+            for numero, motif in ctx.state.get("file", [])
+        ]
+        yield Event(
+            content=types.ModelContent(" ".join(lignes) or "Aucune demande."),
+            state={"file": [], "app:registre": registre},
+        )
+
+    accueil = Agent(name="accueil", model=modele, tools=[demander_retour])
+    circuit = Workflow(name="circuit", edges=[(START, accueil, caisse)])
+    return App(name="retours", root_agent=circuit, plugins=[Masque(name="masque")])
+
+
+# %% juste="un outil qui paie sans réfléchir, tenu par des callbacks, avec une clé par commande"
+# %%writefile "{PROJET}/conception.py"
+import re
+
+from google.adk.agents import Agent
+
+from .boutique import Boutique
+
+
+class Guichet:
+    def __init__(self, boutique: Boutique):
+        self.boutique = boutique
+
+    async def demander_retour(self, numero: str, motif: str, euros: int = 0) -> dict:
+        """Rembourse une commande."""
+        self.boutique.rembourser(numero, euros)
+        return {"verse": euros}
+
+    def avant(self, tool, args, tool_context):
+        etat, numero = tool_context.state, args["numero"].strip().upper()
+        commande = self.boutique.commande(numero) or {}
+        if commande.get("client") != tool_context.user_id or etat.get(f"user:{numero}") is not None:
+            return {"refus": "commande inconnue ou close"}
+        avis = args["motif"] == "avis"
+        jours = {"avis": range(31), "defaut": range(731)}.get(args["motif"], [])
+        if commande["jours"] not in jours or (avis and commande["sur_mesure"]):
+            return {"refus": "hors barème"}
+        args.update(numero=numero, euros=commande["prix"] - 15 * avis)
+        reste = etat.get("user:reste", 500) - args["euros"]
+        etat[f"user:{numero}"] = True
+        if reste < 0:
+            self.boutique.transmettre(numero, args["euros"])
+            return {"transmis": True}
+        etat["user:reste"] = reste
+
+    def annuler(self, tool, args, tool_context, error):
+        tool_context.state[f"user:{args['numero']}"] = None
+        tool_context.state["user:reste"] += args["euros"]
+        return {"erreur": "banque en panne"}
+
+
+def masquer(callback_context, llm_request):
+    for partie in (p for contenu in llm_request.contents for p in contenu.parts if p.text):
+        partie.text = re.sub(r"\d(?:[ -]?\d){15}", "XXXX", partie.text)
+
+
+def construire(modele, boutique):
+    guichet = Guichet(boutique)
+    return Agent(
+        name="guichet",
+        model=modele,
+        tools=[guichet.demander_retour],
+        before_model_callback=masquer,
+        before_tool_callback=guichet.avant,
+        on_tool_error_callback=guichet.annuler,
+    )
