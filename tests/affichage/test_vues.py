@@ -33,3 +33,20 @@ def test_la_discussion_montre_les_reponses_et_les_pannes():
     asyncio.run(boite.envoyer("deux"))
     assert "Première." in boite.fil.value and "Le tour a échoué" in boite.fil.value
     assert not boite.bouton.disabled
+
+
+def test_une_reponse_rejouee_le_dit_et_nomme_le_modele():
+    class Rejoue(ModeleScripte):
+        def repondre(self, requete):
+            reponse = super().repondre(requete)
+            reponse.custom_metadata = {"enregistrement": {"modele": "petit", "fichier": BALISE}}
+            return reponse
+
+    def vue(modele):
+        return vue_trace(asyncio.run(Conversation(Agent(name="a", model=modele)).dire("Un mot ?")))
+
+    rejouee = vue(Rejoue(["Oui."]))
+    for forme in (rejouee.html, rejouee.texte):
+        assert forme.count("Réponse rejouée") == 1 and "du modèle petit" in forme
+    assert "<img" not in rejouee.html
+    assert "rejouée" not in vue(ModeleScripte(["Oui."])).html

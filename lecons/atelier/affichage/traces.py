@@ -28,6 +28,7 @@ def vue_trace(trace: Trace) -> Vue:
         lignes.append(f"<tr>{_qui_et_quoi(etape)}{etat if avec_etat else ''}</tr>")
     tete = "".join(f'<th scope="col">{titre}</th>' for titre in titres)
     html = f'<table class="trace"><thead><tr>{tete}</tr></thead><tbody>{"".join(lignes)}</tbody></table>'
+    html += "".join(f'<div class="encart">{phrase(avis)}</div>' for avis in trace.rejeux)
     if trace.erreur:
         html += encart("✗ Le tour a échoué", trace.erreur, "echec").html
     return Vue(html + _requetes(trace), repr(trace))

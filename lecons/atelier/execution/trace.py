@@ -102,6 +102,18 @@ class Trace:
         usages = [e.usage_metadata for e in self.evenements if not e.partial]
         return sum(usage.total_token_count or 0 for usage in usages if usage)
 
+    @property
+    def rejeux(self) -> list[str]:
+        """Un avis par enregistrement rejoué pendant le tour ; vide si tout s'est joué en direct."""
+        origines = [(e.custom_metadata or {}).get("enregistrement") for e in self.evenements]
+        avis = [
+            f"Réponse rejouée : c'est un enregistrement du modèle {origine.get('modele', '?')} "
+            f"({origine.get('fichier', '?')}), qui n'a pas été appelé cette fois-ci."
+            for origine in origines
+            if isinstance(origine, dict)
+        ]
+        return list(dict.fromkeys(avis))
+
     def __repr__(self) -> str:
         lignes = [f"{self.utilisateur} : {self.message}"]
         for etape in self.etapes:
@@ -114,6 +126,7 @@ class Trace:
             for c in etape.changements:
                 avant, apres = c.avant or "(absent)", c.apres or "(absent)"
                 lignes.append(f"    état {c.chemin} : {avant} → {apres}")
+        lignes += self.rejeux
         return masquer("\n".join([*lignes, *([f"✗ {self.erreur}"] if self.erreur else [])]))
 
 
