@@ -33,8 +33,8 @@ def _nous(dossier: Path, copies: dict[str, bytes]) -> tuple[float, dict[str, flo
     processus = psutil.Popen(commande, cwd=dossier, stdout=subprocess.DEVNULL)
     while processus.poll() is None:
         with suppress(psutil.Error):
-            for moule in processus.children():
-                famille = [moule, *moule.children(recursive=True)]
+            for ouvrier in processus.children():
+                famille = [ouvrier, *ouvrier.children(recursive=True)]
                 pic = max(pic, sum(membre.memory_info().rss for membre in famille))
             processus.wait(0.5)
     duree = time.perf_counter() - debut

@@ -24,7 +24,7 @@ def executer(options: Namespace) -> int:
 
     cours = options.cours
     controle.exiger_un_cours_pret(cours, options.lecons)
-    edition = composer(options.lecons, options.examen, lire_bareme(options.bareme), cours)
+    edition = composer(options.lecons, options.examen, lire_bareme(options.bareme, cours), cours)
     deposer(edition.fichiers, options.sortie, options.examen, cours)
     for avis in edition.avis:
         print(avis)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from atelier.cli._cours import declarer_le_cours
 from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.ramasse_miettes import espacer_les_collectes
 
 if TYPE_CHECKING:
     from atelier.notation.copie import Copie
@@ -35,6 +36,7 @@ def executer(options: Namespace) -> int:
     from atelier.notation import lot
     from atelier.socle.reglages import reglage
 
+    espacer_les_collectes()
     if not 0 < options.delai <= 600:
         raise ErreurAtelier("--delai attend un nombre de secondes entre 0 et 600, par exemple 10.")
     if options.ouvriers is not None and options.ouvriers < 1:
@@ -55,13 +57,13 @@ def executer(options: Namespace) -> int:
         refaire=options.refaire,
     )
     try:
-        bilan = lot.noter(options.copies, options.sortie, reglages, _suivre)
+        bilan = lot.noter(options.copies, options.sortie, reglages, _suivre, options.cours)
     except KeyboardInterrupt:
         print("\nRelancez la même commande pour reprendre où vous en étiez.", file=sys.stderr)
         raise
     releve = bilan.releve
     for copie in releve.copies:
-        if not copie.reponses or copie.statut.startswith("doublon"):
+        if not copie.reponses or copie.doublon:
             _dire(f"{copie.fichier} : {copie.statut}.")
     for avis in bilan.avis:
         _dire(avis)

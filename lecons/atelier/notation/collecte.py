@@ -90,6 +90,10 @@ def collecter(copies: Path, sortie: Path) -> list[Rendu]:
     )
 
 
+def sort_de_l_archive(nom: str) -> bool:
+    return ".." in PurePosixPath(nom).parts or bool(re.search(r"(^|\.zip/)(/|[A-Za-z]:)", nom))
+
+
 def _ouvrir(fichier: Path) -> IO[bytes]:
     return fichier.open("rb")
 
@@ -146,7 +150,7 @@ def _de_l_archive(source: Path | IO[bytes], prefixe: str, plafond: int) -> list[
     for entree in entrees:
         nom, refus = _nom(entree), ""
         parties = PurePosixPath(nom).parts
-        if ".." in parties or re.match(r"/|[A-Za-z]:", nom):
+        if sort_de_l_archive(nom):
             refus = "refusée : son chemin sort de l'archive"
         elif nom.endswith("/") or any(map(_parasite, parties)):
             continue

@@ -10,12 +10,13 @@ class CopieEcartee(Exception):
 
 
 @dataclass
-class Reponse:
+class ExerciceRendu:
     code: str
     aides: list[str] = field(default_factory=list)  # les cellules ajoutées ou retouchées avant elle
     part: float = 0
     bilan: str = ""
     echecs: list[str] = field(default_factory=list)
+    resume: str = ""  # le premier échec, sans ce qui change d'une copie à l'autre
 
     @property
     def message(self) -> str:
@@ -29,6 +30,7 @@ class Copie:
     nom_ecrit: str = ""  # celui que l'étudiant a mis dans le notebook
     lecon: str | None = None
     statut: str = NOTEE
+    doublon: bool = False  # l'étudiant a rendu plusieurs copies de cette leçon
     empreinte: str = ""
-    reponses: dict[str, Reponse] = field(default_factory=dict)
+    reponses: dict[str, ExerciceRendu] = field(default_factory=dict)
     signalements: list[str] = field(default_factory=list)

@@ -10,10 +10,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
-from atelier.cours import cours_courant
+from atelier.cours import Cours, Lecon
+from atelier.exercices import registre
 from atelier.notation.noms import Usage, analyser, analyser_cellule, arbre, origine
-from atelier.notation.plan import Etape
+from atelier.notation.plan import Operation
 
 _SPECTACLES = {"barres", "bilan", "cascade", "courbe", "discuter", "lancer_pytest", "quiz"}
 _AFFICHAGES = _SPECTACLES | {"display", "interroger", "pprint", "run_confined", "tableau"}
@@ -32,21 +34,24 @@ class _Instruction:
     precedentes: int = 0  # celles de sa cellule, dont elle dépend peut-être sans les nommer
 
 
-def elaguer(etapes: Sequence[Etape], lecon: str) -> list[Etape]:
-    """Les mêmes étapes, où les lignes inutiles sont laissées en blanc."""
-    groupes = [_instructions(etape, lecon) for etape in etapes]
-    for etape, groupe in zip(etapes, groupes, strict=True):
+def elaguer(operations: Sequence[Operation], cours: Cours, lecon: Lecon) -> list[Operation]:
+    """Les mêmes opérations, où les lignes inutiles sont laissées en blanc."""
+    validations = cours.fichier_du_module(registre.module_de(cours, lecon))
+    groupes = [_instructions(operation, validations) for operation in operations]
+    for operation, groupe in zip(operations, groupes, strict=True):
         usage = groupe[0].usage if groupe else Usage()
-        if etape.genre == "etudiant" and (usage.lus | usage.differes) & _INTROSPECTION:
-            return list(etapes)
+        if operation.genre == "etudiant" and (usage.lus | usage.differes) & _INTROSPECTION:
+            return list(operations)
     gardees, rang, resultat = _utiles([i for groupe in groupes for i in groupe]), 0, []
-    for etape, groupe in zip(etapes, groupes, strict=True):
+    for operation, groupe in zip(operations, groupes, strict=True):
         lignes = {n for k, i in enumerate(groupe, rang) if k in gardees for n in i.lignes}
         rang += len(groupe)
-        if etape.genre == "lecon":
-            texte = (ligne * (n in lignes) for n, ligne in enumerate(etape.code.split("\n")))
-            etape = replace(etape, code="\n".join(texte).rstrip())
-        resultat.append(etape)
+        if operation.genre == "lecon":
+            texte = (
+                ligne if n in lignes else "" for n, ligne in enumerate(operation.code.split("\n"))
+            )
+            operation = replace(operation, code="\n".join(texte).rstrip())
+        resultat.append(operation)
     return resultat
 
 
@@ -95,19 +100,18 @@ def _fermer(noms: set[str], liens: dict[str, set[str]]) -> set[str]:
     return atteints
 
 
-def _instructions(etape: Etape, lecon: str) -> list[_Instruction]:
-    if etape.genre == "lecon":
-        return _decouper(etape.code)
-    if etape.genre == "validation":
-        return [_Instruction(Usage(lus=_noms_cites(lecon)), imposee=True)]
-    return [_Instruction(analyser_cellule(etape.code), imposee=True)]
+def _instructions(operation: Operation, validations: Path) -> list[_Instruction]:
+    if operation.genre == "lecon":
+        return _decouper(operation.code)
+    if operation.genre == "validation":
+        return [_Instruction(Usage(lus=_noms_cites(validations)), imposee=True)]
+    return [_Instruction(analyser_cellule(operation.code), imposee=True)]
 
 
 @cache
-def _noms_cites(lecon: str) -> set[str]:
+def _noms_cites(validations: Path) -> set[str]:
     """Une validation désigne par un texte chaque nom qu'elle prend dans le notebook."""
-    dossier = cours_courant().code / "validations"
-    fichiers = [*dossier.glob(f"*_{lecon}*.py"), *dossier.glob("_*.py")]
+    fichiers = [*validations.parent.glob(validations.name), *validations.parent.glob("_*.py")]
     texte = "".join(fichier.read_text(encoding="utf-8") for fichier in fichiers)
     return set(
         re.findall(r"""(?:fonction|valeur|espace|espace\.get|\be,)[(\[ ]\s*"(\w+)\"""", texte)

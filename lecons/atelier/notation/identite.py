@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
-from atelier.exercices import catalogue
+from atelier.cours import Cours, cours_courant
+from atelier.notation.collecte import sort_de_l_archive
 from atelier.notation.copie import Copie
 
 _MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_")
@@ -21,13 +22,12 @@ def cle(nom: str) -> str:
     return " ".join(sorted(mots, key=lambda mot: "" if mot.isdigit() else mot)) or nom.strip()
 
 
-def nommer(copies: Sequence[Copie], source: Path) -> None:
+def nommer(copies: Sequence[Copie], source: Path, cours: Cours | None = None) -> None:
     """D'après Moodle, sinon le dossier, sinon le nom écrit dans la copie, sinon celui du fichier."""
+    cours = cours or cours_courant()
     chemins = [[p for p in PurePosixPath(c.fichier).parts if p not in ("/", "..")] for c in copies]
     englobant = source.resolve().parent.name if source.suffix == ".ipynb" else source.resolve().stem
-    sains = [
-        ch for ch, c in zip(chemins, copies, strict=True) if "sort de l'archive" not in c.statut
-    ]
+    sains = [ch for ch, c in zip(chemins, copies, strict=True) if not sort_de_l_archive(c.fichier)]
     while _est_un_emballage(sains, source):
         englobant = englobant if sains[0][0] == "lecons" else sains[0][0].removesuffix(".zip")
         for chemin in sains:
@@ -40,7 +40,7 @@ def nommer(copies: Sequence[Copie], source: Path) -> None:
         elif len(chemin) > 1:
             copie.etudiant = chemin[0].removesuffix(".zip")
         else:
-            copie.etudiant = copie.nom_ecrit or _sans_la_lecon("".join(chemin)) or englobant
+            copie.etudiant = copie.nom_ecrit or _sans_la_lecon("".join(chemin), cours) or englobant
     graphies: dict[str, str] = {}
     for copie in copies:
         moodle = _MOODLE.search(copie.fichier)
@@ -61,11 +61,11 @@ def _est_un_emballage(chemins: list[list[str]], source: Path) -> bool:
     return len(chemins) > 2 or all(len(chemin) > 2 for chemin in chemins)
 
 
-def _sans_la_lecon(fichier: str) -> str:
+def _sans_la_lecon(fichier: str, cours: Cours) -> str:
     """Vide si le fichier porte le seul nom d'une leçon."""
     entier = re.sub(r"(\.(ipynb|json|txt|zip))+$", "", fichier, flags=re.I)
     nom = _DOUBLE.sub("", entier)
-    for lecon in catalogue.lecons():
+    for lecon in cours.lecons:
         if entier == lecon.nom:
             return ""
         if lecon.nom in nom:

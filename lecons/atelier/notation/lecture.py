@@ -7,9 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from atelier.exercices import catalogue
 from atelier.notation.copie import CopieEcartee
-from atelier.originaux.reference import reference
+from atelier.originaux.reference import References
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import decoder
 
@@ -67,18 +66,18 @@ def nom_ecrit(cellules: list[Cellule]) -> str:
     return ""
 
 
-def reconnaitre(cellules: list[Cellule]) -> str:
+def reconnaitre(cellules: list[Cellule], references: References) -> str:
     """Le numéro de la leçon, d'après le contenu seul : ni le nom du fichier, ni ses métadonnées."""
-    lecons = {e.id: lecon.numero for lecon in catalogue.lecons() for e in lecon.exercices}
+    lecons = {e.id: e.lecon for e in references.cours.exercices.values()}
     cites = {cellule.id.partition("-")[2] for cellule in cellules}
     cites.update(nom for c in cellules if c.code for nom in APPEL_DE_VALIDER.findall(c.texte))
     voix = Counter(lecons[nom] for nom in sorted(cites) if nom in lecons)
     if not voix:
         textes = {cellule.texte for cellule in cellules if len(cellule.texte) > 60}
-        for lecon in catalogue.lecons():
+        for lecon in references.cours.lecons:
             with suppress(ErreurAtelier):
                 communs = textes.intersection(
-                    map(normaliser, reference(lecon.numero).textes.values())
+                    map(normaliser, references[lecon.numero].textes.values())
                 )
                 if len(communs) >= 3:
                     voix[lecon.numero] = len(communs)

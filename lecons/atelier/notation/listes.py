@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from atelier.exercices import catalogue
+from atelier.cours import Cours, cours_courant
 from atelier.notation import tableur
 from atelier.notation.copie import Copie
 from atelier.notation.identite import cle
@@ -44,7 +44,8 @@ def lire_classe(fichier: Path) -> list[Inscrit]:
         champs: dict[str, list[str]] = defaultdict(list)
         devines = ["autre" if "@" in c or c.isdigit() else "nom" for c in ligne]
         for role, valeur in zip(roles or devines, ligne, strict=False):
-            champs[role] += [" ".join(valeur.split())] * bool(valeur)
+            if valeur:
+                champs[role].append(" ".join(valeur.split()))
         nom = " ".join(champs["prenom"] + champs["nom"] or champs["complet"] or champs["autre"][:1])
         if nom:
             fiches.append((nom, tuple(champs["autre"])))
@@ -79,9 +80,10 @@ def rapprocher(copies: Sequence[Copie], classe: Sequence[Inscrit]) -> None:
             copie.signalements.append(f"Ce nom {cause} la liste de la classe.")
 
 
-def lire_bareme(fichier: Path | None) -> dict[str, float]:
+def lire_bareme(fichier: Path | None, cours: Cours | None = None) -> dict[str, float]:
     """Les points de chaque exercice du cours : ceux du fichier, sinon ceux du catalogue."""
-    points = {e.id: float(e.points) for lecon in catalogue.lecons() for e in lecon.exercices}
+    cours = cours or cours_courant()
+    points = {e.id: float(e.points) for e in cours.exercices.values()}
     if not fichier:
         return points
     donnes: dict[str, float] = {}
@@ -96,7 +98,7 @@ def lire_bareme(fichier: Path | None) -> dict[str, float]:
             continue
         nom, texte = (ligne[c].lower() if c < len(ligne) else "" for c in colonnes)
         try:
-            catalogue.exercice(nom)
+            cours.exercice(nom)
             valeur = tableur.lire_nombre(texte)
             if valeur is None or any(ligne[len(lignes[tete]) if tete >= 0 else 2 :]):
                 raise ErreurAtelier(

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from atelier.notation.passage import Jugement
+from atelier.notation.jugement import Jugement
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import ecrire_sans_risque
 

@@ -1,4 +1,4 @@
-"""Faire jouer des étapes dans le bac à sable, par un moule ou, sans `fork`, par un Python neuf."""
+"""Faire jouer des opérations dans le bac à sable, par un préchargeur ou, sans `fork`, par un Python neuf."""
 
 import ast
 import json
@@ -21,10 +21,10 @@ from atelier.bac_a_sable import (
     run_confined,
 )
 from atelier.bac_a_sable.politique import REGLAGE
-from atelier.cours import donnees
+from atelier.cours import Cours
 from atelier.notation.noms import arbre
-from atelier.originaux.reference import reference
-from atelier.socle.emplacements import PAQUET, installe_par_pip, racine
+from atelier.originaux.reference import Reference
+from atelier.socle.emplacements import PAQUET, installe_par_pip
 from atelier.socle.reglages import reglage
 
 MEMOIRE_MO = 900
@@ -41,13 +41,13 @@ class Issue:
 
 
 @dataclass(frozen=True)
-class Poste:
+class Preparation:
     """Ce qu'il faut à un ouvrier pour jouer les copies d'une leçon."""
 
     lecon: str
     imports: list[str]
     politique: Politique
-    fork: str  # le mécanisme du moule ; vide pour la voie lente
+    fork: str  # le mécanisme du préchargeur ; vide pour la voie lente
 
 
 def coeurs() -> int:
@@ -67,18 +67,19 @@ def choisir_fork(permis: bool) -> str:
     return "aucun" if permis and mecanisme.nom == "aucun" else ""
 
 
-def installer(lecon: str, fork: str) -> Poste:
-    textes = [t for nom, t in reference(lecon).textes.items() if not nom.startswith("reponse-")]
+def preparer(cours: Cours, reference: Reference, fork: str) -> Preparation:
+    textes = [t for nom, t in reference.textes.items() if not nom.startswith("reponse-")]
     modules = filter(None, map(arbre, textes))
     noeuds = [n for m in modules for n in m.body if isinstance(n, ast.Import | ast.ImportFrom)]
     imports = list(dict.fromkeys(map(ast.unparse, noeuds)))
-    lecture = [str(donnees()), str(PAQUET.parent if installe_par_pip() else PAQUET)]
+    dossiers = (cours.donnees(), cours.code, PAQUET.parent if installe_par_pip() else PAQUET)
+    lecture = [str(dossier) for dossier in dossiers if dossier.is_dir()]
     environnement = {
         "MODEL": "faux",
         "MPLBACKEND": "agg",
         "PYTHONHASHSEED": "0",
         "PYTHONPATH": str(PAQUET.parent),
-        "ATELIER_COURS": str(racine()),
+        "ATELIER_COURS": str(cours.racine),
         "ADK_DISABLE_LOAD_DOTENV": "1",
     }
     if any("bigquery_local" in texte for texte in textes):
@@ -91,16 +92,18 @@ def installer(lecon: str, fork: str) -> Poste:
     politique = Politique(
         lecture, environnement, MEMOIRE_MO, 128, boucle_locale=True, imbrication=True
     )
-    return Poste(lecon, imports, politique, fork)
+    return Preparation(reference.lecon.numero, imports, politique, fork)
 
 
 class Ouvrier:
-    """Joue une copie à la fois. Le moule démarre à la première, et de nouveau s'il meurt."""
+    """Joue une copie à la fois. Le préchargeur démarre à la première, et de nouveau s'il meurt."""
 
-    def __init__(self, poste: Poste) -> None:
-        self._poste = poste
-        self._maison = tempfile.TemporaryDirectory(prefix="moule-", ignore_cleanup_errors=True)
-        self._moule: subprocess.Popen[str] | None = None
+    def __init__(self, preparation: Preparation) -> None:
+        self._preparation = preparation
+        self._maison = tempfile.TemporaryDirectory(
+            prefix="prechargeur-", ignore_cleanup_errors=True
+        )
+        self._prechargeur: subprocess.Popen[str] | None = None
         self._ferme = False
 
     def jouer(self, ordre: dict[str, Any]) -> Issue:
@@ -108,38 +111,42 @@ class Ouvrier:
             raise InterruptedError
         with tempfile.TemporaryDirectory(prefix="copie-", ignore_cleanup_errors=True) as dossier:
             Path(dossier, "ordre.json").write_text(json.dumps(ordre))
-            fin = self._par_le_moule(dossier) if self._poste.fork else self._a_neuf(dossier)
+            fin = (
+                self._par_le_prechargeur(dossier)
+                if self._preparation.fork
+                else self._a_neuf(dossier)
+            )
             if self._ferme:
                 raise InterruptedError
             return Issue(_lire_le_journal(Path(dossier, "journal.jsonl")), *fin)
 
     def fermer(self) -> None:
-        """Arrête aussi la copie en cours : son gardien ne survit pas au moule."""
+        """Arrête aussi la copie en cours : son gardien ne survit pas au préchargeur."""
         self._ferme = True
-        if self._moule:
-            with suppress(OSError), self._moule:
-                self._moule.kill()
+        if self._prechargeur:
+            with suppress(OSError), self._prechargeur:
+                self._prechargeur.kill()
         self._maison.cleanup()
 
     def _commande(self, dossier: str, **reglages: Any) -> list[str]:
-        fichier = Path(dossier, "moule.json")
-        reglages |= {"lecon": self._poste.lecon, "imports": self._poste.imports}
+        fichier = Path(dossier, "prechargeur.json")
+        reglages |= {"lecon": self._preparation.lecon, "imports": self._preparation.imports}
         fichier.write_text(json.dumps(reglages))
-        return [sys.executable, "-P", "-m", "atelier.notation.moule", str(fichier)]
+        return [sys.executable, "-P", "-m", "atelier.notation.prechargeur", str(fichier)]
 
     def _a_neuf(self, dossier: str) -> tuple[int, str, str]:
         commande = self._commande(dossier)
-        issue = run_confined(commande, dossier, DUREE_MAX, politique=self._poste.politique)
+        issue = run_confined(commande, dossier, DUREE_MAX, politique=self._preparation.politique)
         return issue.returncode, issue.arret, issue.stderr[-300:]
 
-    def _par_le_moule(self, dossier: str) -> tuple[int, str, str]:
-        maison, politique = self._maison.name, self._poste.politique
+    def _par_le_prechargeur(self, dossier: str) -> tuple[int, str, str]:
+        maison, politique = self._maison.name, self._preparation.politique
         journal = Path(maison, "erreurs.txt")
-        if not self._moule or self._moule.poll() is not None:
+        if not self._prechargeur or self._prechargeur.poll() is not None:
             environnement = environnement_propre(maison) | dict(politique.environnement)
-            environnement |= {REGLAGE: self._poste.fork, "ATELIER_SANS_ENV": "1"}
+            environnement |= {REGLAGE: self._preparation.fork, "ATELIER_SANS_ENV": "1"}
             with journal.open("w") as erreurs:
-                self._moule = subprocess.Popen(
+                self._prechargeur = subprocess.Popen(
                     self._commande(maison, politique=asdict(politique)),
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
@@ -149,13 +156,13 @@ class Ouvrier:
                     text=True,
                     start_new_session=True,
                 )
-        assert self._moule.stdin and self._moule.stdout
+        assert self._prechargeur.stdin and self._prechargeur.stdout
         with suppress(OSError, ValueError):
-            print(json.dumps([dossier, DUREE_MAX]), file=self._moule.stdin, flush=True)
-            code, arret, erreur = json.loads(self._moule.stdout.readline())
+            print(json.dumps([dossier, DUREE_MAX]), file=self._prechargeur.stdin, flush=True)
+            code, arret, erreur = json.loads(self._prechargeur.stdout.readline())
             return code, arret, erreur
-        self._moule.kill()
-        return self._moule.wait(), "gardien", journal.read_text(errors="replace")[-300:]
+        self._prechargeur.kill()
+        return self._prechargeur.wait(), "gardien", journal.read_text(errors="replace")[-300:]
 
 
 def _lire_le_journal(fichier: Path) -> list[dict[str, Any]]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Literal
 
-from atelier.exercices import catalogue
 from atelier.generation.notebook import RETIRE
-from atelier.notation.copie import Reponse
+from atelier.notation.copie import ExerciceRendu
 from atelier.notation.lecture import APPEL_DE_VALIDER, LIGNE_DU_NOM, Cellule, normaliser
 from atelier.notation.noms import analyser_cellule
 from atelier.originaux.reference import Reference
@@ -16,7 +15,7 @@ _VALIDATION_SEULE = re.compile(r"(\s*#.*\n)*[# ]*valider\(.*\)[ ;]*(\s*#.*)*")
 
 
 @dataclass(frozen=True)
-class Etape:
+class Operation:
     genre: Literal["lecon", "etudiant", "validation"]
     code: str = ""
     exercice: str = ""  # celui dont c'est la réponse, ou la validation
@@ -25,8 +24,8 @@ class Etape:
 
 @dataclass
 class Plan:
-    etapes: list[Etape] = field(default_factory=list)
-    reponses: dict[str, Reponse] = field(default_factory=dict)
+    operations: list[Operation] = field(default_factory=list)
+    reponses: dict[str, ExerciceRendu] = field(default_factory=dict)
     signalements: list[str] = field(default_factory=list)
 
 
@@ -41,31 +40,39 @@ def planifier(cellules: list[Cellule], reference: Reference) -> Plan:
         auteurs |= dict.fromkeys(rangs, nom)
         controles.setdefault(controle, []).append(nom)
         jugees = [cellules[rang].texte for rang in rangs if rang < controle]
-        plan.reponses[nom] = Reponse("\n\n".join(jugees))
+        plan.reponses[nom] = ExerciceRendu("\n\n".join(jugees))
         plan.signalements += [f"`{nom}` : {remarque}" for remarque in copie.remarques(nom, rangs)]
     aides: list[str] = []
     for rang in range(max(controles, default=-1) + 1):
         for nom in controles.get(rang, ()):
-            plan.etapes.append(Etape("validation", exercice=nom))
+            plan.operations.append(Operation("validation", exercice=nom))
             plan.reponses[nom].aides, aides = aides, []
         if rang == max(controles):
             break
         texte = cellules[rang].texte
         if rang in auteurs or rang in copie.ajouts:
-            plan.etapes.append(Etape("etudiant", texte, auteurs.get(rang, ""), rang + 1))
-            aides += [texte] * (rang not in auteurs)
+            plan.operations.append(Operation("etudiant", texte, auteurs.get(rang, ""), rang + 1))
+            if rang not in auteurs:
+                aides.append(texte)
         elif rang in copie.intactes:
-            plan.etapes.append(Etape("lecon", texte, rang=rang + 1))
+            plan.operations.append(Operation("lecon", texte, rang=rang + 1))
     return plan
 
 
 def _retablir(cellule: Cellule, reference: Reference) -> Cellule:
     """Le rappel qu'un examen a retiré : son absence ne doit pas coûter de points."""
-    for origine in reference.notebook["cells"] if cellule.texte.startswith(RETIRE) else ():
-        caches = origine["metadata"].get("atelier", {}).get("devoile", ())
-        if any(catalogue.exercice(nom).titre in cellule.texte for nom in caches):
-            return Cellule(True, normaliser(reference.textes[origine["id"]]), origine["id"])
-    return cellule
+    if not cellule.texte.startswith(RETIRE):
+        return cellule
+    rappels = [
+        c["id"]
+        for c in reference.notebook["cells"]
+        if "devoile" in c["metadata"].get("atelier", {})
+    ]
+    if cellule.id in rappels:
+        rappels = [cellule.id]
+    if len(rappels) != 1:  # sans son identifiant, on ne le reconnaît que s'il est le seul
+        return cellule
+    return Cellule(True, normaliser(reference.textes[rappels[0]]), rappels[0])
 
 
 class _Alignement:

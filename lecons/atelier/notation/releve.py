@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from atelier.exercices import catalogue
+from atelier.cours import Cours
 from atelier.notation.copie import NOTEE, Copie
 from atelier.notation.identite import cle
 from atelier.notation.tableur import lire_nombre
@@ -50,16 +50,17 @@ class Releve:
 
     def __init__(
         self,
+        cours: Cours,
         copies: Sequence[Copie],
         inscrits: Sequence[str],
         bareme: Mapping[str, float],
         corrections: Sequence[Correction],
         attendues: Sequence[str] = (),
     ) -> None:
-        self.copies, self.bareme = copies, bareme
+        self.cours, self.copies, self.bareme = cours, copies, bareme
         self.attendues = sorted(set(attendues or _les_plus_rendues(copies)))
         numeros = {copie.lecon for copie in copies if copie.lecon}.union(self.attendues)
-        self.lecons = [catalogue.lecon(numero) for numero in sorted(numeros)]
+        self.lecons = [cours.lecon(numero) for numero in sorted(numeros)]
         self.exercices = [exercice for lecon in self.lecons for exercice in lecon.exercices]
         self._comptes = [e.id for e in self.exercices if e.lecon in self.attendues]
         self.maximum = sum(bareme[nom] for nom in self._comptes)
@@ -88,6 +89,7 @@ class Releve:
             ligne.retenues[lecon.numero] = meilleure
             ligne.points |= self.points(meilleure)
             for copie in rivales if len(rivales) > 1 else ():
+                copie.doublon = True
                 copie.statut = (
                     f"doublon : {len(rivales)} copies de la leçon {lecon.numero} pour cet étudiant, "
                     f"la meilleure est retenue ({meilleure.fichier})"

@@ -10,7 +10,8 @@ from atelier.originaux.reference import Reference
 
 IDENTIQUE = "identique à la solution publiée"
 _INTRUSION = re.compile(
-    r"atelier\.(?:exercices|validations|notation)|from atelier import .*\b(?:exercices|notation)\b"
+    r"atelier\.(?:exercices|validations|notation)|cours\.(?:repris\.)?validations"
+    r"|from atelier import .*\b(?:exercices|notation)\b"
     r"|sys\.modules|_getframe|currentframe|\bgc\.get_\w+|os\.write|journal\.jsonl|setitimer"
     r"|def __(?:eq|ne)__|mock\.ANY|import ANY|def valider\b|^valider *=",
     re.M,
@@ -26,7 +27,9 @@ def relever(plan: Plan, reference: Reference) -> list[str]:
     ]
     if recopiees:
         signalements.append(f"Réponse {IDENTIQUE} : {', '.join(recopiees)}.")
-    code = "\n".join(etape.code for etape in plan.etapes if etape.genre == "etudiant")
+    code = "\n".join(
+        operation.code for operation in plan.operations if operation.genre == "etudiant"
+    )
     publie = "\n".join(reference.textes.values())
     if traces := sorted({t for t in _INTRUSION.findall(code) if t not in publie}):
         cites = ", ".join(f"`{trace[:60]}`" for trace in traces[:5])

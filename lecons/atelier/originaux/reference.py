@@ -60,6 +60,16 @@ def reference(numero: str, cours: Cours | None = None) -> Reference:
     )
 
 
+class References(dict[str, Reference]):
+    """Celle de chaque leçon d'un cours, cherchée une seule fois."""
+
+    def __init__(self, cours: Cours) -> None:
+        self.cours = cours
+
+    def __missing__(self, numero: str) -> Reference:
+        return self.setdefault(numero, reference(numero, self.cours))
+
+
 def _exemplaires(cours: Cours, lecon: Lecon) -> Iterator[bytes]:
     """Celui de `lecons/`, puis l'original."""
     nom = f"lecons/{lecon.nom}.ipynb"

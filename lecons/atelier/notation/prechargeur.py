@@ -15,14 +15,22 @@ from typing import Any
 
 from atelier.bac_a_sable import Politique, fork_confined
 from atelier.cours import cours_courant
+from atelier.cours.courant import ouvrir_la_lecon
 from atelier.exercices import registre
-from atelier.notation import noyau
+from atelier.modeles import par_regles
+from atelier.notation import interprete
+from atelier.socle.ramasse_miettes import espacer_les_collectes
 
 
 def chauffer(lecon: str, imports: list[str]) -> None:
     """Fait d'avance ce que chaque copie referait : les imports de la leçon, et un premier tour."""
-    noyau.interpreteur()
-    registre.de_la_lecon(cours_courant(), cours_courant().lecon(lecon))
+    interprete.interpreteur()
+    cours = cours_courant()
+    ouvrir_la_lecon(cours, cours.lecon(lecon))
+    for exercice in cours.lecon(lecon).exercices:
+        registre.trouver(exercice.id, cours)
+    for nom in cours.lecon(lecon).regles:
+        par_regles.charger(cours, nom, cours.lecon(lecon))
     with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
         for instruction in imports:
             with suppress(Exception):  # un module que la leçon écrit elle-même
@@ -48,6 +56,7 @@ async def _premier_tour() -> None:
 
 def main() -> None:
     """Sans argument, sert les dossiers lus sur l'entrée ; sinon, joue la copie du dossier courant."""
+    espacer_les_collectes()
     gc.disable()
     reglages: dict[str, Any] = json.loads(Path(sys.argv[1]).read_bytes())
     reponses = sys.stdout
@@ -55,11 +64,11 @@ def main() -> None:
     gc.freeze()  # Sinon le ramasse-miettes de chaque copie recopierait toute la mémoire partagée.
     gc.enable()
     if "politique" not in reglages:
-        noyau.main()
+        interprete.main()
     politique = Politique(**reglages["politique"])
     for ligne in sys.stdin:
         dossier, delai = json.loads(ligne)
-        issue = fork_confined(noyau.main, dossier, delai, politique=politique)
+        issue = fork_confined(interprete.main, dossier, delai, politique=politique)
         print(
             json.dumps([issue.returncode, issue.arret, issue.stderr[-300:]]),
             file=reponses,

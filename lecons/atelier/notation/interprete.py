@@ -1,7 +1,7 @@
 """Ce qui tourne dans le bac à sable : les cellules d'une copie, et nos validations.
 
 Il lit `ordre.json` dans son dossier et tient `journal.jsonl`, une ligne avant et après chaque
-étape. Quand une étape tue le processus, le journal dit donc laquelle.
+opération. Quand une opération tue le processus, le journal dit donc laquelle.
 """
 
 import asyncio
@@ -15,6 +15,7 @@ import re
 import signal
 import sys
 import threading
+import traceback
 from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
@@ -23,9 +24,12 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from atelier import exercices
-from atelier.exercices import juger, registre
-from atelier.exercices.causes import expliquer
+from atelier.cours import cours_courant
+from atelier.exercices import Cause, juger, registre
+from atelier.exercices.causes import classer, expliquer, origine, situer
+from atelier.exercices.secrets import CasSecrets
 from atelier.exercices.surveillance import PATIENCE, Fil
+from atelier.notation.echec import Echec
 from atelier.notation.tirage import Tirage
 
 SORTIE_MAX = 1_000_000
@@ -59,7 +63,7 @@ def interpreteur() -> InteractiveShell:
     return shell
 
 
-class Passage(io.TextIOBase):
+class Execution(io.TextIOBase):
     """Une exécution de la copie. Elle lui sert aussi de sortie, pour compter ce qui s'y écrit."""
 
     encoding = "utf-8"
@@ -68,6 +72,9 @@ class Passage(io.TextIOBase):
         ordre = Path("ordre.json")
         self._ordre = json.loads(ordre.read_bytes())
         ordre.unlink()
+        self._cours = cours_courant()
+        secrets = self._ordre.pop("secrets").items()
+        self._secrets = {nom: CasSecrets(**cas).charger(self._cours) for nom, cas in secrets}
         self._journal = open("journal.jsonl", "ab", buffering=0)  # noqa: SIM115
         self._shell = interpreteur()
         self._ecrits = 0
@@ -94,13 +101,13 @@ class Passage(io.TextIOBase):
     def _noter(self, **ligne: Any) -> None:
         self._journal.write(json.dumps(ligne).encode() + b"\n")
 
-    def _abandonner(self, cause: str) -> NoReturn:
-        self._noter(abandon=cause)
+    def _abandonner(self, texte: str, cause: Cause = Cause.EXCEPTION) -> NoReturn:
+        self._noter(abandon=Echec(cause, texte).en_json())
         os._exit(0)
 
     async def jouer(self) -> None:
         pid = os.getpid()
-        for rang, genre, contenu in self._ordre["etapes"]:
+        for rang, genre, contenu in self._ordre["operations"]:
             self._ecrits = 0
             self._noter(debut=rang)
             if genre == "validation":
@@ -121,23 +128,35 @@ class Passage(io.TextIOBase):
         if os.getpid() != pid:  # la cellule a appelé fork
             os._exit(0)
         if isinstance(erreur, MemoryError):
-            self._abandonner("votre code épuise la mémoire")
+            self._abandonner("votre code épuise la mémoire", Cause.MEMOIRE)
+        if erreur and not isinstance(erreur, NotImplementedError):
+            grave = isinstance(erreur, SyntaxError | SystemExit)
+            self._noter(erreur=self._decrire(erreur).en_json(), grave=grave)
+
+    def _decrire(self, erreur: BaseException) -> Echec:
         if isinstance(erreur, SyntaxError):
+            resume = "Python trouve une erreur de syntaxe"
             ligne = f" : `{erreur.text.strip()[:90]}`" if erreur.text else ""
-            cause = f"Python trouve une erreur de syntaxe à la ligne {erreur.lineno}{ligne} ({erreur.msg})"
-            self._noter(erreur=cause, grave=True)
-        elif isinstance(erreur, SystemExit):
-            self._noter(erreur="votre code quitte le programme par `sys.exit`", grave=True)
-        elif erreur and not isinstance(erreur, NotImplementedError):
-            self._noter(erreur=expliquer(erreur, self._shell.user_ns), grave=False)
+            texte = f"{resume} à la ligne {erreur.lineno}{ligne} ({erreur.msg})"
+            return Echec(Cause.EXCEPTION, texte, resume)
+        if isinstance(erreur, SystemExit):
+            return Echec(Cause.EXCEPTION, "votre code quitte le programme par `sys.exit`")
+        texte, cause = expliquer(erreur, self._shell.user_ns), origine(erreur)
+        lieu = situer(traceback.walk_tb(cause.__traceback__), self._shell.user_ns)
+        nom = (cause.name or "") if isinstance(cause, NameError) else ""
+        return Echec(classer(cause), texte, texte.replace(lieu, ""), nom)
 
     def _valider(self, exercice: str) -> None:
+        secrets, delai = self._secrets.get(exercice), registre.trouver(exercice, self._cours).delai
         # `juger` tient ses propres délais ; ceux-ci arrêtent ce qu'il ne peut pas interrompre.
-        _armer(2 * registre.trouver(exercice).delai + 2, PATIENCE)
-        verdict = juger(exercice, self._shell.user_ns, Tirage((exercice, self._ordre["graine"])))
-        bilan = verdict.titre.partition(" : ")[2]
-        self._noter(part=verdict.part, bilan=bilan, echecs=verdict.explications)
-        if "MemoryError" in str(verdict) or any(isinstance(f, Fil) for f in threading.enumerate()):
+        _armer((3 if secrets else 2) * delai + 2, PATIENCE)
+        tirage = Tirage((exercice, self._ordre["graine"]))
+        verdict = juger(exercice, self._shell.user_ns, tirage, cours=self._cours, secrets=secrets)
+        echecs = [Echec.du_cas(cas).en_json() for cas in verdict.manques]
+        self._noter(part=verdict.part, bilan=verdict.bilan, echecs=echecs)
+        if Cause.MEMOIRE in verdict.causes or any(
+            isinstance(f, Fil) for f in threading.enumerate()
+        ):
             os._exit(0)  # la suite mérite un processus sain
 
 
@@ -152,4 +171,4 @@ def _armer(calcul: float, patience: float) -> None:
 
 def main() -> None:
     # Comme dans Jupyter, une boucle tourne déjà pendant chaque cellule.
-    asyncio.new_event_loop().run_until_complete(Passage().jouer())
+    asyncio.new_event_loop().run_until_complete(Execution().jouer())
