@@ -17,6 +17,8 @@ class ExerciceRendu:
     bilan: str = ""
     echecs: list[str] = field(default_factory=list)
     resume: str = ""  # le premier échec, sans ce qui change d'une copie à l'autre
+    vierge: bool = False  # l'étudiant n'y a pas touché
+    par_cas: bool = False  # noté cas par cas, et non en tout ou rien
 
     @property
     def message(self) -> str:
@@ -30,6 +32,7 @@ class Copie:
     nom_ecrit: str = ""  # celui que l'étudiant a mis dans le notebook
     lecon: str | None = None
     statut: str = NOTEE
+    panne: bool = False  # non notée par notre faute : `statut` dit la cause, rien n'est gardé
     doublon: bool = False  # l'étudiant a rendu plusieurs copies de cette leçon
     empreinte: str = ""
     reponses: dict[str, ExerciceRendu] = field(default_factory=dict)

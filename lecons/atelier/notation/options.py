@@ -16,3 +16,4 @@ class Options:
     fork: bool = True
     elaguer: bool = True
     refaire: bool = False
+    partiel: bool = False
