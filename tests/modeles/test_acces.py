@@ -91,7 +91,7 @@ def test_chaque_bloc_de_l_exemple_marche_une_fois_decommente(regler):
     exemple = (racine() / ".env.example").read_text(encoding="utf-8")
     voies = []
     for bloc in exemple.split("\n\n"):
-        if "# MODEL=" in bloc:
+        if "# MODEL=" in bloc and "# MODEL=local" not in bloc:  # celui-là demande une installation
             regler(re.sub(r"(?m)^# (?=[A-Z_]+=)", "", bloc).replace("remplacez-moi", CLE))
             voies.append(choisir_modele().acces.voie)
     assert voies == ["gemini", "vertex", "openai"]

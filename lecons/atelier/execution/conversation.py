@@ -91,8 +91,8 @@ class Conversation:
                     trace.etapes += lire_evenement(evenement, etat)
             trace.erreur = reponse_manquante(trace)
         except Exception as exception:
-            trace.exception = exception
-            trace.erreur = decrire_exception(exception)
+            trace.exception = self._temoin.arret or exception
+            trace.erreur = decrire_exception(trace.exception)
         finally:
             trace.requetes = self._temoin.terminer()
         trace.etat = (await self.session()).state

@@ -43,12 +43,15 @@ def reponse_manquante(trace: Trace) -> str:
     derniers = {e.author: e for e in trace.evenements if not e.partial}
     for auteur, evenement in derniers.items():
         parties = (evenement.content.parts if evenement.content else None) or []
-        if any(
-            p.function_call or p.function_response or ((p.text or "").strip() and not p.thought)
-            for p in parties
-        ):
+        if any(p.function_call or p.function_response for p in parties):
             continue
-        if phrase := echecs.expliquer_silence(evenement.error_code):
+        code = echecs.code_d_arret(evenement)
+        if any((p.text or "").strip() and not p.thought for p in parties):
+            if code and evenement.finish_reason:
+                cause = echecs.expliquer_silence(code) or f"le service l'a arrêtée ({code})."
+                return f"La réponse de {auteur} est coupée : {cause}"
+            continue
+        if phrase := echecs.expliquer_silence(code):
             return f"{auteur} n'a pas donné de réponse finale : {phrase}"
         if evenement.error_code not in (None, "MODEL_RETURNED_NO_CONTENT"):
             detail = f" : {evenement.error_message}" if evenement.error_message else ""

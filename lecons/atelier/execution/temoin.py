@@ -1,4 +1,4 @@
-"""Le plugin qui regarde passer les requêtes, sans y toucher."""
+"""Le plugin qui regarde passer les requêtes, sans les modifier."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,17 +11,23 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.plugins.base_plugin import BasePlugin
 
 from atelier.execution.trace import Requete
-from atelier.modeles import est_faux, faux_impose
+from atelier.modeles import est_faux, faux_impose, repetition
 from atelier.modeles.faux import ModeleFaux
+from atelier.socle.erreurs import ErreurAtelier
 
 
 class Temoin(BasePlugin):
-    """Note chaque requête. Pendant une validation, met aussi le faux à la place d'un vrai modèle."""
+    """Note chaque requête, et arrête un modèle qui tourne en rond.
+
+    Pendant une validation, met aussi le faux à la place d'un vrai modèle.
+    """
 
     def __init__(self) -> None:
         super().__init__(name="atelier_temoin")
         self.requetes: list[Requete] = []
+        self.arret: ErreurAtelier | None = None  # ADK l'emballe dans une RuntimeError
         self._en_cours: dict[tuple[str, str | None], LlmRequest] = {}
+        self._dernieres: dict[tuple[str, str | None], LlmRequest] = {}
         self._remplaces: list[tuple[LlmAgent, Any]] = []
 
     def terminer(self) -> list[Requete]:
@@ -29,6 +35,8 @@ class Temoin(BasePlugin):
         while self._remplaces:
             agent, modele = self._remplaces.pop()
             agent.model = modele
+        self._dernieres.clear()
+        self.arret = None
         requetes, self.requetes = self.requetes, []
         return requetes
 
@@ -43,12 +51,23 @@ class Temoin(BasePlugin):
         self, *, callback_context: CallbackContext, llm_request: LlmRequest
     ) -> None:
         # Les callbacks de l'agent peuvent encore la modifier : on ne la copie qu'à la réponse.
-        self._en_cours[callback_context.agent_name, callback_context.branch] = llm_request
+        qui = (callback_context.agent_name, callback_context.branch)
+        self._en_cours[qui] = self._dernieres[qui] = llm_request
 
     async def after_model_callback(
         self, *, callback_context: CallbackContext, llm_response: LlmResponse
     ) -> None:
         self._noter(callback_context)
+        requete = self._dernieres.get((callback_context.agent_name, callback_context.branch))
+        config = callback_context.run_config
+        # Une validation, ou un tour qui fixe `max_llm_calls`, a choisi sa propre borne.
+        borne = faux_impose() or (config and "max_llm_calls" in config.model_fields_set)
+        if requete and not borne:
+            try:
+                repetition.verifier(requete, llm_response)
+            except ErreurAtelier as arret:
+                self.arret = arret
+                raise
 
     async def on_model_error_callback(
         self, *, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception

@@ -10,7 +10,7 @@ from atelier.socle.reglages import env_mal_nomme, reglage
 
 _FACTICE = re.compile(r"remplace|^(votre|your|ma|my|ta)[-_ ]|^<.*>$|^x+$|\.\.\.|…", re.I)
 _VOIES = {"gemini": "gemini", "vertex": "vertex", "openai": "openai", "ollama": "openai"}
-_FORMES = "faux, gemini-…, vertex/gemini-… ou openai/<nom du modèle>"
+_FORMES = "faux, local, gemini-…, vertex/gemini-… ou openai/<nom du modèle>"
 
 
 @dataclass(frozen=True)

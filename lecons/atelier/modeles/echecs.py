@@ -4,9 +4,13 @@ Les exceptions se reconnaissent à leurs attributs : ce module n'importe aucun c
 """
 
 import re
+from typing import TYPE_CHECKING
 
 from atelier.socle.cles import masquer_toute_cle
 from atelier.socle.erreurs import ErreurAtelier
+
+if TYPE_CHECKING:
+    from google.adk.models.llm_response import LlmResponse
 
 RIEN_ECRIT = "le modèle n'a rien écrit ; renvoyez le message, ou précisez la consigne."
 _FILTRES = {
@@ -32,6 +36,7 @@ class ErreurModele(ErreurAtelier):
     def __init__(self, message: str, code: int | None = None) -> None:
         super().__init__(message)
         self.code = code
+        self.status_code = code  # le nom que lit `FallbackModel`
 
 
 def vient_d_un_modele(erreur: BaseException) -> bool:
@@ -56,6 +61,13 @@ def delai_demande(erreur: BaseException) -> float | None:
         r"(\d+(?:\.\d+)?)", en_tetes.get("retry-after", "")
     )
     return float(delai[1]) if delai else None
+
+
+def code_d_arret(reponse: "LlmResponse") -> str:
+    """Ce qui a empêché le modèle de finir ; vide s'il a fini. ADK ne le dit pas s'il y a du texte."""
+    fin = reponse.finish_reason.value if reponse.finish_reason else ""
+    code = reponse.error_code or ("" if fin in ("STOP", "FINISH_REASON_UNSPECIFIED") else fin)
+    return str(getattr(code, "value", code))
 
 
 def expliquer_silence(code: str | None) -> str:

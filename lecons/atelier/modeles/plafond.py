@@ -13,9 +13,13 @@ _appels = itertools.count(1)
 
 
 def maximum() -> int:
-    valeur = reglage(REGLAGE, str(PAR_DEFAUT))
+    return lire_limite(REGLAGE, PAR_DEFAUT)
+
+
+def lire_limite(nom: str, defaut: int) -> int:
+    valeur = reglage(nom, str(defaut))
     if not (valeur.isdecimal() and len(valeur) < 10 and int(valeur) > 0):
-        raise ErreurAtelier(f"{REGLAGE} doit être un entier positif, par exemple {PAR_DEFAUT}.")
+        raise ErreurAtelier(f"{nom} doit être un entier positif, par exemple {defaut}.")
     return int(valeur)
 
 

@@ -14,10 +14,11 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 from pydantic import Field
 
-from atelier.modeles import attente, echecs, plafond
+from atelier.modeles import attente, echecs, plafond, repetition
 from atelier.modeles.acces import Acces
 from atelier.modeles.faux import ModeleFaux
 from atelier.modeles.imposition import faux_impose
+from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.proxy import contourner_le_proxy
 
 FluxDeReponses = AsyncGenerator[LlmResponse, None]
@@ -25,7 +26,10 @@ DELAI = 300  # secondes, pour une réponse : un modèle local sans carte graphiq
 
 
 class ModeleReel(BaseLlm):
-    """Compte les appels, attend un quota, explique un échec, et s'efface pendant une validation."""
+    """Compte les appels, attend un quota, explique un échec, et s'efface pendant une validation.
+
+    Une sous-classe écrit `_appeler`. Une `ErreurAtelier` qu'elle y lève passe telle quelle.
+    """
 
     acces: Acces = Field(exclude=True, repr=False)
 
@@ -46,10 +50,11 @@ class ModeleReel(BaseLlm):
                 async with aclosing(self._appeler(llm_request, stream)) as reponses:
                     async for reponse in reponses:
                         commencee = True
-                        if phrase := echecs.expliquer_silence(reponse.error_code):
-                            reponse.error_message = phrase
-                        yield reponse
+                        repetition.verifier(llm_request, reponse)
+                        yield _signaler(reponse)
                 return
+            except ErreurAtelier:
+                raise
             except Exception as erreur:
                 # Reprendre un flux déjà commencé en répéterait le début.
                 if not commencee and await attente.patienter(erreur, essai):
@@ -58,6 +63,14 @@ class ModeleReel(BaseLlm):
                 echec = echecs.ErreurModele(phrase, echecs.statut(erreur))
             # Hors du bloc except : l'erreur d'origine, qui peut citer la clé, n'y reste pas liée.
             raise echec
+
+
+def _signaler(reponse: LlmResponse) -> LlmResponse:
+    """Dit en français pourquoi la réponse manque ou s'arrête : `adk web` affiche ce message."""
+    if not reponse.partial and (code := echecs.code_d_arret(reponse)):
+        reponse.error_code = code
+        reponse.error_message = echecs.expliquer_silence(code) or reponse.error_message
+    return reponse
 
 
 class GeminiDuCours(ModeleReel, Gemini):
@@ -75,21 +88,10 @@ class GeminiDuCours(ModeleReel, Gemini):
 class ModeleCompatible(ModeleReel):
     """La classe `OpenAILlm` d'ADK, pour Ollama, llama.cpp, vLLM ou tout serveur du même protocole."""
 
-    async def _appeler(self, requete: LlmRequest, flux: bool) -> FluxDeReponses:
-        from google.adk.integrations.openai import OpenAILlm
-        from openai import AsyncOpenAI
+    def _appeler(self, requete: LlmRequest, flux: bool) -> FluxDeReponses:
+        from atelier.modeles import compatible  # le client d'OpenAI est long à importer
 
-        # Un client par appel : il appartient à sa boucle d'événements, et le cours en a plusieurs.
-        async with AsyncOpenAI(
-            base_url=self.acces.url,
-            api_key=self.acces.cle or "sans-cle",
-            max_retries=0,
-            timeout=DELAI,
-        ) as client:
-            modele = OpenAILlm(model=self.model, client=client)
-            async with aclosing(modele.generate_content_async(requete, flux)) as reponses:
-                async for reponse in reponses:
-                    yield reponse
+        return compatible.appeler(self.acces, self.model, requete, flux, DELAI)
 
     @property
     def capabilities(self) -> LlmCapabilities:
@@ -97,7 +99,8 @@ class ModeleCompatible(ModeleReel):
 
 
 def modele_reel(acces: Acces) -> ModeleReel:
-    plafond.maximum()  # un plafond mal écrit se signale dès le démarrage
+    plafond.maximum()  # une limite mal écrite se signale dès le démarrage
+    repetition.maximum()
     if acces.url:
         contourner_le_proxy()
     if acces.voie == "openai":
