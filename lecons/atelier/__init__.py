@@ -11,8 +11,10 @@ __path__.append(os.path.join(os.path.dirname(__file__), "anciens"))
 _MODULES = {
     "Conversation": "execution",
     "ErreurAtelier": "socle.erreurs",
+    "ModeleEnregistre": "modeles.enregistrement",
     "ModeleFaux": "modeles.faux",
     "ModeleScripte": "modeles.script",
+    "RequeteNonEnregistree": "modeles.enregistrement",
     "TourEchoue": "execution",
     "appel": "modeles.demande",
     "barres": "affichage.graphiques",

@@ -18,11 +18,12 @@ if TYPE_CHECKING:
     from google.adk.models.base_llm import BaseLlm
 
 
-def demarrer(lecon: str, strict: bool = False) -> "BaseLlm":
+def demarrer(lecon: str, strict: bool = False, enregistrement: str = "") -> "BaseLlm":
     """Ouvre la leçon, annonce quel modèle répond et le renvoie.
 
     En mode `strict`, celui des corrigés, une validation qui échoue lève une exception et
-    la progression n'est pas enregistrée.
+    la progression n'est pas enregistrée. `enregistrement` nomme un fichier de
+    `donnees/enregistrements/`, que la leçon rejoue là où le faux modèle aurait répondu.
     """
     espacer_les_collectes()
     cours = Cours(racine())
@@ -33,6 +34,12 @@ def demarrer(lecon: str, strict: bool = False) -> "BaseLlm":
     _calmer_adk()
     modeles.plafond.remettre_a_zero()
     modele = modeles.choisir_modele()
+    if enregistrement and modeles.est_faux(modele.model):
+        from atelier.modeles.enregistrement import ModeleEnregistre
+
+        rejeu = ModeleEnregistre(cours.donnees("enregistrements", enregistrement))
+        display(affichage.encart(*rejeu.presenter()))
+        return rejeu
     display(affichage.encart(*modeles.presenter(modele)))
     return modele
 

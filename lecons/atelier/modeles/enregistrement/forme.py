@@ -1,0 +1,98 @@
+"""Ce qu'un enregistrement garde d'une requête et d'une réponse : du JSON, sans clé d'API."""
+
+import hashlib
+import os
+import re
+from typing import Any
+
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from google.genai import types
+from pydantic import BaseModel, TypeAdapter
+
+from atelier.socle.cles import masquer_toute_cle, proteger
+from atelier.socle.reglages import lire_env
+
+# `labels` et `http_options` n'atteignent pas le modèle, et un en-tête peut porter une clé.
+_HORS_REGLAGES = {"system_instruction", "tools", "response_schema", "labels", "http_options"}
+_VOLATILS: dict[str, Any] = {
+    "function_call": {"id"},
+    "function_response": {"id"},
+    "thought_signature": True,
+}
+_NOM_D_UN_SECRET = re.compile(r"(API_KEY|_TOKEN|_SECRET)$")
+
+
+def proteger_les_cles(modele: object) -> None:
+    """Un modèle construit sans le cours prend sa clé dans l'environnement, ou en argument."""
+    for nom, valeur in (*lire_env().items(), *os.environ.items()):
+        if _NOM_D_UN_SECRET.search(nom):
+            proteger(valeur.strip())
+    arguments = getattr(modele, "client_kwargs", None) or {}
+    for cle in (getattr(modele, "api_key", None), arguments.get("api_key")):
+        if isinstance(cle, str):
+            proteger(cle)
+
+
+def de_la_requete(requete: LlmRequest) -> dict[str, Any]:
+    """Tout ce qui peut changer la réponse, et rien de ce qui change à chaque exécution."""
+    config = requete.config
+    reglages = _en_json(config, _HORS_REGLAGES)
+    if config.response_schema is not None:
+        reglages["response_schema"] = _schema(config.response_schema)
+    outils = []
+    for groupe in config.tools or []:
+        autres = _en_json(groupe)
+        outils += autres.pop("function_declarations", [])
+        if autres:
+            outils.append(autres)
+    historique = [
+        {"role": contenu.role, "parts": [_partie(partie) for partie in contenu.parts or []]}
+        for contenu in requete.contents
+    ]
+    consigne = _en_json(config, set(type(config).model_fields) - {"system_instruction"})
+    return _masquer(
+        {
+            "consigne": consigne.get("system_instruction", ""),
+            "outils": outils,
+            "historique": historique,
+            "reglages": reglages,
+        }
+    )
+
+
+def de_la_reponse(reponse: LlmResponse) -> dict[str, Any]:
+    # Ce cache désigne une ressource du service, qui aura expiré au rejeu.
+    return _masquer(_en_json(reponse, {"cache_metadata"}))
+
+
+def _en_json(objet: Any, sauf: Any = None) -> dict[str, Any]:
+    return objet.model_dump(mode="json", exclude_none=True, exclude=sauf, fallback=str)
+
+
+def _partie(partie: types.Part) -> dict[str, Any]:
+    forme = _en_json(partie, _VOLATILS)
+    if partie.inline_data and partie.inline_data.data:
+        empreinte = hashlib.sha256(partie.inline_data.data).hexdigest()
+        forme["inline_data"]["data"] = f"sha256:{empreinte}"
+    return forme
+
+
+def _schema(schema: Any) -> Any:
+    if isinstance(schema, dict):
+        return schema
+    return _en_json(schema) if isinstance(schema, BaseModel) else TypeAdapter(schema).json_schema()
+
+
+def _masquer(valeur: Any) -> Any:
+    if isinstance(valeur, str):
+        return masquer_toute_cle(valeur)
+    if isinstance(valeur, list):
+        return [_masquer(element) for element in valeur]
+    if isinstance(valeur, dict):
+        # Une signature est opaque : le hasard peut lui donner la forme d'une clé.
+        return {
+            _masquer(nom): champ if nom == "thought_signature" else _masquer(champ)
+            for nom, champ in valeur.items()
+        }
+    return valeur
