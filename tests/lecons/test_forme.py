@@ -21,7 +21,8 @@ def test_plan_de_la_lecon(numero):
     assert notebook.cells[1].id == "demarrage"
     assert "```mermaid" in prose and "## Je sais faire" in prose and f'bilan("{numero}")' in code
     assert not re.search(r"^\s*(from|import) solutions\b", code, re.MULTILINE)
-    assert all(prerequis < numero for prerequis in fiche["prerequis"])
+    ordre = [lecon.numero for lecon in cours_courant().lecons]
+    assert set(fiche["prerequis"]) <= set(ordre[: ordre.index(numero)])
     if numero not in ("00", "18"):
         assert len(fiche["exercices"]) >= 3 and len(fiche["quiz"]) >= 2
         assert 30 <= fiche["minutes"] <= 45

@@ -1,9 +1,10 @@
 """Les leçons, leurs exercices et leurs quiz, d'après les fiches qu'écrit `atelier generer`."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from atelier.socle.erreurs import FauteDuCours
 
@@ -33,10 +34,39 @@ class Lecon:
     documents: list[str] = field(default_factory=list)  # les pages permises à l'examen
     reprise: bool = False  # elle vient du cours livré avec le moteur
     elagable: bool = False  # la notation peut sauter ses démonstrations
+    apres: str = ""  # la leçon qu'elle suit, si ce n'est pas son numéro qui la place
+
+
+class _Placee(Protocol):
+    @property
+    def numero(self) -> str: ...
+    @property
+    def apres(self) -> str: ...
+
+
+_P = TypeVar("_P", bound=_Placee)
 
 
 def lire(dossier: Path) -> list[Lecon]:
-    return [_lire_la_fiche(fichier) for fichier in sorted(dossier.glob("[0-9][0-9].json"))]
+    """Les leçons, dans l'ordre de lecture."""
+    return ordonner([_lire_la_fiche(f) for f in sorted(dossier.glob("[0-9][0-9].json"))])
+
+
+def ordonner(lecons: Sequence[_P]) -> list[_P]:
+    """L'ordre de lecture : celui des numéros, sauf pour une leçon qui déclare `apres`.
+
+    Si celle qu'elle suit manque au cours, elle prend la place que cette leçon aurait eue.
+    """
+    return sorted(lecons, key=lambda lecon: enchainement(lecon, lecons))
+
+
+def enchainement(lecon: _Placee, lecons: Sequence[_Placee]) -> list[str]:
+    """Son numéro, précédé de ceux que désignent les `apres` successifs. Un cercle en répète un."""
+    apres = {autre.numero: autre.apres for autre in lecons}
+    numeros = [lecon.numero]
+    while apres.get(numeros[0]) and numeros[0] not in numeros[1:]:
+        numeros.insert(0, apres[numeros[0]])
+    return numeros
 
 
 def numero_de(designation: str | int) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from atelier.cours import Cours
-from atelier.cours.catalogue import numero_de
+from atelier.cours.catalogue import numero_de, ordonner
 from atelier.generation import reprise, sommaire, source
 from atelier.generation.notebook import Assemblage, empreinte, en_octets
 from atelier.generation.source import Source
@@ -94,7 +94,7 @@ def orphelins(cours: Cours, fichiers: Sequence[Fichier]) -> list[Path]:
 
 @contextmanager
 def _sources(cours: Cours) -> Iterator[list[Source]]:
-    """Dans l'ordre des numéros. Celles des leçons reprises ne se lisent que dans ce bloc."""
+    """Dans l'ordre de lecture. Celles des leçons reprises ne se lisent que dans ce bloc."""
     sources = [source.lire(fichier) for fichier in source.fichiers(cours.racine)]
     with ExitStack() as pile:
         if cours.manifeste.reprendre:
@@ -105,7 +105,8 @@ def _sources(cours: Cours) -> Iterator[list[Source]]:
                 "ou lancez cette commande dans le dépôt complet du cours."
             )
         source.refuser_les_doublons(sources)
-        yield sorted(sources, key=lambda lecon: lecon.numero)
+        source.refuser_un_ordre_impossible(sources)
+        yield ordonner(sources)
 
 
 def _de_la_lecon(cours: Cours, lecon: Source, sources: Sequence[Source]) -> dict[Path, bytes]:

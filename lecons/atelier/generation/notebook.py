@@ -98,7 +98,10 @@ class Assemblage:
 
     def fiche(self) -> dict[str, Any]:
         champs = ("numero", "nom", "titre", "partie", "minutes", "prerequis", "regles", "reprise")
-        return {champ: getattr(self._source, champ) for champ in champs} | {
+        fiche = {champ: getattr(self._source, champ) for champ in champs}
+        if self._source.apres:
+            fiche["apres"] = self._source.apres
+        return fiche | {
             "exercices": self._exercices,
             "quiz": self._quiz,
             "documents": self._documents(),

@@ -48,9 +48,10 @@ def entete(source: Source, cours: Sequence[Source], a_defaut: str = "aucun") -> 
 
 
 def pied(source: Source, cours: Sequence[Source]) -> str:
-    suivante = next((autre for autre in cours if autre.numero > source.numero), None)
-    if suivante:
-        return f"**Leçon suivante** : {_lien(suivante)}"
+    """`cours` est dans l'ordre de lecture."""
+    rang = [autre.numero for autre in cours].index(source.numero)
+    if suivantes := cours[rang + 1 :]:
+        return f"**Leçon suivante** : {_lien(suivantes[0])}"
     return "Le cours s'achève ici. Pour voir votre progression, tapez `atelier progression` dans un terminal."
 
 

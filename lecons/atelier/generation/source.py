@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from atelier.cours import Cours
+from atelier.cours.catalogue import enchainement, numero_de
 from atelier.generation import cellules
 from atelier.generation.cellules import Bloc, Option
 from atelier.socle.erreurs import FauteDuCours, situer
@@ -14,6 +15,7 @@ DE_LA_LECON = {
     "partie": Option("Les bases", "markdown"),
     "minutes": Option(40, "markdown"),
     "prerequis": Option(["01"], "markdown"),
+    "apres": Option("01", "markdown"),
     "regles": Option(["mon_agent"], "markdown"),
 }
 D_UN_EXERCICE = {
@@ -50,6 +52,7 @@ class Source:
     regles: list[str] = field(default_factory=list)
     fichier: Path = Path()
     reprise: bool = False
+    apres: str = ""
 
     @property
     def numero(self) -> str:
@@ -97,6 +100,7 @@ def lire(fichier: Path) -> Source:
         blocs=blocs,
         regles=tete.get("regles", []),
         fichier=fichier,
+        apres=numero_de(tete.get("apres", "")),
     )
 
 
@@ -115,3 +119,19 @@ def refuser_les_doublons(sources: Sequence[Source]) -> None:
                 vus[genre, nom] = f"la leçon reprise {source.numero}"
             else:
                 vus[genre, nom] = situer(source.fichier, bloc.ligne)
+
+
+def refuser_un_ordre_impossible(sources: Sequence[Source]) -> None:
+    """Seule une leçon reprise peut suivre une leçon absente : son auteur n'y peut rien."""
+    numeros = sorted(source.numero for source in sources)
+    for source in sources:
+        if source.reprise or not source.apres:
+            continue
+        option = f'apres="{source.apres}"'
+        if source.apres not in numeros:
+            cause = f"{option} ne désigne aucune leçon du cours. Il y a : {', '.join(numeros)}"
+            raise source.faute(source.blocs[0], cause)
+        suite = enchainement(source, sources)
+        if source.numero in suite[:-1]:
+            cause = f"{option} place cette leçon après elle-même ({', puis '.join(suite)})"
+            raise source.faute(source.blocs[0], f"{cause}. Retirez l'une de ces options")
