@@ -44,7 +44,7 @@ async def verifier(skills: Path) -> bool:
     from solutions.agents.assistant.chargeur import decouvrir
     from solutions.agents.assistant.harnais import construire_harnais
 
-    modele, bac = choisir_modele(), mecanisme_en_vigueur()
+    modele, bac = choisir_modele(regles=["assistant"]), mecanisme_en_vigueur()
     print(*presenter(modele), f"Bac à sable : {bac.description}. {bac.remede}".strip(), sep="\n")
     print(f"Question : {QUESTION}")
     agents = {

@@ -37,30 +37,30 @@ MODELE = demarrer("04")
 # %% replie=true
 # Coulisses : lire un fichier JSON, et dire ce qui ne va pas s'il est abîmé.
 import json
+from pathlib import Path
 from typing import Any
 
 from atelier import decoder
 
-from solutions.agents.fournisseurs.agent import DOSSIERS, SOURCES, sans_doublon, charger_dossier
+from solutions.agents.fournisseurs.dossiers import DOSSIERS, SOURCES, sans_doublon, charger_dossier
 
 # %%
 charger_dossier("brassoval")["finances"]
 
 # %% [markdown]
 # Un outil copie une source dans l'état, sous `donnees_<source>`. Il n'a aucun paramètre à demander
-# au modèle : le nom du fournisseur est déjà dans l'état.
+# au modèle : le nom du fournisseur est déjà dans l'état. L'état peut aussi désigner un autre
+# répertoire que `DOSSIERS`, ce qui servira à la leçon 07.
 
 # %%
 from google.adk.tools import ToolContext
 
-from solutions.agents.fournisseurs.agent import collecter
+from solutions.agents.fournisseurs.collecte import collecter
 
 # %%
-from solutions.agents.fournisseurs.agent import (
-    consulter_registre,
-    consulter_finances,
-    consulter_reputation,
-)
+from solutions.agents.fournisseurs.collecte import (
+    consulter_registre, consulter_finances, consulter_reputation,
+)  # fmt: skip
 
 # %% [markdown]
 # Un *collecteur* est un agent qui appelle l'un de ces outils, puis résume ce qu'il a lu. Deux
@@ -73,7 +73,7 @@ from collections.abc import Callable
 from google.adk.agents import Agent, BaseAgent
 from google.adk.models import BaseLlm
 
-from solutions.agents.fournisseurs.agent import creer_collecteur
+from solutions.agents.fournisseurs.collecte import creer_collecteur
 
 # %%
 BRASSOVAL = {"fournisseur": "brassoval"}
@@ -106,7 +106,7 @@ warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow
 # accolades, les résumés que les collecteurs y ont rangés.
 
 # %%
-from solutions.agents.fournisseurs.agent import creer_collecteurs
+from solutions.agents.fournisseurs.collecte import creer_collecteurs
 
 # %%
 CONSIGNE_SYNTHESE = """Fais la synthèse de ces sources pour un acheteur. Signale celles qui manquent.

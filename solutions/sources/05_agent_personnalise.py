@@ -18,6 +18,7 @@ MODELE = demarrer("05")
 import json
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from google.adk.agents import Agent, BaseAgent, ParallelAgent, SequentialAgent
@@ -28,19 +29,15 @@ from atelier import decoder
 
 warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow")
 
-from solutions.agents.fournisseurs.agent import (
-    DOSSIERS,
-    SOURCES,
-    sans_doublon,
-    charger_dossier,
-    fournisseurs_connus,
-    collecter,
-    consulter_registre,
-    consulter_finances,
-    consulter_reputation,
-    creer_collecteur,
+from solutions.agents.fournisseurs.dossiers import (
+    DOSSIERS, SOURCES, sans_doublon, charger_dossier, fournisseurs_connus,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.collecte import (
+    collecter, consulter_registre, consulter_finances, consulter_reputation, creer_collecteur,
     creer_collecteurs,
-)
+)  # fmt: skip
 
 # %% [markdown]
 # ## Le problème
@@ -66,7 +63,7 @@ from solutions.agents.fournisseurs.agent import (
 # commençons par les trier.
 
 # %%
-from solutions.agents.fournisseurs.agent import par_annee, en_forte_baisse
+from solutions.agents.fournisseurs.score import par_annee, en_forte_baisse
 
 
 assert par_annee({"2025": -640, "2023": 120, "2024": -85}) == [120, -85, -640]
@@ -77,13 +74,9 @@ assert en_forte_baisse({"2024": 100, "2025": 84}) and not en_forte_baisse({"2024
 import math
 import re
 
-from solutions.agents.fournisseurs.agent import (
-    est_booleen,
-    est_nombre,
-    est_positif,
-    est_liste,
-    est_serie,
-)
+from solutions.agents.fournisseurs.score import (
+    est_booleen, est_nombre, est_positif, est_liste, est_serie,
+)  # fmt: skip
 
 # %% [markdown]
 # Le barème compte douze règles. Chacune lit un champ d'une source : la fonction `lisible` vérifie
@@ -93,7 +86,7 @@ from solutions.agents.fournisseurs.agent import (
 # %%
 from typing import NamedTuple
 
-from solutions.agents.fournisseurs.agent import Regle, REGLES
+from solutions.agents.fournisseurs.score import Regle, REGLES
 
 # %% [markdown]
 # Que faire d'une source absente, ou d'un champ illisible ? Les ignorer donnerait un score parfait
@@ -101,7 +94,7 @@ from solutions.agents.fournisseurs.agent import Regle, REGLES
 # manque.
 
 # %%
-from solutions.agents.fournisseurs.agent import LACUNE, POINTS_LACUNE, points_par_motif
+from solutions.agents.fournisseurs.score import LACUNE, POINTS_LACUNE, points_par_motif
 
 # %% [markdown]
 # Le score est la somme des points, plafonnée à 100. Le *niveau* de risque est « faible » sous 25
@@ -109,7 +102,7 @@ from solutions.agents.fournisseurs.agent import LACUNE, POINTS_LACUNE, points_pa
 # fictifs.
 
 # %%
-from solutions.agents.fournisseurs.agent import calculer_score
+from solutions.agents.fournisseurs.score import calculer_score
 
 
 def sources(nom: str) -> list:
@@ -228,7 +221,7 @@ print("Clés enregistrées :", list(trace.etat))
 # à vous de le faire, dans les `actions` de l'événement.
 
 # %%
-from solutions.agents.fournisseurs.agent import ScoreurRisque
+from solutions.agents.fournisseurs.score import ScoreurRisque
 
 # %%
 trace = await faire_suivre(ScoreurRisque(name="scoreur"), "Score : {score_risque}")
@@ -379,7 +372,7 @@ class Alerte(BaseAgent):
 # %%
 import unicodedata
 
-from solutions.agents.fournisseurs.agent import mots, identifier
+from solutions.agents.fournisseurs.dossiers import mots, identifier
 
 
 assert identifier("Que penser de Négoce Ostrévane ?") == "ostrevane"
@@ -392,7 +385,7 @@ assert identifier("Que penser de Négoce Ostrévane ?") == "ostrevane"
 # %%
 from google.adk.agents.callback_context import CallbackContext
 
-from solutions.agents.fournisseurs.agent import CLES_DU_DOSSIER, ouvrir_dossier
+from solutions.agents.fournisseurs.collecte import CLES_DU_DOSSIER, ouvrir_dossier
 
 
 # %%

@@ -21,6 +21,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import AsyncGenerator, Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from google.adk.agents import Agent, BaseAgent, ParallelAgent, SequentialAgent
@@ -35,10 +36,18 @@ from atelier import decoder
 
 warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow")
 
-from solutions.agents.fournisseurs.agent import (
+from solutions.agents.fournisseurs.dossiers import (
     DOSSIERS, SOURCES, sans_doublon, charger_dossier, fournisseurs_connus, mots, identifier,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.score import (
     est_booleen, est_nombre, est_positif, est_liste, est_serie, par_annee, en_forte_baisse,
     Regle, REGLES, LACUNE, POINTS_LACUNE, points_par_motif, calculer_score, ScoreurRisque,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.collecte import (
     CLES_DU_DOSSIER, ouvrir_dossier, collecter, consulter_registre, consulter_finances,
     consulter_reputation, creer_collecteur, creer_collecteurs,
 )  # fmt: skip
@@ -66,10 +75,10 @@ from solutions.agents.fournisseurs.agent import (
 # ces deux clés manquent : d'où les `?`. Un callback numérote les versions, sous `version_note`.
 
 # %%
-from solutions.agents.fournisseurs.agent import RECOMMANDATIONS, CONSIGNE_ANALYSTE
+from solutions.agents.fournisseurs.redaction import RECOMMANDATIONS, CONSIGNE_ANALYSTE
 
 # %%
-from solutions.agents.fournisseurs.agent import lire_dossier, compter_version, creer_analyste
+from solutions.agents.fournisseurs.redaction import lire_dossier, compter_version, creer_analyste
 
 # %% [markdown]
 # Le relecteur rend son avis par un outil, plutôt que par une phrase qu'il faudrait interpréter. S'il
@@ -78,10 +87,10 @@ from solutions.agents.fournisseurs.agent import lire_dossier, compter_version, c
 # résultat.
 
 # %%
-from solutions.agents.fournisseurs.agent import rendre_avis
+from solutions.agents.fournisseurs.redaction import rendre_avis
 
 # %%
-from solutions.agents.fournisseurs.agent import CONSIGNE_RELECTEUR, creer_relecteur
+from solutions.agents.fournisseurs.redaction import CONSIGNE_RELECTEUR, creer_relecteur
 
 # %% [markdown]
 # ## 2. Recommencer : `LoopAgent`
@@ -231,7 +240,7 @@ def assembler(redacteur, relecteur, rapporteur, limite: int) -> BaseAgent:
 # Inutile de déchiffrer ses expressions régulières : regardez ce qu'elle renvoie.
 
 # %%
-from solutions.agents.fournisseurs.agent import verifier_note
+from solutions.agents.fournisseurs.decision import verifier_note
 
 
 verifier_note("Risque faible. Recommandation : RETENIR", KERVALEC["score_risque"])
@@ -240,11 +249,11 @@ verifier_note("Risque faible. Recommandation : RETENIR", KERVALEC["score_risque"
 # Une note n'est approuvée que si le relecteur l'a dit et que le code n'y trouve rien à redire.
 
 # %%
-from solutions.agents.fournisseurs.agent import decider
+from solutions.agents.fournisseurs.decision import decider
 
 # %% replie=true
 # Coulisses : un agent sans modèle, comme à la leçon 05. Le Decideur écrit `decision` et l'annonce.
-from solutions.agents.fournisseurs.agent import rediger_verdict, Decideur
+from solutions.agents.fournisseurs.decision import rediger_verdict, Decideur
 
 # %% [markdown]
 # Voici le circuit complet. Un `after_agent_callback` s'exécute après l'agent qui le porte. Le
@@ -252,7 +261,13 @@ from solutions.agents.fournisseurs.agent import rediger_verdict, Decideur
 # pourquoi.
 
 # %%
-from solutions.agents.fournisseurs.agent import VERSIONS_MAX, completer_collecte, creer_pipeline
+from solutions.agents.fournisseurs.redaction import VERSIONS_MAX
+
+
+from solutions.agents.fournisseurs.collecte import completer_collecte
+
+
+from solutions.agents.fournisseurs.agent import creer_pipeline
 
 # %%
 trace = await Conversation(creer_pipeline(MODELE)).dire("Évalue Transports Kervalec.")

@@ -21,6 +21,7 @@ import re
 import unicodedata
 import warnings
 from collections.abc import AsyncGenerator, Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from google.adk.agents import Agent, BaseAgent, LoopAgent, ParallelAgent, SequentialAgent
@@ -35,16 +36,33 @@ from atelier import decoder
 
 warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow")
 
-from solutions.agents.fournisseurs.agent import (
+from solutions.agents.fournisseurs.dossiers import (
     DOSSIERS, SOURCES, sans_doublon, charger_dossier, fournisseurs_connus, mots, identifier,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.score import (
     est_booleen, est_nombre, est_positif, est_liste, est_serie, par_annee, en_forte_baisse,
     Regle, REGLES, LACUNE, POINTS_LACUNE, points_par_motif, calculer_score, ScoreurRisque,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.collecte import (
     CLES_DU_DOSSIER, ouvrir_dossier, collecter, consulter_registre, consulter_finances,
     consulter_reputation, creer_collecteur, creer_collecteurs, completer_collecte,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.redaction import (
     RECOMMANDATIONS, VERSIONS_MAX, lire_dossier, compter_version, CONSIGNE_ANALYSTE,
     creer_analyste, rendre_avis, CONSIGNE_RELECTEUR, creer_relecteur,
-    verifier_note, decider, rediger_verdict, Decideur, creer_pipeline,
 )  # fmt: skip
+
+
+from solutions.agents.fournisseurs.decision import verifier_note, decider, rediger_verdict, Decideur
+
+
+from solutions.agents.fournisseurs.agent import creer_pipeline
 
 # %% [markdown]
 # ## Le problème
@@ -238,13 +256,9 @@ print(trace.reponse)
 
 # %%
 async def evaluer(dossier: dict, modele: BaseLlm):
-    global DOSSIERS
-    habituel, DOSSIERS = DOSSIERS, dossier_personnel("lecon_07")
-    try:
-        (DOSSIERS / "essai.json").write_text(json.dumps(dossier), encoding="utf-8")
-        return await Conversation(creer_pipeline(modele)).dire("Évalue le dossier essai.")
-    finally:
-        DOSSIERS = habituel
+    repertoire = dossier_personnel("lecon_07")
+    (repertoire / "essai.json").write_text(json.dumps(dossier), encoding="utf-8")
+    return await Conversation(creer_pipeline(modele, repertoire)).dire("Évalue le dossier essai.")
 
 
 async def avis_naif(actualites: list[str], consigne: str = CONSIGNE_NAIVE) -> str:

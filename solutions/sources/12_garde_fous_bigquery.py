@@ -51,7 +51,11 @@ PROJET, IDENTIFIANTS = choisir_bigquery()
 # table a trois parties, `projet.jeu.table`, et s'écrit entre accents graves.
 
 # %%
-from solutions.agents.analyste.agent import JEU, client
+from solutions.agents.analyste.agent import JEU
+
+
+def client() -> bigquery.Client:
+    return bigquery.Client(project=PROJET, credentials=IDENTIFIANTS)
 
 
 requete = f"SELECT status, COUNT(*) AS commandes FROM `{JEU}.orders` GROUP BY 1 ORDER BY 2 DESC"
@@ -217,7 +221,16 @@ print(*[outil.name for outil in await BigQueryToolset().get_tools()], sep=", ")
 # l'écriture, fixons le plafond, et le projet qui paie.
 
 # %%
-from solutions.agents.analyste.agent import MAX_OCTETS, CONFIGURATION, OUTILS
+from solutions.agents.analyste.agent import MAX_OCTETS, CONFIGURATION
+
+OUTILS = BigQueryToolset(
+    tool_filter=["execute_sql", "get_table_info"],
+    bigquery_tool_config=CONFIGURATION,
+    # Sans identifiants, le client cherche ceux de la machine, à sa première requête seulement.
+    credentials_config=(
+        BigQueryCredentialsConfig(credentials=IDENTIFIANTS) if IDENTIFIANTS else None
+    ),
+)
 
 # %% [markdown]
 # Est-ce assez ? Mettons en scène trois mauvaises requêtes, avec un script qui les envoie sans

@@ -45,17 +45,14 @@ MODELE = demarrer("15")
 # %% replie=true
 # Rappel : la lecture des dossiers des fournisseurs (leçon 04)
 import json
+from pathlib import Path
 from typing import Any
 
 from atelier import decoder, donnees
 
-from solutions.agents.fournisseurs.agent import (
-    DOSSIERS,
-    SOURCES,
-    sans_doublon,
-    charger_dossier,
-    fournisseurs_connus,
-)
+from solutions.agents.fournisseurs.dossiers import (
+    DOSSIERS, SOURCES, sans_doublon, charger_dossier, fournisseurs_connus,
+)  # fmt: skip
 
 # %%
 from typing import Literal

@@ -150,11 +150,54 @@ def creer_accueil(modele, tuteur: Agent, traducteur: Agent) -> Agent:
 
 # %% replie=true
 # Rappel : le circuit des fournisseurs (leçons 04 à 07), que construit creer_pipeline
+import json
+import math
+import re
+import unicodedata
 import warnings
+from collections.abc import AsyncGenerator, Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from google.adk.agents import Agent, BaseAgent, LoopAgent, ParallelAgent, SequentialAgent
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.events import Event, EventActions
+from google.adk.models import BaseLlm
+from google.adk.tools import ToolContext
+from google.genai import types
+
+from atelier import decoder
 
 warnings.filterwarnings("ignore", message=r".*(Sequential|Parallel|Loop)Agent is deprecated")
 
-from solutions.agents.fournisseurs.agent import *
+from solutions.agents.fournisseurs.dossiers import (
+    DOSSIERS, SOURCES, sans_doublon, charger_dossier, fournisseurs_connus, mots, identifier,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.score import (
+    est_booleen, est_nombre, est_positif, est_liste, est_serie, par_annee, en_forte_baisse,
+    Regle, REGLES, LACUNE, POINTS_LACUNE, points_par_motif, calculer_score, ScoreurRisque,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.collecte import (
+    CLES_DU_DOSSIER, ouvrir_dossier, collecter, consulter_registre, consulter_finances,
+    consulter_reputation, creer_collecteur, creer_collecteurs, completer_collecte,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.redaction import (
+    RECOMMANDATIONS, VERSIONS_MAX, lire_dossier, compter_version, CONSIGNE_ANALYSTE,
+    creer_analyste, rendre_avis, CONSIGNE_RELECTEUR, creer_relecteur,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.decision import verifier_note, decider, rediger_verdict, Decideur
+
+
+from solutions.agents.fournisseurs.agent import creer_pipeline
 
 # %% [markdown]
 # `to_a2a` en fait une application web. Elle doit connaître sa propre adresse, car elle l'annonce dans

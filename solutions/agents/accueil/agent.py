@@ -1,9 +1,8 @@
 """L'assistant d'Atelier Nord, qui délègue par A2A l'évaluation des fournisseurs."""
 
 import asyncio
-import sys
 from collections.abc import AsyncGenerator
-from pathlib import Path
+from functools import cache
 
 from google.adk.a2a.utils.agent_to_a2a import to_a2a
 from google.adk.agents import Agent, BaseAgent
@@ -14,13 +13,12 @@ from google.adk.runners import InMemoryRunner
 from google.adk.tools import AgentTool
 from google.genai import types
 
-from atelier import choisir_modele, donnees, dossier_personnel, servir
+from atelier import choisir_modele, donnees, dossier_personnel
+from atelier.cours.voisins import importer_voisin
+from atelier.execution.serveur import Serveur, servir
 
-# `adk web` ne connaît que le dossier des agents : la racine du cours donne accès aux voisins.
-sys.path.append(str(Path(__file__).resolve().parents[3]))
-
-from solutions.agents.assistant.agent import build_agent
-from solutions.agents.fournisseurs.agent import creer_pipeline
+build_agent = importer_voisin(__file__, "assistant.agent").build_agent
+creer_pipeline = importer_voisin(__file__, "fournisseurs.agent").creer_pipeline
 
 CARTE = "/.well-known/agent-card.json"
 DESCRIPTION = "Évalue le risque d'un fournisseur. La demande doit en nommer un, et un seul."
@@ -73,13 +71,39 @@ def relier(assistant: Agent, fournisseurs: BaseAgent) -> Agent:
     return assistant.clone(update=ajouts)
 
 
-circuit = creer_pipeline(choisir_modele())
+circuit = creer_pipeline(choisir_modele(regles=["fournisseurs"]))
 guichet = Guichet(name="fournisseurs", description=DESCRIPTION, interne=circuit)
-# Pour tenir en une commande, l'agent lance lui-même le service distant, sur un port libre.
-en_ligne = servir(__name__, lambda port: to_a2a(guichet, host="127.0.0.1", port=port))
 
-distant = RemoteA2aAgent(name="distant", agent_card=en_ligne.url + CARTE)
+
+@cache
+def lancer_le_serveur() -> Serveur:
+    """Pour tenir en une commande, l'agent lance lui-même le service distant, sur un port libre."""
+    return servir(__name__, lambda port: to_a2a(guichet, host="127.0.0.1", port=port))
+
+
+@cache
+def client_a2a() -> RemoteA2aAgent:
+    return RemoteA2aAgent(name="distant", agent_card=lancer_le_serveur().url + CARTE)
+
+
+class Distant(BaseAgent):
+    """Transmet la demande au service, qui ne démarre qu'à la première."""
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
+        async for evenement in client_a2a().run_async(ctx):
+            yield evenement
+
+
+MODELE = choisir_modele(regles=["accueil", "assistant"])
+distant = Distant(name="distant")
 root_agent = relier(
-    build_agent(donnees("skills"), choisir_modele(), dossier_personnel("documents")),
+    build_agent(donnees("skills"), MODELE, dossier_personnel("documents")),
     Filet(name="fournisseurs", description=DESCRIPTION, sub_agents=[distant], delai=180),
 )
+
+
+def __getattr__(nom: str) -> Serveur:
+    """Lire `en_ligne` dans ce module donne le serveur, lancé au besoin."""
+    if nom == "en_ligne":
+        return lancer_le_serveur()
+    raise AttributeError(f"module {__name__!r} has no attribute {nom!r}")

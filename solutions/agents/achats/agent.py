@@ -1,12 +1,17 @@
 """L'agent des achats : ses outils viennent d'un serveur MCP, et une grosse commande attend un accord."""
 
+from functools import cache
+
 from google.adk.agents import Agent
 from google.adk.agents.callback_context import CallbackContext
+from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool
+from google.adk.tools.base_toolset import BaseToolset
 from google.adk.tools.mcp_tool import McpToolset, StreamableHTTPConnectionParams
 from google.genai import types
 
-from atelier.execution.serveur import servir
+from atelier.execution.serveur import Serveur, servir
 from atelier.modeles import choisir_modele
 
 from .serveur import construire_serveur
@@ -33,22 +38,45 @@ def signaler_la_panne(
     return None
 
 
-# Pour tenir en une commande, l'agent lance lui-même son serveur, sur un port libre.
-en_ligne = servir(
-    __name__,
-    lambda port: construire_serveur().streamable_http_app(stateless_http=True, json_response=True),
-)
+@cache
+def lancer_le_serveur() -> Serveur:
+    """Pour tenir en une commande, l'agent lance lui-même son serveur, sur un port libre."""
+    application = construire_serveur().streamable_http_app(stateless_http=True, json_response=True)
+    return servir(__name__, lambda port: application)
+
+
+class OutilsDuServeur(BaseToolset):
+    """Les outils du serveur MCP, qui ne démarre que lorsque l'agent les demande."""
+
+    mcp: McpToolset | None = None
+
+    async def get_tools(self, readonly_context: ReadonlyContext | None = None) -> list[BaseTool]:
+        if self.mcp is None:
+            adresse = f"{lancer_le_serveur().url}/mcp"
+            self.mcp = McpToolset(
+                connection_params=StreamableHTTPConnectionParams(url=adresse, timeout=30),
+                tool_filter=["lister_fournisseurs", "lire_rubrique", "passer_commande"],
+                require_confirmation=exige_un_accord,
+            )
+        return await self.mcp.get_tools(readonly_context)
+
+    async def close(self) -> None:
+        if self.mcp is not None:
+            await self.mcp.close()
+
+
 root_agent = Agent(
     name="achats",
-    model=choisir_modele(),
+    model=choisir_modele(regles=["achats"]),
     description="Consulte les dossiers des fournisseurs et passe les commandes.",
     instruction=CONSIGNE,
-    tools=[
-        McpToolset(
-            connection_params=StreamableHTTPConnectionParams(url=f"{en_ligne.url}/mcp", timeout=30),
-            tool_filter=["lister_fournisseurs", "lire_rubrique", "passer_commande"],
-            require_confirmation=exige_un_accord,
-        )
-    ],
+    tools=[OutilsDuServeur()],
     before_model_callback=signaler_la_panne,
 )
+
+
+def __getattr__(nom: str) -> Serveur:
+    """Lire `en_ligne` dans ce module donne le serveur, lancé au besoin."""
+    if nom == "en_ligne":
+        return lancer_le_serveur()
+    raise AttributeError(f"module {__name__!r} has no attribute {nom!r}")

@@ -3,17 +3,15 @@
 Lancé par `python serveur.py`, il sert n'importe quel client par son entrée et sa sortie standard.
 """
 
-import sys
-from pathlib import Path
 from typing import Literal
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
-# `adk web` ne connaît que le dossier des agents : la racine du cours donne accès aux voisins.
-sys.path.append(str(Path(__file__).resolve().parents[3]))
+from atelier.cours.voisins import importer_voisin
 
-from solutions.agents.fournisseurs.agent import charger_dossier, fournisseurs_connus
+dossiers = importer_voisin(__file__, "fournisseurs.dossiers")
+charger_dossier, fournisseurs_connus = dossiers.charger_dossier, dossiers.fournisseurs_connus
 
 COMMANDES: list[dict] = []  # un carnet fictif : rien ne part chez personne
 

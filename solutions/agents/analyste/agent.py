@@ -1,16 +1,22 @@
 """Un analyste qui répond en SQL, sans pouvoir ni écrire, ni se ruiner, ni lire les clients."""
 
+from functools import cache
+
 from google.adk.agents import Agent
+from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.integrations.bigquery import BigQueryCredentialsConfig, BigQueryToolset
 from google.adk.integrations.bigquery.config import BigQueryToolConfig, WriteMode
 from google.adk.tools import BaseTool, ToolContext
+from google.auth.credentials import AnonymousCredentials
 from google.cloud import bigquery
 
 from atelier import choisir_modele
-from atelier.bigquery_local import choisir_bigquery
+from atelier.bigquery_local import choisir_bigquery, projet_google
+from atelier.bigquery_local.connexion import PROJET_LOCAL
 
-MODELE = choisir_modele()
-PROJET, IDENTIFIANTS = choisir_bigquery()
+MODELE = choisir_modele(regles=["analyste"])
+PROJET = projet_google() or PROJET_LOCAL
+IDENTIFIANTS = None if projet_google() else AnonymousCredentials()
 
 JEU = "bigquery-public-data.thelook_ecommerce"
 MAX_OCTETS = 60_000_000
@@ -25,7 +31,21 @@ CONFIGURATION = BigQueryToolConfig(
     compute_project_id=PROJET,
     default_project_id=PROJET,
 )
-OUTILS = BigQueryToolset(
+
+
+@cache
+def preparer_bigquery() -> None:
+    """Sans projet Google Cloud, démarre le simulateur : au premier besoin, et non à l'import."""
+    choisir_bigquery()
+
+
+class OutilsBigQuery(BigQueryToolset):
+    async def get_tools(self, readonly_context: ReadonlyContext | None = None) -> list[BaseTool]:
+        preparer_bigquery()
+        return await super().get_tools(readonly_context)
+
+
+OUTILS = OutilsBigQuery(
     tool_filter=["execute_sql", "get_table_info"],
     bigquery_tool_config=CONFIGURATION,
     # Sans identifiants, le client cherche ceux de la machine, à sa première requête seulement.
@@ -36,6 +56,7 @@ OUTILS = BigQueryToolset(
 
 
 def client() -> bigquery.Client:
+    preparer_bigquery()
     return bigquery.Client(project=PROJET, credentials=IDENTIFIANTS)
 
 

@@ -25,6 +25,7 @@ from google.cloud import bigquery
 
 from atelier import Conversation, ErreurAtelier, ModeleScripte, appel, decoder, donnees
 from atelier.execution import Trace
+from atelier.modeles import est_faux
 
 if TYPE_CHECKING or __package__:
     from .agent import MAX_OCTETS, client, root_agent
@@ -194,7 +195,9 @@ def main(arguments: list[str] | None = None) -> int:
     )
     fichier = analyseur.parse_args(arguments).jeu
     nom = root_agent.canonical_model.model
-    print(f"Modèle : {nom}" + " (des règles, pas un vrai modèle)" * nom.startswith("faux"))
+    if est_faux(nom):
+        nom += " (des règles, pas un vrai modèle)"
+    print(f"Modèle : {nom}")
     try:
         return 0 if asyncio.run(tout_evaluer(root_agent, lire_le_jeu(fichier))) else 1
     except (ErreurAtelier, GoogleAPIError) as erreur:

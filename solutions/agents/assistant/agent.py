@@ -76,4 +76,5 @@ def build_agent(
     )
 
 
-root_agent = build_agent(donnees("skills"), choisir_modele(), dossier_personnel("documents"))
+MODELE = choisir_modele(regles=["assistant"])
+root_agent = build_agent(donnees("skills"), MODELE, dossier_personnel("documents"))

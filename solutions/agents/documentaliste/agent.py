@@ -1,8 +1,6 @@
 """L'assistant d'Atelier Nord répond d'après la documentation, cite ses sources et se souvient."""
 
 import re
-import sys
-from pathlib import Path
 
 from google.adk.agents import Agent
 from google.adk.agents.callback_context import CallbackContext
@@ -11,15 +9,13 @@ from google.adk.tools import ToolContext, load_memory
 from google.genai import types
 
 from atelier import choisir_modele, donnees
+from atelier.cours.voisins import importer_voisin
 
 from .recherche import Index, decouper, lire_documents, par_section
 
-# `adk web` ne connaît que le dossier des agents : la racine du cours donne accès aux voisins.
-sys.path.append(str(Path(__file__).resolve().parents[3]))
+build_agent = importer_voisin(__file__, "assistant.agent").build_agent
 
-from solutions.agents.assistant.agent import build_agent
-
-MODELE = choisir_modele()
+MODELE = choisir_modele(regles=["documentaliste", "assistant"])
 
 index = Index(decouper(lire_documents(donnees("documentation", "pages")), par_section))
 

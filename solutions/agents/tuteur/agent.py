@@ -7,7 +7,7 @@ from google.adk.tools import ToolContext
 
 from atelier import choisir_modele
 
-MODELE = choisir_modele()
+MODELE = choisir_modele(regles=["tuteur"])
 
 LIBELLES = {1: "débutant", 2: "élémentaire", 3: "intermédiaire", 4: "avancé", 5: "expert"}
 

@@ -1,9 +1,5 @@
 """Le tuteur de la leçon 02. Pour déployer ce dossier seul, copiez ici `tuteur/agent.py`."""
 
-import sys
-from pathlib import Path
+from atelier.cours.voisins import importer_voisin
 
-# Le serveur d'ADK ne connaît que le dossier des agents : la racine du cours donne accès au voisin.
-sys.path.append(str(Path(__file__).resolve().parents[3]))
-
-from solutions.agents.tuteur.agent import root_agent as root_agent
+root_agent = importer_voisin(__file__, "tuteur.agent").root_agent

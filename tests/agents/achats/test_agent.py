@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import sys
+from functools import partial
 
 import pytest
 from google.genai import types
@@ -12,7 +13,7 @@ from mcp.client.stdio import stdio_client
 
 from atelier import Conversation, servir
 from solutions.agents.achats import agent, serveur
-from solutions.agents.fournisseurs import agent as fournisseurs
+from solutions.agents.fournisseurs import dossiers
 
 
 def relancer():
@@ -121,7 +122,8 @@ def test_le_serveur_ne_sort_pas_de_son_dossier():
 )
 def test_un_dossier_abime_est_nomme(contenu, message, tmp_path, monkeypatch):
     (tmp_path / "acme.json").write_text(contenu)
-    monkeypatch.setattr(fournisseurs, "DOSSIERS", tmp_path)
+    for lire in (dossiers.charger_dossier, dossiers.fournisseurs_connus):
+        monkeypatch.setattr(serveur, lire.__name__, partial(lire, repertoire=tmp_path))
     retour = appeler("lire_rubrique", fournisseur="acme", rubrique="finances")
     assert retour.is_error and message in retour.content[0].text
 

@@ -14,8 +14,8 @@ KERVALEC = donnees("fournisseurs", "kervalec.json").read_text(encoding="utf-8")
 REFERENCE = {"score": 100, "niveau": "élevé", "motifs": [r.motif for r in agent.REGLES[:8]]}
 
 
-def evaluer(*messages, modele=None, **modeles):
-    pipeline = agent.creer_pipeline(modele or ModeleFaux())
+def evaluer(*messages, modele=None, repertoire=agent.DOSSIERS, **modeles):
+    pipeline = agent.creer_pipeline(modele or ModeleFaux(), repertoire)
     for nom, sien in modeles.items():
         pipeline.find_agent(nom).model = sien
 
@@ -79,10 +79,10 @@ def test_un_inconnu_n_herite_pas_du_score_precedent():
     assert not any(evaluer("Kervalec", "Dupont").etat.values())
 
 
-def test_le_nom_le_plus_long_l_emporte(dossiers):
+def test_le_nom_le_plus_long_l_emporte(tmp_path):
     for nom in ("acme", "acme-nord"):
-        (dossiers / f"{nom}.json").write_text("{}", encoding="utf-8")
-    assert [agent.identifier(m) for m in ("ACME Nord", "d'Acmé")] == ["acme-nord", "acme"]
+        (tmp_path / f"{nom}.json").write_text("{}", encoding="utf-8")
+    assert [agent.identifier(m, tmp_path) for m in ("ACME Nord", "d'Acmé")] == ["acme-nord", "acme"]
 
 
 @pytest.mark.parametrize(
@@ -117,24 +117,24 @@ def test_un_quota_epuise_ne_donne_aucune_decision():
 
 
 @pytest.mark.parametrize("encodage", ["utf-8-sig", "cp1252", "utf-16"])
-def test_fichier_enregistre_sous_windows(dossiers, encodage):
-    (dossiers / "kervalec.json").write_bytes(KERVALEC.replace("\n", "\r\n").encode(encodage))
-    etat = evaluer("Kervalec").etat
+def test_fichier_enregistre_sous_windows(tmp_path, encodage):
+    (tmp_path / "kervalec.json").write_bytes(KERVALEC.replace("\n", "\r\n").encode(encodage))
+    etat = evaluer("Kervalec", repertoire=tmp_path).etat
     assert etat["score_risque"] == REFERENCE
     assert etat["donnees_reputation"] == json.loads(KERVALEC)["reputation"]
 
 
-def test_champ_manquant_le_verdict_nomme_le_fichier_et_le_champ(dossiers):
+def test_champ_manquant_le_verdict_nomme_le_fichier_et_le_champ(tmp_path):
     dossier = json.loads(KERVALEC)
     del dossier["finances"]["ratio_endettement"]
-    (dossiers / "kervalec.json").write_text(json.dumps(dossier), encoding="utf-8")
-    reponse = evaluer("Kervalec").reponse
+    (tmp_path / "kervalec.json").write_text(json.dumps(dossier), encoding="utf-8")
+    reponse = evaluer("Kervalec", repertoire=tmp_path).reponse
     assert "kervalec.json" in reponse and "finances (ratio_endettement)" in reponse
 
 
-def test_sources_mal_formees(dossiers):
-    (dossiers / "acme.json").write_text('{"registre": [1], "finances": "n/a"}', encoding="utf-8")
-    trace = evaluer("Acme")
+def test_sources_mal_formees(tmp_path):
+    (tmp_path / "acme.json").write_text('{"registre": [1], "finances": "n/a"}', encoding="utf-8")
+    trace = evaluer("Acme", repertoire=tmp_path)
     assert trace.etat["score_risque"]["score"] == 75 and "acme.json" in trace.reponse
 
 
@@ -147,8 +147,23 @@ def test_sources_mal_formees(dossiers):
         ('{"finances": {}, "finances": {}}', "finances figure deux fois"),
     ],
 )
-def test_fichier_illisible(dossiers, contenu, cause):
-    (dossiers / "acme.json").write_text(contenu, encoding="utf-8")
-    trace = evaluer("Acme")
+def test_fichier_illisible(tmp_path, contenu, cause):
+    (tmp_path / "acme.json").write_text(contenu, encoding="utf-8")
+    trace = evaluer("Acme", repertoire=tmp_path)
     assert "acme.json" in trace.reponse and cause in trace.reponse
     assert "score_risque" not in trace.etat
+
+
+def test_deux_circuits_simultanes_lisent_chacun_leur_repertoire(tmp_path):
+    (tmp_path / "kervalec.json").write_bytes(donnees("fournisseurs", "lumivelle.json").read_bytes())
+
+    async def score(repertoire):
+        circuit = agent.creer_pipeline(ModeleFaux(latence=0.01), repertoire)
+        trace = await Conversation(circuit).dire("Kervalec")
+        assert "temp:repertoire" not in trace.etat
+        return trace.etat["score_risque"]["score"]
+
+    async def ensemble():
+        return await asyncio.gather(score(tmp_path), score(agent.DOSSIERS))
+
+    assert asyncio.run(ensemble()) == [0, 100]
