@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from atelier.modeles import plafond
-from atelier.modeles.nom import SIMULATEUR, est_faux, nom_du_modele
+from atelier.modeles.local.offre import OFFRES
+from atelier.modeles.nom import SIMULATEUR, est_faux, est_local, nom_du_modele
 from atelier.socle.reglages import env_mal_nomme
 
 if TYPE_CHECKING:
@@ -21,6 +22,10 @@ def choisir_modele(regles: Sequence[str] | None = None) -> "BaseLlm":
     nom = nom_du_modele()
     if est_faux(nom):
         return ModeleFaux(model=nom, regles=regles)
+    if est_local(nom):
+        from atelier.modeles.local.modele import modele_local
+
+        return modele_local(nom.partition("/")[2])
     from atelier.modeles.acces import lire_acces
     from atelier.modeles.reels import modele_reel
 
@@ -36,6 +41,8 @@ def presenter(modele: "BaseLlm") -> tuple[str, str]:
             "d'avance. Ni clé, ni réseau, ni facture."
         )
         return titre, f"{phrase}\n{env_mal_nomme()}".strip()
+    if est_local(modele.model):
+        return f"{titre}, sur cette machine", _presenter_le_local(modele.model.partition("/")[2])
     phrase = "Un vrai modèle répond : ses phrases varient et ses appels peuvent être facturés."
     if modele.model == SIMULATEUR:
         phrase = "Ce n'est pas Gemini : un simulateur de son API répond, par un faux modèle."
@@ -44,4 +51,13 @@ def presenter(modele: "BaseLlm") -> tuple[str, str]:
     return titre, (
         f"{phrase} Ce notebook s'arrête après {plafond.maximum()} appels. "
         "Les validations utilisent toujours le faux modèle."
+    )
+
+
+def _presenter_le_local(nom: str) -> str:
+    aptitudes = OFFRES[nom].aptitudes if nom in OFFRES else "Il n'a pas été essayé avec ce cours."
+    return (
+        f"Un vrai modèle répond, sans clé, ni réseau, ni facture. {aptitudes} Ses réponses peuvent "
+        f"donc s'écarter de celles que décrit la leçon. Ce notebook s'arrête après "
+        f"{plafond.maximum()} appels. Les validations utilisent toujours le faux modèle."
     )

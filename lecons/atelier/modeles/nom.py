@@ -13,3 +13,8 @@ def nom_du_modele() -> str:
 
 def est_faux(nom: str) -> bool:
     return nom.lower().partition("-")[0] == "faux"
+
+
+def est_local(nom: str) -> bool:
+    """Vrai pour `local` et `local/<nom>`."""
+    return nom.lower().partition("/")[0] == "local"

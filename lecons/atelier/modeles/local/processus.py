@@ -1,0 +1,86 @@
+"""Le processus qui sert un modèle. Lancé par `serveur`, il n'importe rien d'`atelier`.
+
+Il tient le verrou `vie` tant qu'il existe. Il publie son adresse et sa clé dans le fichier
+`annonce`, que chaque client touche avant un appel, et s'arrête si ce fichier disparaît.
+"""
+
+import json
+import os
+import secrets
+import sys
+import time
+import urllib.request
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+
+def lancer_llama_cpp(ordre: dict[str, Any], cle: str) -> Any:
+    sys.path.insert(0, ordre["programmes"])
+    import xllamacpp
+
+    reglages = xllamacpp.CommonParams()
+    reglages.model.path = ordre["fichier"]
+    reglages.hostnames, reglages.port = ["127.0.0.1"], 0
+    reglages.api_keys = [cle]  # sans clé, toute page web ouverte sur la machine pourrait l'appeler
+    reglages.ui = False
+    reglages.n_ctx = ordre["contexte"]
+    reglages.n_parallel = 1
+    reglages.cache_ram_mib = 128  # par défaut, les conversations passées prendraient jusqu'à 8 Go
+    reglages.cpuparams.n_threads = reglages.cpuparams_batch.n_threads = ordre["coeurs"]
+    reglages.verbosity = 1
+    if ordre["temperature"] is not None:
+        reglages.sampling.temp = ordre["temperature"]
+    return xllamacpp.Server(reglages)
+
+
+def travail(url: str, cle: str) -> tuple[bool, int | None]:
+    """Si une réponse est en cours, et le numéro de la dernière tâche."""
+    requete = urllib.request.Request(f"{url}/slots", headers={"Authorization": f"Bearer {cle}"})
+    sans_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        with sans_proxy.open(requete, timeout=1) as reponse:
+            (place,) = json.load(reponse)
+    except TimeoutError:
+        return True, None  # pendant qu'il lit une longue requête, llama.cpp ne répond pas
+    return place["is_processing"], place.get("id_task")
+
+
+def attendre_l_inactivite(ordre: dict[str, Any], url: str, cle: str) -> None:
+    annonce, derniere_tache = Path(ordre["annonce"]), None
+    while True:
+        time.sleep(0.5)
+        occupe, tache = travail(url, cle)
+        if occupe or tache != derniere_tache:
+            os.utime(annonce)
+        derniere_tache = tache
+        if time.time() - annonce.stat().st_mtime < ordre["inactivite"]:
+            continue
+        # Sous le verrou des clients : aucun ne reçoit l'adresse d'un serveur qui s'en va.
+        try:
+            with FileLock(ordre["clients"], timeout=0):
+                if time.time() - annonce.stat().st_mtime >= ordre["inactivite"]:
+                    annonce.unlink()
+                    return
+        except Timeout:
+            continue
+
+
+def servir(ordre: dict[str, Any]) -> None:
+    with FileLock(ordre["vie"]):
+        cle = secrets.token_urlsafe(32)
+        llama_cpp = lancer_llama_cpp(ordre, cle)
+        url = llama_cpp.listening_address
+        provisoire = Path(ordre["annonce"]).with_suffix(".tmp")
+        provisoire.touch(mode=0o600)
+        provisoire.write_text(json.dumps({"url": url, "cle": cle, "pid": os.getpid()}))
+        provisoire.replace(ordre["annonce"])
+        try:
+            attendre_l_inactivite(ordre, url, cle)
+        finally:
+            os._exit(0)  # une sortie ordinaire attendrait la fin de la réponse en cours
+
+
+if __name__ == "__main__":
+    servir(json.loads(sys.argv[1]))

@@ -1,0 +1,192 @@
+"""Joindre le serveur d'un modèle, et le lancer s'il le faut : un seul pour tous les notebooks."""
+
+import hashlib
+import json
+import os
+import platform
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+from filelock import FileLock, Timeout
+from platformdirs import user_state_path
+
+from atelier.modeles.local import inventaire, programmes
+from atelier.modeles.local.inventaire import Installe
+from atelier.modeles.local.offre import OFFRES, en_clair
+from atelier.socle.cles import proteger
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.reglages import reglage
+
+CONTEXTE = "ATELIER_CONTEXTE"
+INACTIVITE = "ATELIER_INACTIVITE"
+_PAR_DEFAUT = {CONTEXTE: 16_384, INACTIVITE: 600}  # des jetons, des secondes
+DELAI = 300  # secondes, pour charger un modèle
+
+
+@dataclass(frozen=True)
+class Serveur:
+    url: str
+    cle: str = field(repr=False)
+    pid: int
+
+
+def entier(nom: str) -> int:
+    valeur = reglage(nom, str(_PAR_DEFAUT[nom]))
+    if not (valeur.isdecimal() and len(valeur) < 10 and int(valeur) > 0):
+        raise ErreurAtelier(f"{nom} doit être un entier positif, par exemple {_PAR_DEFAUT[nom]}.")
+    return int(valeur)
+
+
+def verifier_les_prealables(modele: Installe) -> None:
+    """Ce qui se sait sans relire le modèle."""
+    entier(CONTEXTE), entier(INACTIVITE)
+    if not programmes.presents():
+        raise ErreurAtelier(
+            f"llama.cpp manque, ou le cours en demande une autre version : lancez « {modele.commande} »."
+        )
+
+
+def verifier_la_memoire(modele: Installe) -> None:
+    if (libre := psutil.virtual_memory().available) < modele.memoire:
+        raise ErreurAtelier(
+            f"Le modèle local « {modele.nom} » demande {en_clair(modele.memoire)} de mémoire, et il "
+            f"n'en reste que {en_clair(libre)} : fermez des notebooks ou d'autres programmes, ou "
+            "mettez MODEL=faux."
+        )
+
+
+def joindre(modele: Installe) -> Serveur:
+    """Le serveur, prêt à répondre. Son délai d'inactivité repart de zéro."""
+    with _seul_client(modele.nom) as etat:
+        return _annonce(etat, toucher=True) or _lancer(modele, etat)
+
+
+def en_marche(nom: str) -> Serveur | None:
+    with _seul_client(nom) as etat:
+        return _annonce(etat, toucher=False)
+
+
+def arreter(nom: str) -> bool:
+    """Vrai s'il était en marche."""
+    with _seul_client(nom) as etat:
+        vivant = _vivant(etat)
+        _congedier(etat)
+        return vivant
+
+
+@contextmanager
+def _seul_client(nom: str) -> Iterator[Path]:
+    """Le dossier d'état de ce serveur, qu'aucun autre client ne lit ni ne change dans ce bloc."""
+    # Chez l'utilisateur, car les modèles peuvent être communs ; par machine, car son dossier aussi.
+    lieu = hashlib.sha256(os.fsencode(f"{platform.node()} {inventaire.dossier()}")).hexdigest()
+    etat = user_state_path("atelier-adk", appauthor=False) / "serveurs" / f"{nom}-{lieu[:12]}"
+    try:
+        etat.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(etat / "clients", timeout=2 * DELAI):
+            yield etat
+    except Timeout:
+        raise ErreurAtelier(
+            "Le serveur du modèle local est bloqué : fermez les autres notebooks, arrêtez le "
+            "programme « processus.py » s'il tourne encore, puis recommencez."
+        ) from None
+    except OSError as erreur:
+        raise ErreurAtelier(
+            f"Le serveur du modèle local ne peut pas écrire dans {etat} ({erreur.strerror}) : "
+            "vérifiez vos droits sur ce dossier et la place sur le disque."
+        ) from None
+
+
+def _vivant(etat: Path) -> bool:
+    # Un numéro de processus ou de port se réattribue ; un verrou disparaît avec son processus.
+    try:
+        with FileLock(etat / "vie", timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def _annonce(etat: Path, toucher: bool) -> Serveur | None:
+    if not _vivant(etat):
+        return None
+    try:
+        serveur = Serveur(**json.loads((etat / "annonce").read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return None
+    if toucher:
+        os.utime(etat / "annonce")
+    proteger(serveur.cle)
+    return serveur
+
+
+def _congedier(etat: Path) -> None:
+    limite = time.monotonic() + DELAI
+    # À chaque tour : un serveur dont le client a été tué peut s'annoncer entre-temps.
+    while (etat / "annonce").exists() or _vivant(etat):
+        (etat / "annonce").unlink(missing_ok=True)
+        if time.monotonic() > limite:
+            raise Timeout(str(etat / "vie"))
+        time.sleep(0.05)
+
+
+def _lancer(modele: Installe, etat: Path) -> Serveur:
+    _congedier(etat)
+    verifier_les_prealables(modele)
+    verifier_la_memoire(modele)
+    inventaire.verifier(modele)
+    ordre = {
+        **{nom: str(etat / nom) for nom in ("annonce", "clients", "vie")},
+        "programmes": str(programmes.dossier()),
+        "fichier": str(modele.chemin),
+        "contexte": entier(CONTEXTE),
+        "inactivite": entier(INACTIVITE),
+        "coeurs": _coeurs(),
+        "temperature": 0 if modele.nom in OFFRES else None,
+    }
+    with (etat / "journal").open("wb") as journal:
+        processus = subprocess.Popen(
+            [sys.executable, "-P", Path(__file__).with_name("processus.py"), json.dumps(ordre)],
+            stdin=subprocess.DEVNULL,
+            stdout=journal,
+            stderr=journal,
+            cwd=etat,
+            # Il survit au notebook qui l'a lancé, et à son bouton d'interruption.
+            start_new_session=True,
+            creationflags=_DETACHE,
+        )
+    threading.Thread(target=processus.wait, daemon=True).start()  # pour ne pas laisser de zombie
+    limite = time.monotonic() + DELAI
+    try:
+        while not (etat / "annonce").exists():
+            if processus.returncode is not None or time.monotonic() > limite:
+                break
+            time.sleep(0.02)
+    finally:
+        if not (serveur := _annonce(etat, toucher=True)):
+            processus.kill()
+    if not serveur:
+        raise ErreurAtelier(
+            f"llama.cpp n'a pas pu charger {modele.chemin}. Soit la mémoire manque : fermez des "
+            f"programmes, ou réduisez {CONTEXTE}. Soit ce fichier est incomplet, ou d'un modèle qu'il "
+            f"ne connaît pas : prenez-en un autre. Son journal est dans {etat / 'journal'}."
+        )
+    return serveur
+
+
+_DETACHE = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(
+    subprocess, "CREATE_NEW_PROCESS_GROUP", 0
+)
+
+
+def _coeurs() -> int:
+    """Plus de fils que de cœurs physiques ralentit llama.cpp."""
+    coeurs = psutil.cpu_count(logical=False) or 1
+    with suppress(AttributeError):  # macOS n'a pas d'affinité
+        coeurs = min(coeurs, len(psutil.Process().cpu_affinity()))
+    return coeurs
