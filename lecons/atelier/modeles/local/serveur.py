@@ -156,6 +156,9 @@ def _lancer(modele: Installe, etat: Path) -> Serveur:
             stdout=journal,
             stderr=journal,
             cwd=etat,
+            # Par défaut, un fil d'OpenMP attend son voisin sans lâcher son cœur : dès qu'un autre
+            # programme travaille, le modèle devient plusieurs fois plus lent.
+            env={"GOMP_SPINCOUNT": "3000", **os.environ},
             # Il survit au notebook qui l'a lancé, et à son bouton d'interruption.
             start_new_session=True,
             creationflags=_DETACHE,
