@@ -142,7 +142,7 @@ def _lister(options: Namespace) -> int:
         if nom not in installes:
             print(f"  Pas installé : atelier modele installer {nom}")
         else:
-            print(f"  Installé, {'en marche' if serveur.en_marche(nom) else 'à l’arrêt'}.")
+            print("  Installé, en marche." if serveur.en_marche(nom) else "  Installé, à l'arrêt.")
     if installes:
         print(f"\nMODEL=local désigne le dernier installé : {inventaire.trouver().nom}.")
     return 0

@@ -7,9 +7,11 @@ import warnings
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from atelier.diagnostic import modele_local
 from atelier.diagnostic.constat import Constat
 from atelier.modeles import choisir_modele, est_faux, nom_du_modele, plafond
 from atelier.modeles.acces import cle_factice, lire_acces
+from atelier.modeles.nom import est_local
 from atelier.socle import fichier_env
 from atelier.socle.emplacements import racine
 from atelier.socle.fichiers import decoder
@@ -23,6 +25,9 @@ _CONNUS = (
     "GOOGLE_CLOUD_PROJECT",
     "GOOGLE_CLOUD_LOCATION",
     plafond.REGLAGE,
+    "ATELIER_MODELES",
+    "ATELIER_CONTEXTE",
+    "ATELIER_INACTIVITE",
 )
 
 
@@ -79,6 +84,9 @@ def _contenu() -> Iterator[Constat]:
 
 def modele() -> Iterator[Constat]:
     nom = nom_du_modele()
+    if est_local(nom):
+        yield from modele_local.controler(nom.partition("/")[2])
+        return
     if not est_faux(nom):
         acces = lire_acces(nom)
         texte = f"{acces.modele}, par {acces.description} ; {plafond.maximum()} appels au plus"
@@ -87,7 +95,7 @@ def modele() -> Iterator[Constat]:
     texte = f"{choisir_modele().model} : ni clé, ni réseau, ni facture."
     if any((cle := reglage(n)) and not cle_factice(cle) for n in _CLES):
         texte += " Votre clé ne sert pas tant que MODEL ne nomme pas un vrai modèle."
-    yield Constat("ok", texte)
+    yield Constat("ok", f"{texte} {modele_local.proposer()}")
 
 
 def lire_le_mot() -> dict[str, str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from atelier.modeles import plafond
-from atelier.modeles.local.offre import OFFRES
+from atelier.modeles.local.offre import aptitudes
 from atelier.modeles.nom import SIMULATEUR, est_faux, est_local, nom_du_modele
 from atelier.socle.reglages import env_mal_nomme
 
@@ -55,9 +55,8 @@ def presenter(modele: "BaseLlm") -> tuple[str, str]:
 
 
 def _presenter_le_local(nom: str) -> str:
-    aptitudes = OFFRES[nom].aptitudes if nom in OFFRES else "Il n'a pas été essayé avec ce cours."
     return (
-        f"Un vrai modèle répond, sans clé, ni réseau, ni facture. {aptitudes} Ses réponses peuvent "
+        f"Un vrai modèle répond, sans clé, ni réseau, ni facture. {aptitudes(nom)} Ses réponses peuvent "
         f"donc s'écarter de celles que décrit la leçon. Ce notebook s'arrête après "
         f"{plafond.maximum()} appels. Les validations utilisent toujours le faux modèle."
     )

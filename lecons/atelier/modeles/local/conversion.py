@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import gguf
 import numpy as np
+
+from atelier.modeles.local import programmes
 
 _NOMS = {
     "input_layernorm": "attn_norm",
@@ -20,10 +21,11 @@ _NOMS = {
     "self_attn.o_proj": "attn_output",
     "shared_mlp.output_linear": "ffn_down",
 }
-_FORMAT = gguf.GGMLQuantizationType.Q8_0
 
 
 def convertir(sources: Path, cible: Path) -> None:
+    gguf = programmes.importer("gguf")
+    huit_bits = gguf.GGMLQuantizationType.Q8_0
     config = json.loads((sources / "config.json").read_bytes())
     sortie = gguf.GGUFWriter(cible, "granite")
     _decrire(sortie, config)
@@ -32,7 +34,7 @@ def convertir(sources: Path, cible: Path) -> None:
         if poids.ndim == 1:
             sortie.add_tensor(f"{nom}.weight", poids)
         else:
-            sortie.add_tensor(f"{nom}.weight", gguf.quantize(poids, _FORMAT), raw_dtype=_FORMAT)
+            sortie.add_tensor(f"{nom}.weight", gguf.quantize(poids, huit_bits), raw_dtype=huit_bits)
     try:
         sortie.write_header_to_file()
         sortie.write_kv_data_to_file()
@@ -41,7 +43,7 @@ def convertir(sources: Path, cible: Path) -> None:
         sortie.close()
 
 
-def _decrire(sortie: gguf.GGUFWriter, config: dict[str, Any]) -> None:
+def _decrire(sortie: Any, config: dict[str, Any]) -> None:
     sortie.add_context_length(config["max_position_embeddings"])
     sortie.add_embedding_length(config["hidden_size"])
     sortie.add_block_count(config["num_hidden_layers"])
@@ -58,13 +60,13 @@ def _decrire(sortie: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     sortie.add_logit_scale(config["logits_scaling"])
 
 
-def _ecrire_le_vocabulaire(sortie: gguf.GGUFWriter, sources: Path, config: dict[str, Any]) -> None:
+def _ecrire_le_vocabulaire(sortie: Any, sources: Path, config: dict[str, Any]) -> None:
+    sorte = programmes.importer("gguf").TokenType
     decoupeur = json.loads((sources / "tokenizer.json").read_bytes())
     vocabulaire = decoupeur["model"]["vocab"]
-    sortes = [gguf.TokenType.NORMAL] * len(vocabulaire)
+    sortes = [sorte.NORMAL] * len(vocabulaire)
     for jeton in decoupeur["added_tokens"]:
-        sorte = gguf.TokenType.CONTROL if jeton["special"] else gguf.TokenType.USER_DEFINED
-        sortes[jeton["id"]] = sorte
+        sortes[jeton["id"]] = sorte.CONTROL if jeton["special"] else sorte.USER_DEFINED
     sortie.add_tokenizer_model("gpt2")
     sortie.add_tokenizer_pre("dbrx")
     sortie.add_token_list(sorted(vocabulaire, key=vocabulaire.get))

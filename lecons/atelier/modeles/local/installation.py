@@ -3,7 +3,6 @@
 import errno
 import re
 import shutil
-import sys
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from atelier.modeles.local import inventaire, programmes, serveur
+from atelier.modeles.local.conversion import convertir
 from atelier.modeles.local.inventaire import Installe
 from atelier.modeles.local.offre import OFFRES, en_clair
 from atelier.modeles.local.telechargement import telecharger
@@ -86,9 +86,6 @@ def assembler(nom: str) -> Installe:
     offre, sources = OFFRES[nom], _en_cours(nom)
     pret = sources / offre.fichiers[0].nom
     if offre.octets_convertis:
-        sys.path.insert(0, str(programmes.dossier()))
-        from atelier.modeles.local.conversion import convertir
-
         pret = sources / "converti.gguf"
         convertir(sources, pret)
     modele = Installe(nom, f"{nom}.gguf", pret.stat().st_size, inventaire.empreinte(pret))

@@ -3,12 +3,14 @@
 import hashlib
 import json
 import time
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
+from typing import cast
 
 from platformdirs import user_data_path
 
 from atelier.modeles.local.offre import OFFRES
+from atelier.socle.cles import masquer_toute_cle
 from atelier.socle.emplacements import racine
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import ecrire_sans_risque
@@ -55,12 +57,9 @@ def installes() -> dict[str, Installe]:
             modele = Installe(**json.loads(fiche.read_bytes()))
         except (OSError, ValueError, TypeError):
             continue  # sans fiche lisible, il est à réinstaller
-        if all(isinstance(getattr(modele, c), t) for c, t in _CHAMPS.items()):
+        if all(isinstance(getattr(modele, c.name), cast(type, c.type)) for c in fields(modele)):
             modeles.append(modele)
     return {modele.nom: modele for modele in sorted(modeles, key=lambda modele: modele.date)}
-
-
-_CHAMPS = {"nom": str, "fichier": str, "octets": int, "sha256": str, "date": float}
 
 
 def inscrire(modele: Installe) -> None:
@@ -88,8 +87,9 @@ def trouver(nom: str = "") -> Installe:
             f"« atelier modele installer {cherche} », ou mettez MODEL=faux."
         )
     raise ErreurAtelier(
-        f"Aucun modèle local ne s'appelle « {nom} » (installés : {', '.join(modeles) or 'aucun'}). "
-        "Pour un fichier GGUF à vous, lancez d'abord « atelier modele installer FICHIER.gguf »."
+        f"Aucun modèle local ne s'appelle « {masquer_toute_cle(nom)} » (installés : "
+        f"{', '.join(modeles) or 'aucun'}). Pour un fichier GGUF à vous, lancez d'abord "
+        "« atelier modele installer FICHIER.gguf »."
     )
 
 

@@ -75,6 +75,10 @@ OFFRES = {
 }
 
 
+def aptitudes(nom: str) -> str:
+    return OFFRES[nom].aptitudes if nom in OFFRES else "Il n'a pas été essayé avec ce cours."
+
+
 def en_clair(octets: int) -> str:
     """« 712 Mo », « 2,1 Go »."""
     if octets < 1e9:

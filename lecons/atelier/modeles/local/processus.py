@@ -10,6 +10,7 @@ import secrets
 import sys
 import time
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ def lancer_llama_cpp(ordre: dict[str, Any], cle: str) -> Any:
     reglages.model.path = ordre["fichier"]
     reglages.hostnames, reglages.port = ["127.0.0.1"], 0
     reglages.api_keys = [cle]  # sans clé, toute page web ouverte sur la machine pourrait l'appeler
+    reglages.cors_origins = "localhost"
     reglages.ui = False
     reglages.n_ctx = ordre["contexte"]
     reglages.n_parallel = 1
@@ -35,36 +37,33 @@ def lancer_llama_cpp(ordre: dict[str, Any], cle: str) -> Any:
     return xllamacpp.Server(reglages)
 
 
-def travail(url: str, cle: str) -> tuple[bool, int | None]:
-    """Si une réponse est en cours, et le numéro de la dernière tâche."""
+def occupe(url: str, cle: str) -> bool:
     requete = urllib.request.Request(f"{url}/slots", headers={"Authorization": f"Bearer {cle}"})
     sans_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
         with sans_proxy.open(requete, timeout=1) as reponse:
-            (place,) = json.load(reponse)
+            return any(place["is_processing"] for place in json.load(reponse))
     except TimeoutError:
-        return True, None  # pendant qu'il lit une longue requête, llama.cpp ne répond pas
-    return place["is_processing"], place.get("id_task")
+        return True  # pendant qu'il lit une longue requête, llama.cpp ne répond pas
 
 
 def attendre_l_inactivite(ordre: dict[str, Any], url: str, cle: str) -> None:
-    annonce, derniere_tache = Path(ordre["annonce"]), None
+    annonce = Path(ordre["annonce"])
+
+    def delai_ecoule() -> bool:
+        return time.time() - annonce.stat().st_mtime >= ordre["inactivite"]
+
     while True:
         time.sleep(0.5)
-        occupe, tache = travail(url, cle)
-        if occupe or tache != derniere_tache:
+        if not delai_ecoule():
+            continue
+        if occupe(url, cle):
             os.utime(annonce)
-        derniere_tache = tache
-        if time.time() - annonce.stat().st_mtime < ordre["inactivite"]:
-            continue
         # Sous le verrou des clients : aucun ne reçoit l'adresse d'un serveur qui s'en va.
-        try:
-            with FileLock(ordre["clients"], timeout=0):
-                if time.time() - annonce.stat().st_mtime >= ordre["inactivite"]:
-                    annonce.unlink()
-                    return
-        except Timeout:
-            continue
+        with suppress(Timeout), FileLock(ordre["clients"], timeout=0):
+            if delai_ecoule():
+                annonce.unlink()
+                return
 
 
 def servir(ordre: dict[str, Any]) -> None:

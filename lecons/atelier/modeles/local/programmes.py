@@ -4,8 +4,10 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 
 from atelier.modeles.local import inventaire
 from atelier.socle.erreurs import ErreurAtelier
@@ -29,6 +31,12 @@ def fonctionnent() -> bool:
     return presents() and _essayer(dossier()).returncode == 0
 
 
+def importer(nom: str) -> ModuleType:
+    if str(dossier()) not in sys.path:
+        sys.path.insert(0, str(dossier()))
+    return import_module(nom)
+
+
 def installer() -> None:
     provisoire = dossier().with_name("en-cours")
     shutil.rmtree(provisoire, ignore_errors=True)
@@ -42,7 +50,8 @@ def installer() -> None:
     if (essai := _essayer(provisoire)).returncode:
         raise ErreurAtelier(
             f"llama.cpp ne démarre pas sur cette machine (code {essai.returncode}) ; sur un PC, il "
-            "demande un processeur qui a AVX2. Passez par un autre serveur : voir docs/modeles.md."
+            "demande un processeur qui a AVX2 et, sous Linux, la bibliothèque libgomp. À défaut, "
+            "passez par un autre serveur : voir docs/services.md."
             f"\n{_fin(essai)}".strip()
         )
     shutil.rmtree(dossier(), ignore_errors=True)

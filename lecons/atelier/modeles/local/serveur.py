@@ -20,14 +20,13 @@ from platformdirs import user_state_path
 from atelier.modeles.local import inventaire, programmes
 from atelier.modeles.local.inventaire import Installe
 from atelier.modeles.local.offre import OFFRES, en_clair
+from atelier.modeles.plafond import lire_limite
 from atelier.socle.cles import proteger
 from atelier.socle.erreurs import ErreurAtelier
-from atelier.socle.reglages import reglage
 
 CONTEXTE = "ATELIER_CONTEXTE"
-INACTIVITE = "ATELIER_INACTIVITE"
-_PAR_DEFAUT = {CONTEXTE: 16_384, INACTIVITE: 600}  # des jetons, des secondes
 DELAI = 300  # secondes, pour charger un modèle
+_SANS_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # Windows
 
 
 @dataclass(frozen=True)
@@ -37,16 +36,20 @@ class Serveur:
     pid: int
 
 
-def entier(nom: str) -> int:
-    valeur = reglage(nom, str(_PAR_DEFAUT[nom]))
-    if not (valeur.isdecimal() and len(valeur) < 10 and int(valeur) > 0):
-        raise ErreurAtelier(f"{nom} doit être un entier positif, par exemple {_PAR_DEFAUT[nom]}.")
-    return int(valeur)
+def contexte() -> int:
+    """En jetons."""
+    return lire_limite(CONTEXTE, 16_384)
+
+
+def inactivite() -> int:
+    """En secondes."""
+    return lire_limite("ATELIER_INACTIVITE", 600)
 
 
 def verifier_les_prealables(modele: Installe) -> None:
     """Ce qui se sait sans relire le modèle."""
-    entier(CONTEXTE), entier(INACTIVITE)
+    contexte()
+    inactivite()
     if not programmes.presents():
         raise ErreurAtelier(
             f"llama.cpp manque, ou le cours en demande une autre version : lancez « {modele.commande} »."
@@ -144,8 +147,8 @@ def _lancer(modele: Installe, etat: Path) -> Serveur:
         **{nom: str(etat / nom) for nom in ("annonce", "clients", "vie")},
         "programmes": str(programmes.dossier()),
         "fichier": str(modele.chemin),
-        "contexte": entier(CONTEXTE),
-        "inactivite": entier(INACTIVITE),
+        "contexte": contexte(),
+        "inactivite": inactivite(),
         "coeurs": _coeurs(),
         "temperature": 0 if modele.nom in OFFRES else None,
     }
@@ -161,7 +164,7 @@ def _lancer(modele: Installe, etat: Path) -> Serveur:
             env={"GOMP_SPINCOUNT": "3000", **os.environ},
             # Il survit au notebook qui l'a lancé, et à son bouton d'interruption.
             start_new_session=True,
-            creationflags=_DETACHE,
+            creationflags=_SANS_CONSOLE,
         )
     threading.Thread(target=processus.wait, daemon=True).start()  # pour ne pas laisser de zombie
     limite = time.monotonic() + DELAI
@@ -180,11 +183,6 @@ def _lancer(modele: Installe, etat: Path) -> Serveur:
             f"ne connaît pas : prenez-en un autre. Son journal est dans {etat / 'journal'}."
         )
     return serveur
-
-
-_DETACHE = getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(
-    subprocess, "CREATE_NEW_PROCESS_GROUP", 0
-)
 
 
 def _coeurs() -> int:

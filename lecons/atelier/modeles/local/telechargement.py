@@ -1,6 +1,7 @@
 """Télécharger un fichier de Hugging Face, en reprenant là où un essai s'est arrêté."""
 
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,6 +13,15 @@ from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.reglages import reglage
 
 ESSAIS = 3  # de suite, sans un octet de plus
+PAUSE = 2  # secondes
+# ImportError : un proxy SOCKS, que httpx ne suit pas sans un paquet de plus.
+_MAUVAIS_REGLAGE = (
+    httpx.InvalidURL,
+    httpx.UnsupportedProtocol,
+    httpx.LocalProtocolError,
+    ValueError,
+    ImportError,
+)
 _REPRENDRE = "puis relancez la commande : elle reprendra où elle s'est arrêtée."
 
 
@@ -26,20 +36,20 @@ def telecharger(
         cause = "le transfert s'arrête avant la fin"
         try:
             _completer(offre, fichier, cible, avancer)
-        except httpx.RequestError as erreur:
-            cause = str(erreur) or type(erreur).__name__
-        except (httpx.InvalidURL, ValueError, ImportError) as erreur:
+        except _MAUVAIS_REGLAGE as erreur:
             raise ErreurAtelier(
                 f"Un réglage du réseau est inutilisable ({type(erreur).__name__}) : corrigez "
                 "HF_ENDPOINT, HF_TOKEN ou l'adresse du proxy."
             ) from None
-        if cible.stat().st_size <= avant:
-            echecs += 1
+        except httpx.RequestError as erreur:
+            cause = str(erreur) or type(erreur).__name__
+        echecs = 0 if cible.stat().st_size > avant else echecs + 1
         if echecs == ESSAIS:
             raise ErreurAtelier(
                 f"Impossible de télécharger {offre.depot} ({cause}) : vérifiez le réseau, le proxy "
                 f"et HF_ENDPOINT, {_REPRENDRE}"
             )
+        time.sleep(PAUSE * echecs)
     avancer(fichier.octets)
     if empreinte(cible) != fichier.sha256:
         cible.unlink()
@@ -70,6 +80,11 @@ def _completer(offre: Offre, fichier: Fichier, cible: Path, avancer: Callable[[i
     ) as reponse:
         if reponse.status_code not in (200, 206):
             raise ErreurAtelier(_expliquer(offre, reponse.status_code))
+        if reponse.headers.get("Content-Type", "").startswith("text/html"):
+            raise ErreurAtelier(
+                "Une page web arrive à la place du modèle : identifiez-vous sur le portail de "
+                f"votre réseau ou changez de réseau, {_REPRENDRE}"
+            )
         # Un serveur qui ne sait pas reprendre renvoie tout : le début, déjà là, est sauté.
         a_sauter = debut if reponse.status_code == 200 else 0
         with cible.open("ab") as sortie:

@@ -1,0 +1,50 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from atelier.cli import main
+from atelier.modeles.local import installation, inventaire, programmes, serveur
+
+FACTICES = Path(__file__).with_name("factices")
+
+
+@pytest.fixture
+def modeles(tmp_path, monkeypatch):
+    """Un dossier de modèles vide, où pip installe un faux llama.cpp."""
+    dossier = tmp_path / "mes modèles"
+    monkeypatch.setenv("ATELIER_MODELES", str(dossier))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "etat"))
+    lancer = programmes._lancer
+
+    def sans_pip(*commande):
+        if "--target" not in commande:
+            return lancer(*commande)
+        shutil.copytree(FACTICES, commande[commande.index("--target") + 1])
+        return lancer(commande[0], "-c", "")
+
+    monkeypatch.setattr(programmes, "_lancer", sans_pip)
+    yield dossier
+    for nom in inventaire.installes():
+        serveur.arreter(nom)
+
+
+@pytest.fixture
+def installe(modeles, tmp_path, monkeypatch):
+    """Un faux modèle installé, que désigne `MODEL`."""
+    fichier = tmp_path / "essai.gguf"
+    fichier.write_bytes(b"GGUF des poids")
+    programmes.installer()
+    inventaire.inscrire(installation.decrire_le_fichier(fichier))
+    monkeypatch.setenv("MODEL", "local")
+    return inventaire.trouver()
+
+
+@pytest.fixture
+def atelier(capsys):
+    """Le code de sortie de la commande, et tout ce qu'elle écrit."""
+
+    def lancer(*mots):
+        return main([str(mot) for mot in mots]), "".join(capsys.readouterr())
+
+    return lancer

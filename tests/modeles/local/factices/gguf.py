@@ -1,0 +1,1 @@
+"""Un faux convertisseur, qui ne fait que se laisser importer."""
