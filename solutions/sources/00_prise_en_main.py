@@ -175,25 +175,37 @@ def compter_seances(minutes_de_cours: int, minutes_par_seance: int) -> int:
 progression()
 
 # %% [markdown]
-# ## 5. Passer à Gemini, quand vous voudrez
+# ## 5. Passer à un vrai modèle, quand vous voudrez
 #
-# Les mêmes cellules tournent sur un vrai modèle.
+# Les mêmes cellules tournent sur un vrai modèle. Le choix s'écrit dans un fichier `.env` : dans le
+# dossier du cours, copiez `.env.example` sous ce nom. Deux voies s'offrent à vous.
 #
-# 1. Créez une clé dans [Google AI Studio](https://aistudio.google.com/apikey).
-# 2. Dans le dossier du cours, copiez le fichier `.env.example` sous le nom `.env`, et écrivez-y :
+# **Sur votre machine, sans clé.** Dans un terminal, `atelier modele installer` télécharge un petit
+# modèle ouvert. Écrivez ensuite dans `.env` :
 #
-#    ```ini
-#    MODEL=gemini-3.5-flash
-#    GOOGLE_API_KEY=votre-clé
-#    ```
+# ```ini
+# MODEL=local
+# ```
 #
-# 3. Redémarrez le noyau, c'est-à-dire le Python qui exécute ce notebook (menu *Noyau*), puis relancez
-#    les cellules : l'encart du haut nomme le nouveau modèle.
+# Ce modèle choisit bien un outil, mais il est trop petit pour tenir le rôle du tuteur ou de
+# l'analyste : [Changer de modèle](../docs/modeles.md) dit ce qu'il réussit.
 #
-# Une clé seule ne change rien : sans `MODEL`, vous restez sur le faux modèle. Quel que soit ce
-# réglage, `valider` emploie le faux modèle. En cas de souci, tapez `atelier diagnostic` dans un
-# terminal. La page [Changer de modèle](../docs/modeles.md) décrit aussi Vertex AI et les modèles
-# locaux.
+# **Avec Gemini.** Créez une clé dans [Google AI Studio](https://aistudio.google.com/apikey), puis
+# écrivez dans `.env` :
+#
+# ```ini
+# MODEL=gemini-3.5-flash-lite
+# GOOGLE_API_KEY=votre-clé
+# ```
+#
+# Google réserve ce service aux personnes majeures, et limite les appels d'une clé gratuite :
+# [Gemini et les autres services](../docs/services.md) donne ses conditions, dont celles pour l'Europe,
+# et le nombre d'appels de chaque leçon.
+#
+# Dans les deux cas, redémarrez le noyau, c'est-à-dire le Python qui exécute ce notebook (menu
+# *Noyau*), puis relancez les cellules : l'encart du haut nomme le nouveau modèle. Une clé seule ne
+# change rien : sans `MODEL`, vous restez sur le faux modèle. Quel que soit ce réglage, `valider`
+# emploie le faux modèle. En cas de souci, tapez `atelier diagnostic` dans un terminal.
 #
 # ## Je sais faire
 #

@@ -7,6 +7,7 @@ import pytest
 from atelier import ModeleFaux
 from atelier.modeles import plafond
 from atelier.modeles.gemini_local import GeminiLocal, ModeleContrariant
+from scripts import compter_appels
 from tests import cahiers
 
 CLE = "cle-secrete-de-test-0123456789"
@@ -35,4 +36,6 @@ def test_la_lecon_va_au_bout(numero, caractere, tmp_path, monkeypatch):
     assert len(simulateur.requetes) <= plafond.PAR_DEFAUT / 2
     bruit = [s.text for _, s in cahiers.sorties(notebook) if s.get("name") == "stderr"]
     assert not re.search("Unclosed|Traceback", "".join(bruit))
-    print(f"{len(simulateur.requetes)} appels au modèle")
+    if caractere == "fidele":
+        remede = f"Mettez le tableau à jour : python -m scripts.compter_appels {numero}"
+        assert compter_appels.publies().get(numero) == len(simulateur.requetes), remede

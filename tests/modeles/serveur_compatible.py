@@ -21,7 +21,10 @@ def refus(statut, message, **champs):
 
 
 def application(reponses, recues):
-    """Une réponse est un texte, un message (`fin` y donne `finish_reason`) ou un `refus`."""
+    """Une réponse est un texte, un `refus` ou un message.
+
+    Dans un message, `fin` donne `finish_reason`, et `champs` ceux du premier niveau.
+    """
     app = FastAPI()
 
     @app.post("/v1/chat/completions")
@@ -33,11 +36,12 @@ def application(reponses, recues):
             return reponse
         message = {"content": reponse} if isinstance(reponse, str) else dict(reponse)
         fin = message.pop("fin", "stop")
+        champs = message.pop("champs", {})
         if corps.get("stream"):
-            lignes = [f"data: {json.dumps(m)}\n\n" for m in _morceaux(message, fin)]
+            lignes = [f"data: {json.dumps(m | champs)}\n\n" for m in _morceaux(message, fin)]
             return StreamingResponse([*lignes, "data: [DONE]\n\n"], media_type="text/event-stream")
         choix = {"index": 0, "finish_reason": fin, "message": {"role": "assistant", **message}}
-        return {"id": "r", "model": "factice", "choices": [choix], "usage": USAGE}
+        return {"id": "r", "model": "factice", "choices": [choix], "usage": USAGE} | champs
 
     return app
 

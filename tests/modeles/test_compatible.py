@@ -13,6 +13,8 @@ from pydantic import BaseModel
 from atelier import Conversation, choisir_modele
 from atelier.execution.serveur import servir
 from atelier.modeles import plafond
+from atelier.modeles.avertissement import avertir
+from atelier.socle.cles import masquer
 from tests.modeles.serveur_compatible import application, outil, refus
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*Agent is deprecated")
@@ -173,6 +175,37 @@ def test_le_schema_et_les_reglages_arrivent_au_serveur(serveur, schema, reponse,
     assert None not in corps.values()
 
 
+@ENTIER_ET_FLUX
+@pytest.mark.parametrize(
+    ("empreinte", "signes", "jetons", "avis"),
+    [
+        ("fp_ollama", 10, 3900, 1),
+        ("fp_ollama", 30_000, 2000, 1),
+        ("fp_ollama", 30_000, 8000, 0),
+        ("fp_ollama", 10, 500, 0),
+        ("autre", 10, 3900, 0),
+    ],
+    ids=["presque plein", "tronqué", "déjà agrandi", "court", "autre serveur"],
+)
+def test_le_contexte_d_ollama_est_signale_une_fois(
+    serveur, capsys, flux, empreinte, signes, jetons, avis
+):
+    avertir.cache_clear()
+    usage = {"prompt_tokens": jetons - 2, "completion_tokens": 2, "total_tokens": jetons}
+    champs = {"system_fingerprint": empreinte, "usage": usage}
+    serveur.reponses += [{"content": "Midi.", "champs": champs}] * 2
+    assert [jouer(flux, instruction="x" * signes).reponse for _ in range(2)] == ["Midi."] * 2
+    assert capsys.readouterr().out.count("OLLAMA_CONTEXT_LENGTH") == avis
+
+
+def test_un_identifiant_d_appel_n_est_pas_pris_pour_une_cle(serveur):
+    demande = outil("heure")
+    demande["tool_calls"][0]["id"] = identifiant = "Ab3d" * 8
+    serveur.reponses += [demande, "Midi."]
+    jouer()
+    assert identifiant in masquer(serveur.recues[-1][1]["messages"][-1]["tool_call_id"])
+
+
 def test_les_certificats_ne_sont_pas_relus_a_chaque_appel(serveur, monkeypatch):
     serveur.reponses += ["Un.", "Deux."]
     jouer()
@@ -184,7 +217,13 @@ def test_les_certificats_ne_sont_pas_relus_a_chaque_appel(serveur, monkeypatch):
     ("code", "message", "attendu"),
     [
         (401, f"Incorrect API key provided: {CLE}", "OPENAI_API_KEY"),
-        (404, "model 'local' not found", "finit par /v1"),
+        (404, "404 page not found", "finit par /v1"),
+        (404, "model 'qwen3:8b' not found", "« ollama pull qwen3:8b »"),
+        (404, 'model "qwen3:8b" not found, try pulling it first', "« ollama pull qwen3:8b »"),
+        (402, "Payment required", "crédit est épuisé"),
+        (429, "insufficient_quota", "crédit est épuisé"),
+        (400, "Your credit balance is too low", "crédit est épuisé"),
+        (429, "Rate limit reached on tokens per day (TPD)", "quota du jour"),
         (400, "local does not support tools", "n'accepte pas les outils"),
         (400, "the request exceeds the available context size", "nouvelle session"),
         (400, f"bad field for {CLE}", "bad field for [clé masquée]"),
@@ -193,7 +232,8 @@ def test_les_certificats_ne_sont_pas_relus_a_chaque_appel(serveur, monkeypatch):
 def test_chaque_refus_a_sa_phrase(serveur, code, message, attendu):
     serveur.reponses.append(refus(code, message))
     erreur = jouer().erreur
-    assert attendu in erreur and CLE not in erreur
+    assert attendu in erreur and CLE not in erreur and "gemini" not in erreur
+    assert len(serveur.recues) == 1
 
 
 def test_un_serveur_arrete_est_nomme(serveur, monkeypatch):

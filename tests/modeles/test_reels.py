@@ -3,18 +3,21 @@
 import asyncio
 import traceback
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from google.adk.agents import Agent
 from google.adk.agents.run_config import RunConfig, StreamingMode
-from google.adk.models import Gemini
+from google.adk.models import FallbackModel, Gemini
 from google.adk.runners import InMemoryRunner
+from google.genai.errors import ClientError
 from google.oauth2.credentials import Credentials
 
 from atelier import Conversation, ModeleScripte, appel, choisir_modele, discuter
 from atelier.affichage.traces import vue_trace
-from atelier.modeles import attente, imposer_le_faux, plafond, presenter
+from atelier.modeles import attente, echecs, imposer_le_faux, plafond, presenter
 from atelier.modeles.gemini_local import PANNES, GeminiLocal
+from atelier.modeles.recommandation import GEMINI
 
 pytestmark = pytest.mark.filterwarnings("ignore:Inheritance class AiohttpClientSession")
 CLE = "cle-secrete-de-test-0123456789"
@@ -92,18 +95,25 @@ def test_vertex_par_projet_et_par_cle(brancher, monkeypatch):
 
 ECHECS = {
     "429": ("quota est atteint", "attendez une minute"),
-    "429-jour": ("quota du jour", "MODEL=faux"),
+    "429-jour": ("quota du jour", "MODEL=faux", GEMINI),
+    "429-zero": ("aucun appel de ce modèle", GEMINI),
+    "402": ("crédit est épuisé", "rechargez"),
+    "429-credit": ("crédit est épuisé", "rechargez"),
+    "429-depense": ("plafond de dépense", "relevez"),
     "500": ("en panne", "recommencez"),
     "503": ("surchargé", "recommencez"),
     "cle": ("clé est refusée", "GOOGLE_API_KEY"),
     "droits": ("accès est refusé", "clé est active"),
-    "modele": ("modèle est inconnu", "corrigez MODEL"),
+    "modele": ("modèle est inconnu", "corrigez MODEL", GEMINI),
     "securite": ("filtre de sécurité", "reformulez"),
     "securite-message": ("filtre de sécurité", "reformulez"),
     "vide": ("n'a rien écrit", "renvoyez le message"),
     "sans-candidat": ("n'a rien écrit", "renvoyez le message"),
     "longueur": ("limite de jetons", "max_output_tokens"),
     "appel-mal-forme": ("illisible", "renvoyez le message"),
+    "tronquee": ("est coupée", "max_output_tokens"),
+    "appel-inattendu": ("outil que l'agent ne déclare pas", "ajoutez-le à tools"),
+    "reponse-mal-formee": ("mal formée", "renvoyez le message"),
     "coupure": ("ne répond pas", "démarrez le serveur"),
 }
 
@@ -132,12 +142,65 @@ def test_l_attente_d_un_quota_se_voit_et_dure_ce_que_le_service_demande(brancher
 
 @pytest.mark.parametrize(
     ("panne", "delai", "essais"),
-    [("429", 1, 4), ("429", 3600, 1), ("429-jour", 1, 1), ("cle", 1, 1)],
+    [("429", 1, 4), ("429", 3600, 1), ("cle", 1, 1)]
+    + [(panne, 1, 1) for panne in ("429-jour", "429-zero", "402", "429-credit", "429-depense")],
 )
 def test_n_insiste_pas_en_vain(brancher, attentes, panne, delai, essais):
     simulateur = brancher(pannes=[panne] * 9, attente=delai)
     assert jouer().erreur
     assert len(simulateur.requetes) == essais
+
+
+@pytest.mark.parametrize(("exact", "annonce", "attendu"), [(26.66, "26s", 27), (0.21, "0s", 1)])
+def test_un_delai_arrondi_vers_le_bas_est_attendu_en_entier(
+    brancher, attentes, exact, annonce, attendu
+):
+    simulateur = brancher(pannes=["429", "429"], attente=exact)
+    brut = Gemini(model=simulateur.NOM, base_url=simulateur.url, client_kwargs={"api_key": CLE})
+    details = jouer(brut).exception.details["error"]["details"]
+    assert details[-1]["retryDelay"] == annonce
+    assert echecs.delai_demande(ClientError(429, {"error": {"details": details}})) == attendu
+    assert (jouer().reponse, attentes) == ("Oui.", [attendu])
+
+
+def test_tous_les_tours_passent_sous_un_quota_qui_se_rouvre(brancher, monkeypatch):
+    horloge = SimpleNamespace(instant=0.0)
+
+    async def avancer(delai):
+        horloge.instant += delai
+
+    monkeypatch.setattr(attente, "asyncio", SimpleNamespace(sleep=avancer))
+    temps = SimpleNamespace(monotonic=lambda: horloge.instant, sleep=lambda _: None)
+    monkeypatch.setattr("atelier.modeles.gemini_local.serveur.time", temps)
+    simulateur, modele = brancher(quota=(1, 26.66)), choisir_modele()
+    assert [jouer(modele).reponse for _ in range(10)] == ["Oui."] * 10
+    assert simulateur.statuts == [200, *[429, 200] * 9]
+
+
+@pytest.mark.filterwarnings("ignore:.*EXPERIMENTAL")
+@pytest.mark.parametrize(
+    ("panne", "bascule"), [("429", True), ("429-jour", True), ("503", True), ("cle", False)]
+)
+def test_fallback_model_passe_au_modele_suivant(brancher, attentes, panne, bascule):
+    brancher(pannes=[panne] * 9)
+    trace = jouer(FallbackModel(models=[choisir_modele(), ModeleScripte(["Secours."])]))
+    assert [etape.texte for etape in trace.etapes] == (["Secours."] if bascule else [])
+
+
+def test_une_reponse_coupee_le_dit_aussi_a_un_runner_fait_main(brancher):
+    brancher(pannes=["tronquee"])
+    runner = InMemoryRunner(Agent(name="essai", model=choisir_modele()))
+    fin = asyncio.run(runner.run_debug("Bonjour", quiet=True))[-1]
+    assert fin.error_code == "MAX_TOKENS" and "limite de jetons" in fin.error_message
+    assert fin.content.parts[0].text.endswith("s'arr")
+
+
+@pytest.mark.parametrize("panne", ["tronquee", "appel-inattendu", "reponse-mal-formee", "402"])
+def test_un_gemini_fait_main_recoit_le_meme_remede(brancher, panne):
+    simulateur = brancher(pannes=[panne])
+    brut = Gemini(model=simulateur.NOM, base_url=simulateur.url, client_kwargs={"api_key": CLE})
+    erreur = jouer(brut).erreur
+    assert all(fragment in erreur for fragment in ECHECS[panne]), erreur
 
 
 def test_la_boite_de_discussion_montre_l_attente(brancher):

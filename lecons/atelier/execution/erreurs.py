@@ -5,7 +5,7 @@ import traceback
 
 from atelier.execution.trace import Trace
 from atelier.modeles import echecs
-from atelier.socle.cles import masquer_toute_cle
+from atelier.socle.cles import masquer_une_erreur
 from atelier.socle.erreurs import ErreurAtelier
 
 
@@ -17,7 +17,7 @@ def premiere_cause(exception: BaseException) -> BaseException:
 
 
 def decrire_exception(exception: BaseException) -> str:
-    return masquer_toute_cle(_decrire(premiere_cause(exception)))
+    return masquer_une_erreur(_decrire(premiere_cause(exception)))
 
 
 def _decrire(cause: BaseException) -> str:
@@ -55,7 +55,7 @@ def reponse_manquante(trace: Trace) -> str:
             return f"{auteur} n'a pas donné de réponse finale : {phrase}"
         if evenement.error_code not in (None, "MODEL_RETURNED_NO_CONTENT"):
             detail = f" : {evenement.error_message}" if evenement.error_message else ""
-            detail = masquer_toute_cle(detail)
+            detail = masquer_une_erreur(detail)
             return f"{auteur} n'a pas donné de réponse finale ({evenement.error_code}{detail})."
         if evenement.error_code or evenement.usage_metadata:
             return f"{auteur} n'a pas donné de réponse finale : {echecs.RIEN_ECRIT}"

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from atelier.socle.cles import masquer_toute_cle, proteger
+from atelier.modeles.recommandation import GEMINI, avis
+from atelier.socle.cles import contient_une_cle, proteger
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.reglages import env_mal_nomme, reglage
 
 _FACTICE = re.compile(r"remplace|^(votre|your|ma|my|ta)[-_ ]|^<.*>$|^x+$|\.\.\.|…", re.I)
 _VOIES = {"gemini": "gemini", "vertex": "vertex", "openai": "openai", "ollama": "openai"}
-_FORMES = "faux, local, gemini-…, vertex/gemini-… ou openai/<nom du modèle>"
+_FORMES = f"faux, local, {GEMINI}, vertex/{GEMINI} ou openai/<nom du modèle>"
+_CLES = ("GOOGLE_API_KEY", "GEMINI_API_KEY", "OPENAI_API_KEY")
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,13 @@ class Acces:
 
 def lire_acces(nom: str) -> Acces:
     """L'accès que désigne cette valeur de `MODEL`. N'appelle rien."""
-    if masquer_toute_cle(nom) != nom:
+    for cle in map(reglage, _CLES):
+        if not cle_factice(cle):
+            proteger(cle)
+    if contient_une_cle(nom):
         raise ErreurAtelier(
-            f"MODEL contient une clé : mettez-la dans GOOGLE_API_KEY, et dans MODEL {_FORMES}."
+            "MODEL contient une clé : mettez-la dans GOOGLE_API_KEY ou OPENAI_API_KEY, et dans "
+            f"MODEL {_FORMES}."
         )
     prefixe, _, modele = nom.partition("/")
     voie = _VOIES.get(prefixe.lower())
@@ -53,7 +59,8 @@ def lire_acces(nom: str) -> Acces:
         elif reglage("OPENAI_BASE_URL"):
             voie = "openai"
     if not voie or not modele or (voie != "openai" and not re.fullmatch(r"[\w.@-]+", modele)):
-        raise ErreurAtelier(f"MODEL={nom} ne désigne aucun modèle : écrivez {_FORMES}.")
+        cite = f"MODEL={nom}" if len(nom) < 20 else "MODEL"  # plus long, ce peut être une clé
+        raise ErreurAtelier(f"{cite} ne désigne aucun modèle : écrivez {_FORMES}.")
     if voie == "openai":
         return _compatible(modele)
     return _vertex(modele.lower()) if voie == "vertex" else _gemini(modele.lower())
@@ -69,7 +76,7 @@ def _gemini(modele: str) -> Acces:
         raise ErreurAtelier(
             env_mal_nomme()
             or f"MODEL={modele} demande une clé : créez-la sur https://aistudio.google.com/apikey, "
-            "puis ajoutez GOOGLE_API_KEY=… à .env."
+            f"puis ajoutez GOOGLE_API_KEY=… à .env. {avis(modele)}".strip()
         )
     return Acces("gemini", modele, _url("GOOGLE_GEMINI_BASE_URL"), cle)
 
@@ -77,7 +84,11 @@ def _gemini(modele: str) -> Acces:
 def _vertex(modele: str) -> Acces:
     url = _url("GOOGLE_VERTEX_BASE_URL")
     if projet := reglage("GOOGLE_CLOUD_PROJECT"):
-        return Acces("vertex", modele, url, "", projet, reglage("GOOGLE_CLOUD_LOCATION", "global"))
+        region = reglage("GOOGLE_CLOUD_LOCATION", "global")
+        for nom, valeur in (("GOOGLE_CLOUD_PROJECT", projet), ("GOOGLE_CLOUD_LOCATION", region)):
+            if contient_une_cle(valeur):
+                raise ErreurAtelier(f"{nom} contient une clé : mettez-la dans GOOGLE_API_KEY.")
+        return Acces("vertex", modele, url, "", projet, region)
     if cle_factice(reglage("GOOGLE_API_KEY") or "…"):
         raise ErreurAtelier(
             env_mal_nomme()
@@ -129,4 +140,5 @@ def _url(nom: str) -> str:
         raise ErreurAtelier(
             f"{nom} n'est pas une adresse : écrivez http://hôte:port ou https://hôte."
         )
+    proteger(morceaux.password or "")
     return url

@@ -29,7 +29,11 @@ def annoncer_par(afficher: Callable[[str], None]) -> Iterator[None]:
 async def patienter(erreur: BaseException, essai: int) -> bool:
     """Attend et renvoie vrai si un nouvel essai a ses chances ; `essai` est celui qui a échoué."""
     code = echecs.statut(erreur)
-    if essai >= ESSAIS or code not in (429, 500, 502, 503, 504) or echecs.quota_durable(erreur):
+    if (
+        essai >= ESSAIS
+        or code not in (429, 500, 502, 503, 504, 529)
+        or echecs.quota_durable(erreur)
+    ):
         return False
     delai = echecs.delai_demande(erreur)
     if delai is None:

@@ -18,10 +18,14 @@ from openai.types.chat import ChatCompletion, ChatCompletionChunk
 from pydantic import TypeAdapter
 
 from atelier.modeles.acces import Acces
+from atelier.modeles.avertissement import avertir
+from atelier.modeles.faux import estimer_jetons
 from atelier.modeles.reflexion import debut_certain, sans_reflexion
+from atelier.socle.cles import masquer
 
 Message = dict[str, Any]
 _REGLAGES_OUBLIES = ("seed", "presence_penalty", "frequency_penalty")
+_CONTEXTE_D_OLLAMA = 4096  # jetons, par défaut, sous 24 Gio de mémoire graphique
 
 
 async def appeler(
@@ -74,10 +78,12 @@ class _Echange:
         self.client, self.config = client, config
         self.arguments: dict[int, str] = defaultdict(str)  # de chaque appel d'outil, en JSON
         self.recu = self.montre = ""
+        self.jetons_estimes = 0
 
     async def envoyer(self, **corps: Any) -> ChatCompletion | AsyncIterator[ChatCompletionChunk]:
         corps |= {nom: getattr(self.config, nom) for nom in _REGLAGES_OUBLIES}
         corps["messages"] = _alterner([_avec_accents(message) for message in corps["messages"]])
+        self.jetons_estimes = estimer_jetons(str([corps["messages"], corps["tools"]]))
         reponse = await self.client.post(
             "/chat/completions",
             body={nom: valeur for nom, valeur in corps.items() if valeur is not None},
@@ -89,6 +95,7 @@ class _Echange:
             return self._lire_le_flux(reponse)
         for choix in reponse.choices or []:
             self._lire(choix.message)
+        self._surveiller_le_contexte(reponse)
         return reponse
 
     async def _lire_le_flux(
@@ -97,13 +104,29 @@ class _Echange:
         async for morceau in flux:
             for choix in morceau.choices or []:
                 self._lire(choix.delta)
+            self._surveiller_le_contexte(morceau)
             yield morceau
+
+    def _surveiller_le_contexte(self, reponse: ChatCompletion | ChatCompletionChunk) -> None:
+        """Ollama coupe une requête trop longue sans le dire, et ne compte que ce qu'il a gardé."""
+        ollama = reponse.system_fingerprint == "fp_ollama" or self.client.base_url.port == 11434
+        if not (ollama and reponse.usage):
+            return
+        comptes = reponse.usage.total_tokens or 0
+        if comptes <= _CONTEXTE_D_OLLAMA < max(comptes, self.jetons_estimes) * 1.25:
+            avertir(
+                f"La conversation approche ou dépasse {_CONTEXTE_D_OLLAMA} jetons, le contexte par "
+                "défaut d'Ollama, qui en oublie alors le début sans le dire. Si ce n'est pas déjà "
+                "fait, relancez-le par « OLLAMA_CONTEXT_LENGTH=16384 ollama serve »."
+            )
 
     def _lire(self, message: Any) -> None:
         if isinstance(message.content, list):  # Mistral : des blocs « thinking » et « text »
             textes = [bloc["text"] for bloc in message.content if bloc.get("type") == "text"]
             message.content = "".join(textes)
         for rang, appel in enumerate(message.tool_calls or []):
+            if appel.id and masquer(appel.id) != appel.id:
+                appel.id = f"call_{appel.id}"  # ceux de llama.cpp ont la forme d'une clé de Mistral
             if appel.function and isinstance(appel.function.arguments, dict):
                 appel.function.arguments = json.dumps(appel.function.arguments)
             if appel.function and appel.function.arguments:

@@ -14,8 +14,9 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 from pydantic import Field
 
-from atelier.modeles import attente, echecs, plafond, repetition
+from atelier.modeles import attente, echecs, plafond, recommandation, repetition
 from atelier.modeles.acces import Acces
+from atelier.modeles.avertissement import avertir
 from atelier.modeles.faux import ModeleFaux
 from atelier.modeles.imposition import faux_impose
 from atelier.socle.erreurs import ErreurAtelier
@@ -59,7 +60,7 @@ class ModeleReel(BaseLlm):
                 # Reprendre un flux déjà commencé en répéterait le début.
                 if not commencee and await attente.patienter(erreur, essai):
                     continue
-                phrase = echecs.expliquer(erreur, self.acces.voie, self.acces.adresse)
+                phrase = echecs.expliquer(erreur, self.acces.voie, self.acces.adresse, self.model)
                 echec = echecs.ErreurModele(phrase, echecs.statut(erreur))
             # Hors du bloc except : l'erreur d'origine, qui peut citer la clé, n'y reste pas liée.
             raise echec
@@ -105,6 +106,8 @@ def modele_reel(acces: Acces) -> ModeleReel:
         contourner_le_proxy()
     if acces.voie == "openai":
         return ModeleCompatible(model=acces.modele, acces=acces)
+    if avis := recommandation.avis(acces.modele):
+        avertir(avis)
     client: dict[str, Any] = {
         "enterprise": acces.voie == "vertex",
         "http_options": types.HttpOptions(timeout=DELAI * 1000),

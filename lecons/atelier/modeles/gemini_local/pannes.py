@@ -6,6 +6,10 @@ MENTION = "(Simulateur local, pas Gemini.)"
 PANNES = {
     "429": "le quota par minute est épuisé",
     "429-jour": "le quota du jour est épuisé",
+    "429-zero": "l'offre ne donne droit à aucun appel de ce modèle",
+    "402": "le crédit prépayé est épuisé",
+    "429-credit": "le crédit prépayé est épuisé, sous son ancien statut",
+    "429-depense": "le plafond de dépense du mois est atteint",
     "500": "le service a une erreur interne",
     "503": "le modèle est surchargé",
     "cle": "la clé est refusée",
@@ -16,11 +20,15 @@ PANNES = {
     "vide": "la réponse a un candidat, sans contenu",
     "sans-candidat": "la réponse n'a aucun candidat",
     "longueur": "la limite de jetons est atteinte avant le premier mot",
+    "tronquee": "la limite de jetons est atteinte au milieu de la réponse",
     "appel-mal-forme": "le modèle écrit un appel d'outil illisible",
+    "appel-inattendu": "le modèle appelle un outil qui n'est pas déclaré",
+    "reponse-mal-formee": "le modèle produit une réponse mal formée",
     "coupure": "la connexion est coupée sans réponse",
 }
 _ETATS = {
     400: "INVALID_ARGUMENT",
+    402: "RESOURCE_EXHAUSTED",
     403: "PERMISSION_DENIED",
     404: "NOT_FOUND",
     429: "RESOURCE_EXHAUSTED",
@@ -35,6 +43,16 @@ SILENCES: dict[str, dict[str, Any]] = {
     "sans-candidat": {},
     "longueur": {"candidates": [{"content": {"role": "model"}, "finishReason": "MAX_TOKENS"}]},
     "appel-mal-forme": {"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL", "index": 0}]},
+    "appel-inattendu": {"candidates": [{"finishReason": "UNEXPECTED_TOOL_CALL", "index": 0}]},
+    "reponse-mal-formee": {"candidates": [{"finishReason": "MALFORMED_RESPONSE", "index": 0}]},
+    "tronquee": {
+        "candidates": [
+            {
+                "content": {"role": "model", "parts": [{"text": f"{MENTION} Cette phrase s'arr"}]},
+                "finishReason": "MAX_TOKENS",
+            }
+        ]
+    },
 }
 
 
@@ -50,16 +68,12 @@ class Refus(Exception):
 
 
 def refus(panne: str, modele: str, cle: str, attente: float) -> Refus:
-    if panne.startswith("429"):
-        periode = "Day" if panne == "429-jour" else "Minute"
-        quota = {"quotaId": f"GenerateRequestsPer{periode}PerProjectPerModel-FreeTier"}
-        return Refus(
-            429,
-            "You exceeded your current quota.",
-            QuotaFailure={"violations": [quota]},
-            RetryInfo={"retryDelay": f"{attente:g}s"},
-        )
+    if panne in ("429", "429-jour", "429-zero"):
+        return _quota(panne, modele, attente)
     return {
+        "402": Refus(402, "Your prepayment credits are depleted."),
+        "429-credit": Refus(429, "Your prepayment credits are depleted."),
+        "429-depense": Refus(429, "Your project has exceeded its monthly spending cap."),
         "500": Refus(500, "An internal error has occurred."),
         "503": Refus(503, "The model is overloaded."),
         "cle": Refus(400, "API key not valid.", ErrorInfo={"reason": "API_KEY_INVALID"}),
@@ -67,3 +81,22 @@ def refus(panne: str, modele: str, cle: str, attente: float) -> Refus:
         "droits": Refus(403, f"Permission denied: Consumer 'api_key:{cle}' has been suspended."),
         "modele": Refus(404, f"models/{modele} is not found."),
     }[panne]
+
+
+def _quota(panne: str, modele: str, attente: float) -> Refus:
+    """Le message donne le délai exact ; `retryDelay` l'arrondit à la seconde inférieure."""
+    periodes, limite = {
+        "429": (["Minute"], 15),
+        "429-jour": (["Day"], 500),
+        "429-zero": (["Minute", "Day"], 0),
+    }[panne]
+    quotas = [{"quotaId": f"GenerateRequestsPer{p}PerProjectPerModel-FreeTier"} for p in periodes]
+    delai = f"{attente:.6f}s" if attente >= 1 else f"{attente * 1000:.3f}ms"
+    return Refus(
+        429,
+        "You exceeded your current quota, please check your plan and billing details.\n"
+        "* Quota exceeded for metric: generate_content_free_tier_requests, "
+        f"limit: {limite}, model: {modele}\nPlease retry in {delai}.",
+        QuotaFailure={"violations": quotas},
+        RetryInfo={"retryDelay": f"{int(attente)}s"},
+    )

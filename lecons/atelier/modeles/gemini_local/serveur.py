@@ -43,6 +43,7 @@ class GeminiLocal:
 
     `modele` est le faux modèle qui décide des réponses. `pannes` donne le sort des premières
     requêtes, une par une (voir `PANNES`) ; `attente` est le délai qu'annonce un 429, en secondes.
+    `quota=(15, 60)` refuse, par un 429, ce qui dépasse 15 requêtes en 60 secondes.
     Avec `cle` ou `noms`, toute autre clé ou tout autre nom de modèle est refusé.
     """
 
@@ -54,13 +55,16 @@ class GeminiLocal:
         *,
         pannes: Iterable[str | int] = (),
         attente: float = 0,
+        quota: tuple[int, float] | None = None,
         cle: str = "",
         noms: Sequence[str] = (),
     ) -> None:
         if not isinstance(modele, ModeleFaux | None):
             raise ErreurAtelier("GeminiLocal attend un ModeleFaux ou un ModeleScripte.")
         self.modele = modele or ModeleFaux()
-        self.attente, self.noms = attente, noms
+        self.attente, self.quota, self.noms = attente, quota, noms
+        self._admises: list[float] = []  # les instants des requêtes que le quota a laissées passer
+        self._verrou = threading.Lock()
         self.cle, self._cle_exigee = cle or "cle-du-simulateur", bool(cle)
         self.requetes: list[Echange] = []
         self._pannes: deque[str] = deque()
@@ -101,6 +105,19 @@ class GeminiLocal:
     def __repr__(self) -> str:
         return f"Simulateur local de l'API Gemini ({self.url if self._serveur else 'arrêté'})"
 
+    def _delai_du_quota(self) -> float:
+        """Les secondes à attendre ; 0 si la requête passe, et elle est alors comptée."""
+        if not self.quota:
+            return 0
+        nombre, duree = self.quota
+        with self._verrou:
+            maintenant = time.monotonic()
+            self._admises = [instant for instant in self._admises if instant + duree > maintenant]
+            if len(self._admises) >= nombre:
+                return min(self._admises, default=maintenant) + duree - maintenant
+            self._admises.append(maintenant)
+            return 0
+
     def _repondre(self, echange: Echange, cle: str) -> dict[str, Any] | None:
         """Le corps de la réponse ; `None` pour couper la connexion."""
         route = _CHEMIN.fullmatch(echange.chemin)
@@ -121,6 +138,8 @@ class GeminiLocal:
             return SILENCES[panne] | {"usageMetadata": usage, "modelVersion": protocole.VERSION}
         if panne:
             raise refus(panne, nom, cle, self.attente)
+        if reste := self._delai_du_quota():
+            raise refus("429", nom, cle, reste)
         requete = protocole.lire_requete(echange.corps, nom)
         time.sleep(self.modele.latence)
         try:

@@ -1,0 +1,62 @@
+"""Le cours ne recommande qu'un modèle Gemini, et publie ce que chaque leçon lui demande."""
+
+import re
+
+import pytest
+
+from atelier import choisir_modele
+from atelier.modeles import recommandation
+from atelier.modeles.avertissement import avertir
+from atelier.socle.emplacements import racine
+from scripts import compter_appels
+from tests import cahiers
+
+LUS = [
+    "README.md",
+    ".env.example",
+    "docs/*.md",
+    "solutions/sources/*.py",
+    "solutions/agents/**/*.py",
+]
+# À aligner sur `recommandation.GEMINI`, puis à retirer de cette liste.
+EN_RETARD = {
+    "modeles.md",
+    "aide-memoire.md",
+    "13_tests_et_evaluation.py",
+    "17_observer_evaluer_servir.py",
+}
+
+
+def test_les_pages_et_les_lecons_ne_nomment_que_le_modele_recommande():
+    cites = {
+        (fichier.name, nom)
+        for motif in LUS
+        for fichier in racine().glob(motif)
+        for nom in re.findall(r"gemini-\d[\w.-]*\w", fichier.read_text(encoding="utf-8"))
+    }
+    assert (".env.example", recommandation.GEMINI) in cites
+    assert {f for f, nom in cites if nom != recommandation.GEMINI} <= EN_RETARD
+
+
+@pytest.mark.parametrize(
+    ("nom", "deprecie"),
+    [
+        ("gemini-3.5-flash", True),
+        ("vertex/gemini-2.0-flash-001", True),
+        ("gemini-2.5-pro", True),
+        (recommandation.GEMINI, False),
+        ("gemini-9-flash", False),
+    ],
+)
+def test_un_modele_deprecie_reste_permis_et_l_avis_nomme_le_bon(monkeypatch, capsys, nom, deprecie):
+    avertir.cache_clear()
+    monkeypatch.setenv("MODEL", nom)
+    monkeypatch.setenv("GOOGLE_API_KEY", "cle-secrete-de-test-0123456789")
+    assert choisir_modele().model == choisir_modele().model == nom.removeprefix("vertex/")
+    assert capsys.readouterr().out.count(recommandation.GEMINI) == int(deprecie)
+
+
+def test_le_tableau_des_appels_a_toutes_les_lecons_et_leur_total():
+    appels = compter_appels.publies()
+    assert list(appels) == cahiers.NUMEROS, "Lancez python -m scripts.compter_appels."
+    assert compter_appels.en_tableau(appels) in compter_appels.PAGE.read_text(encoding="utf-8")
