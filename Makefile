@@ -16,13 +16,14 @@ lab: installer ## Ouvre le cours dans JupyterLab
 
 test: style ## Lance tous les tests, sans clé ni réseau
 	$(BIN)/atelier generer --verifier
+	PYTHONPATH="$(CURDIR)/tests/garde" ATELIER_CACHE=build/cache $(BIN)/atelier verifier
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
 
 style: installer ## Lance ruff, mypy et import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 e2e: installer ## Pose la question des congés de bout en bout, au modèle que désigne MODEL
 	$(BIN)/python scripts/e2e.py

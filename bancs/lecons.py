@@ -15,7 +15,12 @@ from nbmake.nb_run import NotebookRun
 from atelier.socle.emplacements import racine
 
 ESSAIS = 3
+# Il reçoit le réglage que `demarrer` donne aux leçons.
 PLANCHER = """
+from atelier.socle.ramasse_miettes import espacer_les_collectes
+
+espacer_les_collectes()
+
 from google.adk.agents import Agent
 from google.adk.models import BaseLlm, LlmResponse
 from google.adk.runners import InMemoryRunner
@@ -61,5 +66,4 @@ def main() -> bool:
     debut = time.perf_counter()
     subprocess.run([sys.executable, "-m", "atelier", "--help"], check=True, capture_output=True)
     print(f"atelier --help : {time.perf_counter() - debut:.2f} s")
-    # Les leçons de la dernière partie lancent des serveurs : seul l'ensemble les engage.
-    return ensemble <= 2 and all(numero >= "14" for numero in au_dela)
+    return not au_dela

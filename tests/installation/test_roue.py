@@ -17,6 +17,7 @@ import pytest
 from atelier.socle.emplacements import racine
 from scripts.essais.parcours import cellules, repondre, reponses
 from tests import cahiers
+from tests.creation import exemple
 
 pytestmark = pytest.mark.xdist_group("roue")
 LECON = "lecons/02_outils_et_etat.ipynb"
@@ -131,6 +132,46 @@ def test_noter_marche_des_l_installation(maison, lancer):
     (copie,) = json.loads((maison / "notes/notes.json").read_bytes())["copies"]
     assert copie["exercices"] and all(n["points"] == n["sur"] for n in copie["exercices"].values())
     assert (maison / "atelier-adk" / LECON).exists()
+
+
+def test_un_cours_a_soi_se_cree_se_prouve_se_distribue_et_se_note(maison, lancer):
+    cours, designe = maison / "mon cours", ["--cours", "mon cours"]
+    lancer("atelier", "creer", "mon cours")
+    exemple.remplacer(cours / exemple.MANIFESTE, "reprendre = []", 'reprendre = ["00"]')
+    exemple.ajouter_les_secrets(cours)
+    lancer("atelier", "generer", *designe)
+    assert "2 exercices prouvés." in lancer("atelier", "verifier", *designe)
+    lancer("atelier", "distribuer", "--examen", "--sortie", "sujet", *designe)
+
+    sujet = maison / "sujet"
+    assert "google-adk==" in (sujet / "requirements.txt").read_text(encoding="utf-8")
+    tout = b"".join(f.read_bytes() for f in sujet.rglob("*") if f.is_file()).decode()
+    assert exemple.SALLE_SECRETE not in tout and "n'a que {PLACES[salle]} places" not in tout
+    assert "cas secrets" in cellules(sujet / exemple.LECON)[f"enonce-{exemple.EXERCICE}"]
+    justes = {f.name: reponses(f) for f in cours.glob("solutions/*.ipynb")}
+    for etudiant in ("juste", "par-coeur"):
+        shutil.copytree(sujet / "lecons", maison / etudiant, ignore=lambda *_: ["atelier", "cours"])
+        for nom, solutions in justes.items():
+            repondre(maison / etudiant / nom, solutions)
+        shutil.move(maison / etudiant, maison / "rendus" / etudiant)
+    par_coeur = {f"reponse-{exemple.EXERCICE}": exemple.PAR_COEUR}
+    repondre(maison / "rendus/par-coeur" / Path(exemple.LECON).name, par_coeur)
+    # Chez l'étudiant, l'édition tourne seule, et ses cas visibles acceptent cette réponse.
+    repondre(sujet / exemple.LECON, par_coeur)
+    lancer("python", "-m", "pytest", "--nbmake", sujet / exemple.LECON, ATELIER_STRICT="1")
+
+    lancer("atelier", "noter", "rendus", "--sortie", "notes", *designe)
+    notes = {
+        (copie["etudiant"], copie["lecon"]): [e["points"] for e in copie["exercices"].values()]
+        for copie in json.loads((maison / "notes/notes.json").read_bytes())["copies"]
+    }
+    assert notes == {
+        ("juste", "00"): [1],
+        ("juste", "50"): [1],
+        ("par-coeur", "00"): [1],
+        ("par-coeur", "50"): [0],
+    }
+    assert not (maison / "atelier-adk").exists()
 
 
 def test_une_installation_plus_ancienne_ne_touche_pas_au_dossier(maison, lancer):

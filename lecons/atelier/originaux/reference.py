@@ -71,12 +71,17 @@ class References(dict[str, Reference]):
 
 
 def _exemplaires(cours: Cours, lecon: Lecon) -> Iterator[bytes]:
-    """Celui de `lecons/`, puis l'original."""
-    nom = f"lecons/{lecon.nom}.ipynb"
+    """Celui de `lecons/`, s'il n'a pas servi ; sinon l'original d'abord, car la source a pu changer."""
+    from atelier.generation.ecriture import contient_du_travail
+
+    nom, present = f"lecons/{lecon.nom}.ipynb", b""
     with suppress(OSError):
-        yield (cours.racine / nom).read_bytes()
+        present = (cours.racine / nom).read_bytes()
+    if not contient_du_travail(present):
+        yield present
     with suppress(ErreurAtelier):
         yield original(cours.racine, nom)
+    yield present
 
 
 def original(cours: Path, nom: str) -> bytes:

@@ -1,0 +1,85 @@
+"""Les réponses qu'on soumet à une validation, et ce qu'on attend de chacune."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+from atelier.cours import Cours, Exercice
+from atelier.generation import cellules, definitions
+from atelier.generation.cellules import Bloc, Option
+from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
+
+FRAGMENT_MIN = 4
+_OPTIONS = {
+    "faux": Option("un fragment du message attendu", "code"),
+    "juste": Option("en quoi elle diffère de la solution", "code"),
+    "secret": Option(True, "code"),
+}
+
+
+class Genre(Enum):
+    DEPART = auto()
+    FAUSSE = auto()
+    FAUSSE_EN_SECRET = auto()  # seuls les cas secrets doivent la refuser
+    JUSTE = auto()
+    SOLUTION = auto()
+
+
+@dataclass(frozen=True)
+class Candidat:
+    genre: Genre
+    code: str
+    fichier: Path
+    ligne: int | None
+    fragment: str = ""  # ce que doit contenir le message qui refuse une réponse fausse
+
+    @property
+    def juste(self) -> bool:
+        return self.genre in (Genre.JUSTE, Genre.SOLUTION)
+
+
+def lire(cours: Cours, exercice: Exercice) -> list[Candidat]:
+    """Ceux de `solutions/reponses/`, dans l'ordre du fichier."""
+    fichier = cours.fichier_de_reponses(exercice)
+    exigence = (
+        f'il faut à « {exercice.id} » au moins deux réponses fausses (« # %% faux="fragment du '
+        'message" ») et une autre réponse juste (« # %% juste="en quoi elle diffère" »)'
+    )
+    if not fichier.is_file():
+        raise FauteDuCours(fichier, None, f"ce fichier n'existe pas, et {exigence}")
+    blocs = [b for b in cellules.lire(fichier, _OPTIONS) if b.genre == "code" and _a_du_code(b)]
+    candidats = [_candidat(cours, exercice, fichier, bloc) for bloc in blocs]
+    genres = [candidat.genre for candidat in candidats]
+    if genres.count(Genre.FAUSSE) < 2 or Genre.JUSTE not in genres:
+        raise FauteDuCours(fichier, 1, exigence)
+    return candidats
+
+
+def _a_du_code(bloc: Bloc) -> bool:
+    """Faux pour un simple commentaire, en tête du fichier."""
+    lignes = bloc.texte.splitlines()
+    return bool(bloc.options) or any(x.strip() and not x.startswith("#") for x in lignes)
+
+
+def _candidat(cours: Cours, exercice: Exercice, fichier: Path, bloc: Bloc) -> Candidat:
+    try:
+        genre = _genre(bloc, exercice)
+        code = definitions.copier(bloc.texte, cours.racine)
+    except FauteDuCours:
+        raise
+    except ErreurAtelier as erreur:
+        raise FauteDuCours(fichier, bloc.ligne, str(erreur)) from None
+    return Candidat(genre, code, fichier, bloc.ligne, bloc.options.get("faux", ""))
+
+
+def _genre(bloc: Bloc, exercice: Exercice) -> Genre:
+    options = bloc.options
+    if ("faux" in options) == ("juste" in options):
+        raise ErreurAtelier('chaque réponse commence par # %% faux="…" ou par # %% juste="…"')
+    if "juste" in options:
+        return Genre.JUSTE
+    if len(options["faux"].strip()) < FRAGMENT_MIN:
+        raise ErreurAtelier(f"citez au moins {FRAGMENT_MIN} caractères du message attendu")
+    if options.get("secret") and not exercice.secret:
+        raise ErreurAtelier("cet exercice n'a pas de cas secrets : retirez secret=true")
+    return Genre.FAUSSE_EN_SECRET if options.get("secret") else Genre.FAUSSE
