@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from atelier.cours import code
+
 RACINE = Path(__file__).parent
 GARDE = RACINE / "tests" / "garde"
 _REGLAGES = ("GOOGLE_", "GEMINI_", "OPENAI_", "BIGQUERY_", "ATELIER_", "ADK_", "MODEL")
@@ -58,5 +60,10 @@ def dossier_personnel(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def sans_lecon_ouverte(monkeypatch):
-    """Un test qui appelle `demarrer` ne laisse pas sa leçon au suivant."""
+    """Un test ne laisse au suivant ni sa leçon, ni le code d'un autre cours."""
     monkeypatch.setattr("atelier.cours.courant._lecon", None)
+    avant = {nom: m for nom, m in sys.modules.items() if nom.partition(".")[0] == "cours"}
+    yield
+    if avant and sys.modules.get("cours") is not avant.get("cours"):
+        code.oublier()
+        sys.modules.update(avant)

@@ -30,7 +30,7 @@ def test_rien_de_lourd_n_est_importe(arguments):
 
 def test_importer_le_moteur_ne_change_rien_au_processus():
     resultat = python(
-        "import atexit, gc, os, signal, sys, threading, warnings\n"
+        "import atexit, gc, logging, os, signal, sys, threading, warnings\n"
         "def etat():\n"
         "    listes = sys.path, sys.meta_path, warnings.filters, threading.enumerate()\n"
         "    return [*map(list, listes), dict(os.environ), gc.get_threshold(), gc.isenabled(),\n"

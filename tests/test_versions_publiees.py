@@ -13,6 +13,8 @@ from importlib import import_module
 import nbformat
 import pytest
 
+from atelier.generation import source
+from atelier.generation.definitions import copier
 from atelier.socle.emplacements import racine
 from scripts.essais.parcours import cellules, repondre, reponses
 from tests import cahiers
@@ -35,7 +37,8 @@ def publiee(tmp_path_factory):
     except (OSError, subprocess.CalledProcessError):
         pytest.skip(f"le commit {PUBLIEE} manque : ce test demande un clone avec son historique")
     dossier = tmp_path_factory.mktemp("publiee")
-    tarfile.open(fileobj=io.BytesIO(archive)).extractall(dossier, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as fichiers:
+        fichiers.extractall(dossier, filter="data")
     return dossier
 
 
@@ -80,6 +83,12 @@ def test_ses_modules_gardent_leurs_fonctions_et_leurs_classes(publiee):
         definis = [n.name for n in ast.parse(fichier.read_bytes()).body if hasattr(n, "name")]
         absents += [f"{nom}.{d}" for d in definis if d[0] != "_" and not hasattr(module, d)]
     assert absents == []
+
+
+def test_ses_sources_se_generent_encore(publiee):
+    for fichier in publiee.glob("solutions/sources/*.py"):
+        for bloc in source.lire(fichier).blocs:
+            assert "\nfrom solutions." not in "\n" + copier(bloc.texte, racine())
 
 
 def test_un_ancien_chemin_donne_le_module_meme():

@@ -28,6 +28,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # un test rejoue la première version publiée
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
@@ -46,6 +47,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # un test rejoue la première version publiée
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"

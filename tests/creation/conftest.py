@@ -1,6 +1,7 @@
 import pytest
 
 from atelier.cli import main
+from atelier.cours.code import oublier
 
 
 @pytest.fixture
@@ -15,6 +16,7 @@ def lancer(cours, capsys):
     """Le code de sortie d'un verbe sur ce cours, et tout ce qu'il affiche."""
 
     def _lancer(*arguments):
+        oublier()  # comme un nouveau processus
         code = main([*map(str, arguments), "--cours", str(cours)])
         return code, "".join(capsys.readouterr())
 

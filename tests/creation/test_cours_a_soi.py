@@ -91,9 +91,7 @@ def test_des_lecons_reprises_gardent_leurs_regles_leurs_donnees_et_leur_projet(
     assert code == 0 and "6 exercices prouvés." in message, message
     assert lancer("distribuer", "--examen", "--sortie", tmp_path / "sujet")[0] == 0
     corrige = nbformat.read(next(cours.glob("solutions/02_*.ipynb")), 4)
-    assert (
-        "01_premier_agent.ipynb" not in str(corrige) and "50_reserver" in corrige.cells[-1].source
-    )
+    assert "01_premier_agent.ipynb" not in str(corrige) and "18_projet" in corrige.cells[-1].source
     cahiers.executer(corrige, tmp_path / "sujet/lecons")
 
     (tmp_path / "rendus/zoe").mkdir(parents=True)

@@ -67,7 +67,7 @@ def test_aucun_verbe_ne_passe_sur_une_validation_fautive(cours, lancer, tmp_path
     code, message = lancer(verbe, *arguments)
     assert code == 2 and f"{fautif}, ligne {ligne} : " in message
     assert (
-        not list(tmp_path.glob("sortie/*.*[!n]")) and not (tmp_path / "sortie/notes.json").exists()
+        not (tmp_path / "sortie/lecons").exists() and not (tmp_path / "sortie/notes.json").exists()
     )
 
 

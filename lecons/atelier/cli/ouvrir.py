@@ -38,7 +38,6 @@ def executer(options: Namespace) -> int:
     from jupyterlab.labapp import LabApp
 
     arguments = [f"--ServerApp.root_dir={options.cours.racine}"]
-    # Une édition distribuée ne commence pas toujours par la leçon 00.
     if premiere := min((options.cours.racine / "lecons").glob("[0-9][0-9]_*.ipynb"), default=None):
         arguments += [f"--LabApp.default_url=/lab/tree/lecons/{quote(premiere.name)}"]
     arguments += [f"--port={options.port}"] if options.port else []

@@ -27,9 +27,7 @@ def installer(dossier: Path) -> None:
     chemins = getattr(sys.modules.get(PAQUET_DU_COURS), "__path__", [])
     if [Path(chemin).resolve() for chemin in chemins] == [dossier]:
         return
-    for nom in [nom for nom in sys.modules if nom.partition(".")[0] == PAQUET_DU_COURS]:
-        del sys.modules[nom]
-    invalidate_caches()
+    oublier()
     entree = dossier / "__init__.py"
     spec = spec_from_file_location(PAQUET_DU_COURS, entree) if entree.is_file() else None
     spec = spec or ModuleSpec(PAQUET_DU_COURS, None)
@@ -41,6 +39,13 @@ def installer(dossier: Path) -> None:
     except BaseException:
         del sys.modules[PAQUET_DU_COURS]
         raise
+
+
+def oublier() -> dict[str, ModuleType]:
+    """Retire les modules du cours, qui seront relus, et les renvoie."""
+    invalidate_caches()
+    noms = [nom for nom in sys.modules if nom.partition(".")[0] == PAQUET_DU_COURS]
+    return {nom: sys.modules.pop(nom) for nom in noms}
 
 
 @contextmanager

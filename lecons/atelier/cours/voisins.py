@@ -16,7 +16,7 @@ from atelier.socle.erreurs import ErreurAtelier
 
 
 def importer_voisin(fichier: str, module: str) -> ModuleType:
-    """Le `module` (« tuteur.agent ») d'un agent rangé à côté de celui qui contient `fichier`."""
+    """Le `module` (« mon_agent.agent ») d'un agent rangé à côté de celui qui contient `fichier`."""
     agents, voisin = Path(fichier).resolve().parents[1], module.partition(".")[0]
     if not (agents / voisin).is_dir():
         raise ErreurAtelier(f"{fichier} a besoin de l'agent {voisin} : copiez-le dans {agents}.")

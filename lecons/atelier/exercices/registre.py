@@ -3,7 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +20,11 @@ class Validation:
     delai: float
     partiel: int
     lieu: tuple[Path, int]  # le fichier et la ligne qui l'inscrivent
-    module: dict[str, Any] = field(repr=False, compare=False)  # les noms de ce fichier
 
 
-# Par identifiant, puis par lieu : un fichier rechargé se remplace, et un doublon se voit.
-_inscrites: dict[str, dict[tuple[Path, int], Validation]] = {}
+# Chaque module garde les siennes sous ce nom : rechargé, il repart de rien.
+_INSCRITES = "__validations__"
+_dernieres: dict[str, Validation] = {}  # où qu'elles soient écrites, même dans une cellule
 
 
 def validation(
@@ -43,10 +43,11 @@ def validation(
         while cadre.f_code.co_name != "<module>" and cadre.f_back:
             cadre = cadre.f_back
         lieu = Path(cadre.f_code.co_filename), cadre.f_lineno
-        inscrite = Validation(controle, delai, partiel, lieu, cadre.f_globals)
+        inscrite = Validation(controle, delai, partiel, lieu)
         if not inspect.iscoroutinefunction(controle):
             raise FauteDuCours(*inscrite.lieu, "une validation s'écrit avec « async def »")
-        _inscrites.setdefault(identifiant, {})[inscrite.lieu] = inscrite
+        cadre.f_globals.setdefault(_INSCRITES, []).append((identifiant, inscrite))
+        _dernieres[identifiant] = inscrite
         return controle
 
     return inscrire
@@ -61,25 +62,23 @@ def de_la_lecon(cours: Cours, lecon: Lecon) -> dict[str, Validation]:
     module = module_de(cours, lecon)
     if not cours.fichier_du_module(module).is_file():
         return {}
-    espace, trouvees = vars(cours.importer(module)), {}
-    for identifiant, inscrites in _inscrites.items():
-        siennes = [v for v in inscrites.values() if v.module is espace]
-        if len(siennes) > 1:
+    trouvees: dict[str, Validation] = {}
+    for identifiant, inscrite in getattr(cours.importer(module), _INSCRITES, []):
+        if identifiant in trouvees:
             raise FauteDuCours(
-                *siennes[1].lieu,
-                f"« {identifiant} » a déjà une validation, à la ligne {siennes[0].lieu[1]}. "
-                "Gardez-en une seule, ou corrigez cet identifiant",
+                *inscrite.lieu,
+                f"« {identifiant} » a déjà une validation, à la ligne "
+                f"{trouvees[identifiant].lieu[1]}. Gardez-en une seule, ou corrigez cet identifiant",
             )
-        if siennes:
-            trouvees[identifiant] = siennes[0]
+        trouvees[identifiant] = inscrite
     return trouvees
 
 
 def trouver(identifiant: str, cours: Cours | None = None) -> Validation:
     """Celle du cours ; pour un exercice qui n'y figure pas, la dernière inscrite par une cellule."""
     cours = cours or cours_courant()
-    if identifiant not in cours.exercices and identifiant in _inscrites:
-        return list(_inscrites[identifiant].values())[-1]
+    if identifiant not in cours.exercices and identifiant in _dernieres:
+        return _dernieres[identifiant]
     lecon = cours.lecon(cours.exercice(identifiant).lecon)
     if trouvee := de_la_lecon(cours, lecon).get(identifiant):
         return trouvee

@@ -18,14 +18,10 @@ def copier(cellule: str, racine: Path) -> str:
         fichier = racine.joinpath(*ligne[1].split(".")).with_suffix(".py")
         if not fichier.is_file():
             raise ErreurAtelier(f"le module {ligne[1]} n'existe pas")
-        texte = decoder(fichier.read_bytes()).replace("\r\n", "\n")
         noms = re.findall(r"\w+|\*", ligne[2])
         if noms == ["*"]:
-            return texte.rstrip("\n")
-        try:
-            connues = _definitions(texte)
-        except SyntaxError as erreur:
-            raise FauteDuCours(fichier, erreur.lineno, decrire_la_syntaxe(erreur)) from None
+            return _lire(fichier).rstrip("\n")
+        connues = _definitions(fichier)
         if absents := [nom for nom in noms if nom not in connues]:
             raise ErreurAtelier(f"{ligne[1]} ne définit pas {', '.join(absents)}")
         morceaux = [connues[nom] for nom in noms]
@@ -40,10 +36,25 @@ def _est_un_bloc(morceau: str) -> bool:
     return bool(re.search(r"^(async def|def|class) ", morceau, re.MULTILINE))
 
 
-def _definitions(texte: str) -> dict[str, str]:
+def _lire(fichier: Path) -> str:
+    return decoder(fichier.read_bytes()).replace("\r\n", "\n")
+
+
+def _definitions(fichier: Path, suivre: bool = True) -> dict[str, str]:
+    """Celles du fichier, et celles des voisins dont il importe tout."""
+    texte = _lire(fichier)
+    try:
+        module = ast.parse(texte)
+    except SyntaxError as erreur:
+        raise FauteDuCours(fichier, erreur.lineno, decrire_la_syntaxe(erreur)) from None
     lignes = texte.split("\n")
     trouvees: dict[str, str] = {}
-    for noeud in ast.parse(texte).body:
+    for noeud in module.body:
+        if isinstance(noeud, ast.ImportFrom) and noeud.level == 1 and noeud.names[0].name == "*":
+            voisin = fichier.with_name(f"{noeud.module}.py")
+            if suivre and voisin.is_file():
+                trouvees |= _definitions(voisin, suivre=False)
+            continue
         if isinstance(noeud, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             noms, debut = [noeud.name], min(n.lineno for n in [noeud, *noeud.decorator_list])
         elif isinstance(noeud, ast.Assign | ast.AnnAssign):

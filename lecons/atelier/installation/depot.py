@@ -10,6 +10,7 @@ from atelier.installation.report import reporter
 from atelier.installation.sauvegarde import Sauvegarde
 from atelier.originaux import git
 from atelier.originaux.git import est_un_clone as est_un_clone
+from atelier.originaux.git import original as original
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import ecrire_sans_risque
 
