@@ -41,7 +41,7 @@ def test_dans_un_reglage_qui_attend_un_nom(monkeypatch, cle):
         assert cle[-12:].lower() not in refus().lower()
     monkeypatch.setenv("MODEL", "vertex/gemini-x")
     monkeypatch.setenv("GOOGLE_CLOUD_PROJECT", cle)
-    assert refus() == "GOOGLE_CLOUD_PROJECT contient une clé : mettez-la dans GOOGLE_API_KEY."
+    assert refus().startswith("GOOGLE_CLOUD_PROJECT contient une clé") and cle not in refus()
 
 
 def test_une_cle_de_forme_inconnue_dans_model(monkeypatch):

@@ -5,6 +5,7 @@ import json
 import ssl
 
 import pytest
+from fastapi.responses import HTMLResponse
 from google.adk.agents import Agent, LoopAgent, ParallelAgent, SequentialAgent
 from google.adk.agents.run_config import RunConfig, StreamingMode
 from google.genai import types
@@ -234,6 +235,11 @@ def test_chaque_refus_a_sa_phrase(serveur, code, message, attendu):
     erreur = jouer().erreur
     assert attendu in erreur and CLE not in erreur and "gemini" not in erreur
     assert len(serveur.recues) == 1
+
+
+def test_une_page_web_a_la_place_du_serveur(serveur):
+    serveur.reponses.append(HTMLResponse("<h1>Bienvenue</h1>"))
+    assert "vérifiez le port" in jouer().erreur
 
 
 def test_un_serveur_arrete_est_nomme(serveur, monkeypatch):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from atelier.modeles.recommandation import GEMINI, avis
-from atelier.socle.cles import contient_une_cle, proteger
+from atelier.socle.cles import proteger, refuser_une_cle
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.reglages import env_mal_nomme, reglage
 
@@ -44,11 +44,7 @@ def lire_acces(nom: str) -> Acces:
     for cle in map(reglage, _CLES):
         if not cle_factice(cle):
             proteger(cle)
-    if contient_une_cle(nom):
-        raise ErreurAtelier(
-            "MODEL contient une clé : mettez-la dans GOOGLE_API_KEY ou OPENAI_API_KEY, et dans "
-            f"MODEL {_FORMES}."
-        )
+    refuser_une_cle("MODEL", nom)
     prefixe, _, modele = nom.partition("/")
     voie = _VOIES.get(prefixe.lower())
     if not voie:
@@ -85,9 +81,8 @@ def _vertex(modele: str) -> Acces:
     url = _url("GOOGLE_VERTEX_BASE_URL")
     if projet := reglage("GOOGLE_CLOUD_PROJECT"):
         region = reglage("GOOGLE_CLOUD_LOCATION", "global")
-        for nom, valeur in (("GOOGLE_CLOUD_PROJECT", projet), ("GOOGLE_CLOUD_LOCATION", region)):
-            if contient_une_cle(valeur):
-                raise ErreurAtelier(f"{nom} contient une clé : mettez-la dans GOOGLE_API_KEY.")
+        refuser_une_cle("GOOGLE_CLOUD_PROJECT", projet)
+        refuser_une_cle("GOOGLE_CLOUD_LOCATION", region)
         return Acces("vertex", modele, url, "", projet, region)
     if cle_factice(reglage("GOOGLE_API_KEY") or "…"):
         raise ErreurAtelier(

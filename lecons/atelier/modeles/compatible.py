@@ -22,6 +22,7 @@ from atelier.modeles.avertissement import avertir
 from atelier.modeles.faux import estimer_jetons
 from atelier.modeles.reflexion import debut_certain, sans_reflexion
 from atelier.socle.cles import masquer
+from atelier.socle.erreurs import ErreurAtelier
 
 Message = dict[str, Any]
 _REGLAGES_OUBLIES = ("seed", "presence_penalty", "frequency_penalty")
@@ -93,6 +94,11 @@ class _Echange:
         )
         if isinstance(reponse, AsyncStream):
             return self._lire_le_flux(reponse)
+        if not isinstance(reponse, ChatCompletion):
+            raise ErreurAtelier(
+                "Le serveur répond, mais pas comme un serveur compatible OpenAI : vérifiez le port "
+                "et le chemin d'OPENAI_BASE_URL, qui finit d'ordinaire par /v1."
+            )
         for choix in reponse.choices or []:
             self._lire(choix.message)
         self._surveiller_le_contexte(reponse)

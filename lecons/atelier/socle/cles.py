@@ -2,6 +2,8 @@
 
 import re
 
+from atelier.socle.erreurs import ErreurAtelier
+
 _MASQUE = "[clé masquée]"
 _DEBUT = r"(?:(?<![A-Za-z\d])|(?<=\\[nrt]))"  # le début d'un mot, même après un « \n » en JSON
 _A_PREFIXE = (
@@ -43,12 +45,12 @@ def masquer_une_erreur(texte: str) -> str:
     return _SUITE_OPAQUE.sub(_MASQUE, masquer(texte))
 
 
-def contient_une_cle(nom: str) -> bool:
+def refuser_une_cle(reglage: str, valeur: str) -> None:
     """Pour un réglage qui attend un nom, de modèle ou de projet, et qui sera donc affiché."""
-    fin = nom.rpartition("/")[2]  # avant, ce peut être un dossier nommé par une empreinte
-    return bool(
-        _FORME_D_UNE_CLE.search(nom)
-        or _SUITE_OPAQUE.search(fin)
-        or _UUID.fullmatch(fin)
-        or fin in _cles_en_service
-    )
+    fin = valeur.rpartition("/")[2]  # avant, ce peut être un dossier nommé par une empreinte
+    opaque = _SUITE_OPAQUE.search(fin) or _UUID.fullmatch(fin)
+    if opaque or _FORME_D_UNE_CLE.search(valeur) or fin in _cles_en_service:
+        raise ErreurAtelier(
+            f"{reglage} contient une clé : mettez-la dans GOOGLE_API_KEY ou OPENAI_API_KEY, et "
+            f"donnez à {reglage} une valeur comme celles de .env.example."
+        )
