@@ -74,3 +74,13 @@ def test_le_notebook_nomme_un_env_txt(cours):
     assert ".env.txt n'est pas lu" in presenter(ModeleFaux())[1]
     (cours / ".env").touch()
     assert ".env.txt" not in presenter(ModeleFaux())[1]
+
+
+@pytest.mark.parametrize("nom", ["MODEL", "ATELIER_BIGQUERY", "ATELIER_BAC_A_SABLE"])
+@pytest.mark.parametrize("forme", ["AQ.{}", "faux-AQ.{}", "local/{}"])
+def test_une_cle_collee_dans_un_reglage_n_est_jamais_citee(monkeypatch, nom, forme):
+    fictive = "0123456789abcdef" * 2
+    monkeypatch.setenv(nom, forme.format(fictive))
+    with pytest.raises(reglages.ErreurAtelier, match="contient une clé") as refus:
+        reglage(nom)
+    assert fictive not in str(refus.value)

@@ -35,7 +35,8 @@ def _decrire(cause: BaseException) -> str:
         for cadre, ligne in traceback.walk_tb(cause.__traceback__)
         if cadre.f_globals.get("__name__") == "__main__"
     ]
-    return f"{type(cause).__name__}{cellules[-1] if cellules else ''} : {cause}"
+    constat = f"{type(cause).__name__}{cellules[-1] if cellules else ''}"
+    return f"{constat} : {cause}" if str(cause) else constat
 
 
 def reponse_manquante(trace: Trace) -> str:

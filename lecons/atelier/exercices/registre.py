@@ -66,7 +66,8 @@ def de_la_lecon(cours: Cours, lecon: Lecon) -> dict[str, Validation]:
     for identifiant, inscrite in getattr(cours.importer(module), _INSCRITES, []):
         if identifiant in trouvees:
             raise FauteDuCours(
-                *inscrite.lieu,
+                inscrite.lieu[0],
+                inscrite.lieu[1],
                 f"« {identifiant} » a déjà une validation, à la ligne "
                 f"{trouvees[identifiant].lieu[1]}. Gardez-en une seule, ou corrigez cet identifiant",
             )

@@ -81,7 +81,6 @@ def _vertex(modele: str) -> Acces:
     url = _url("GOOGLE_VERTEX_BASE_URL")
     if projet := reglage("GOOGLE_CLOUD_PROJECT"):
         region = reglage("GOOGLE_CLOUD_LOCATION", "global")
-        refuser_une_cle("GOOGLE_CLOUD_PROJECT", projet)
         refuser_une_cle("GOOGLE_CLOUD_LOCATION", region)
         return Acces("vertex", modele, url, "", projet, region)
     if cle_factice(reglage("GOOGLE_API_KEY") or "…"):

@@ -3,9 +3,19 @@
 import os
 
 from atelier.socle import fichier_env
+from atelier.socle.cles import refuser_une_cle
 from atelier.socle.emplacements import racine
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import decoder
+
+# Un message peut citer leur valeur.
+_CITES = {
+    "MODEL",
+    "ATELIER_BAC_A_SABLE",
+    "ATELIER_BIGQUERY",
+    "ATELIER_GRAINE_BOUTIQUE",
+    "GOOGLE_CLOUD_PROJECT",
+}
 
 
 def reglage(nom: str, defaut: str = "") -> str:
@@ -14,7 +24,10 @@ def reglage(nom: str, defaut: str = "") -> str:
     # `adk web` et Docker y recopient `.env`, guillemets compris.
     if valeur.startswith(tuple("\"'«“‘")):
         valeur = fichier_env.lire_valeur(valeur) or ""
-    return valeur or lire_env().get(nom, "").strip() or defaut
+    valeur = valeur or lire_env().get(nom, "").strip() or defaut
+    if nom in _CITES:
+        refuser_une_cle(nom, valeur)
+    return valeur
 
 
 def lire_env() -> dict[str, str]:
