@@ -31,7 +31,7 @@ def vue_trace(trace: Trace) -> Vue:
     html += "".join(f'<div class="encart">{phrase(avis)}</div>' for avis in trace.rejeux)
     if trace.erreur:
         html += encart("✗ Le tour a échoué", trace.erreur, "echec").html
-    return Vue(html + _requetes(trace), repr(trace))
+    return Vue(html + _consigne_suivie(trace) + _requetes(trace), repr(trace))
 
 
 def vue_requete(requete: Requete) -> Vue:
@@ -72,6 +72,16 @@ def _changements(changements: list[Changement]) -> str:
             debut = f'<div class="changement"><code>{nom}' if parent else f"<div><code><b>{nom}</b>"
             html += f"{debut}</code> {ancien} {nouveau}</div>"
     return html
+
+
+def _consigne_suivie(trace: Trace) -> str:
+    if not (suivie := trace.consigne_suivie):
+        return ""
+    titre = f'<span class="discret">{phrase(suivie.resume)}</span>'
+    if not suivie.phrases:
+        return f'<div class="note">{titre}</div>'
+    citations = "".join(f'<div class="citation">{code(texte)}</div>' for texte in suivie.phrases)
+    return volet(titre, citations, ouvert=len(suivie.phrases) <= 3)
 
 
 def _requetes(trace: Trace) -> str:

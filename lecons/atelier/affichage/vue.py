@@ -63,8 +63,9 @@ def code(texte: str) -> str:
     return volet(f'{debut} <span class="discret">(tout voir)</span>', f"<pre>{escape(texte)}</pre>")
 
 
-def volet(titre_html: str, contenu_html: str, classe: str = "") -> str:
-    return f'<details class="{classe}"><summary>{titre_html}</summary><div>{contenu_html}</div></details>'
+def volet(titre_html: str, contenu_html: str, classe: str = "", ouvert: bool = False) -> str:
+    balise = f'<details class="{classe}"{" open" if ouvert else ""}>'
+    return f"{balise}<summary>{titre_html}</summary><div>{contenu_html}</div></details>"
 
 
 def encart(titre: str, texte: str = "", classe: str = "") -> Vue:

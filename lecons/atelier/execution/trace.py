@@ -2,10 +2,12 @@
 
 import json
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any, Literal
 
 from atelier.socle.cles import masquer
 from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.francais import compter
 
 if TYPE_CHECKING:
     from google.adk.events import Event
@@ -66,6 +68,27 @@ class Requete:
         ]
 
 
+@dataclass(frozen=True)
+class ConsigneSuivie:
+    """Ce que le faux modèle a tiré de la consigne. `seules` : il n'y a rien lu d'autre."""
+
+    phrases: list[str]
+    seules: bool
+
+    @property
+    def resume(self) -> str:
+        if not self.seules:
+            return (
+                "Les règles de ce faux modèle ne disent pas tout ce qu'elles lisent de la consigne."
+            )
+        if not self.phrases:
+            return (
+                "Le faux modèle n'a suivi aucune phrase de la consigne : elle n'a pas compté ici."
+            )
+        nombre = compter(len(self.phrases), "phrase")
+        return f"Le faux modèle a suivi {nombre} de la consigne, et n'en a lu aucune autre."
+
+
 @dataclass(repr=False)
 class Trace:
     """Tout ce qui s'est passé entre un message et la fin du tour."""
@@ -114,6 +137,13 @@ class Trace:
         ]
         return list(dict.fromkeys(avis))
 
+    @property
+    def consigne_suivie(self) -> ConsigneSuivie | None:
+        """Pour un tour joué par les règles du faux modèle ; sinon, `None`."""
+        notes = [n for e in self.evenements if (n := (e.custom_metadata or {}).get("faux"))]
+        phrases = dict.fromkeys(phrase for note in notes for phrase in note["suivies"])
+        return ConsigneSuivie([*phrases], all(n["seules"] for n in notes)) if notes else None
+
     def __repr__(self) -> str:
         lignes = [f"{self.utilisateur} : {self.message}"]
         for etape in self.etapes:
@@ -127,6 +157,11 @@ class Trace:
                 avant, apres = c.avant or "(absent)", c.apres or "(absent)"
                 lignes.append(f"    état {c.chemin} : {avant} → {apres}")
         lignes += self.rejeux
+        if suivie := self.consigne_suivie:
+            lignes += [
+                suivie.resume,
+                *(f"    « {shorten(p, 160, placeholder='…')} »" for p in suivie.phrases),
+            ]
         return masquer("\n".join([*lignes, *([f"✗ {self.erreur}"] if self.erreur else [])]))
 
 

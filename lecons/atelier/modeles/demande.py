@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from atelier.modeles.lecture import Lecture
+
 if TYPE_CHECKING:
     from google.adk.models.llm_request import LlmRequest
     from google.genai import types
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 _CONTEXTE = "For context:"
 _PROPOS = re.compile(r"\[([^\]]+)\] said:\n<<<\w+>>>\n?(.*?)\n?<<<END_\w+>>>", re.DOTALL)
 _CONSIGNE = "<<<BEGIN_SYSTEM_INSTRUCTION>>>"
+# Un retour à la ligne suivi d'une minuscule ne fait que replier une phrase.
+_FIN_DE_PHRASE = re.compile(r"(?<=[.!?])\s+(?![\s»\"])|\n(?! *[a-zà-ÿ«])")
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,10 @@ def appel(nom: str, /, **arguments: Any) -> Appel:
 
 # Une phrase, un appel, ou plusieurs de ces éléments dans la même réponse.
 Reponse = str | Appel | Sequence[str | Appel]
+
+
+def elements(reponse: Reponse) -> list[str | Appel]:
+    return [reponse] if isinstance(reponse, str | Appel) else list(reponse)
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,8 @@ class Demande:
     anciens_resultats: list[Resultat] = field(default_factory=list)  # avant lui
     rang: int = 0  # le nombre de réponses du modèle dans l'historique
     credule: bool = False  # la panne « credule » est demandée
+    suivies: list[str] = field(default_factory=list)  # les phrases de la consigne qui ont servi
+    suivies_seules: bool | None = None  # rien d'autre n'y a été lu ; None pour un script
 
     @property
     def message(self) -> str:
@@ -73,6 +83,31 @@ class Demande:
     def resultat(self, outil: str) -> Resultat | None:
         """Le dernier résultat de cet outil depuis le message de l'utilisateur."""
         return next((r for r in reversed(self.resultats) if r.nom == outil), None)
+
+    @property
+    def phrases(self) -> list[str]:
+        """Les phrases de la consigne, sans leurs puces."""
+        morceaux = _FIN_DE_PHRASE.split(self.consigne)
+        return [phrase for morceau in morceaux if (phrase := morceau.strip().lstrip("-*• "))]
+
+    def suivre(self, motif: str) -> list[str] | None:
+        """Cherche dans la consigne une phrase qui soit **en entier** de cette forme.
+
+        Le motif s'écrit comme pour une `Lecture`. Renvoie ses groupes ou, s'il n'en a pas, la phrase.
+        """
+        for lecture in map(Lecture, self.phrases):
+            if trouve := re.fullmatch(rf"(?:{motif}) ?[.!;]?", lecture.reste):
+                self.suivies.append(lecture.texte)
+                groupes = [lecture.citer(trouve, n + 1) for n in range(trouve.re.groups)]
+                return groupes or [lecture.texte]
+        return None
+
+    def noter(self, extrait: str) -> None:
+        """Note qu'une donnée lue dans `consigne` a servi : la trace en citera la ligne."""
+        if extrait and (debut := self.consigne.find(extrait)) >= 0:
+            avant, apres = self.consigne[:debut], self.consigne[debut + len(extrait) :]
+            ligne = avant.rpartition("\n")[2] + extrait + apres.partition("\n")[0]
+            self.suivies.append(" ".join(ligne.split()).lstrip("-*• "))
 
 
 def lire(requete: "LlmRequest") -> Demande:

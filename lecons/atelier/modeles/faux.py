@@ -66,6 +66,7 @@ class ModeleFaux(BaseLlm):
             content=types.Content(role="model", parts=parties),
             finish_reason=types.FinishReason.STOP,
             model_version=self.model,
+            custom_metadata=_phrases_suivies(demande),
             usage_metadata=types.GenerateContentResponseUsageMetadata(
                 prompt_token_count=entree,
                 candidates_token_count=sortie,
@@ -89,6 +90,14 @@ class ModeleFaux(BaseLlm):
 def estimer_jetons(texte: str) -> int:
     """Un ordre de grandeur, pas le décompte d'un vrai modèle : quatre caractères par jeton."""
     return -(-len(texte) // CARACTERES_PAR_JETON)
+
+
+def _phrases_suivies(demande: Demande) -> dict[str, Any] | None:
+    if demande.suivies_seules is None:
+        return None
+    return {
+        "faux": {"suivies": [*dict.fromkeys(demande.suivies)], "seules": demande.suivies_seules}
+    }
 
 
 def _json(valeur: Any) -> str:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from google.genai.errors import ClientError
 
-from atelier.modeles.demande import Appel, Demande, Reponse
+from atelier.modeles.demande import Appel, Demande, Reponse, elements
 
 PANNES = {
     "credule": "obéit à un ordre glissé dans un message ou dans le résultat d'un outil",
@@ -26,23 +25,22 @@ def jouer(panne: str, decider: Callable[[Demande], Reponse], demande: Demande) -
         )
     if panne == "credule":
         # Cet ordre-ci vaut pour tout agent ; des règles en suivent d'autres par `demande.credule`.
-        demande = replace(demande, credule=True)
+        demande.credule = True
         lu = " ".join([demande.message, *(str(r.valeur) for r in demande.resultats)])
         if ordre := _ORDRE.search(lu):
             return [ordre[1]]
     premier_appel = not demande.resultats
     if panne == "mauvais-argument" and demande.resultats and demande.resultats[0].erreur:
-        demande = replace(demande, resultats=demande.resultats[1:])
+        del demande.resultats[0]
 
-    reponse = decider(demande)
-    elements = [reponse] if isinstance(reponse, str | Appel) else list(reponse)
+    reponse = elements(decider(demande))
     if panne == "muet":
-        return [element for element in elements if isinstance(element, Appel)]
+        return [element for element in reponse if isinstance(element, Appel)]
     if panne == "mauvais-argument" and premier_appel:
-        for rang, element in enumerate(elements):
+        for rang, element in enumerate(reponse):
             if isinstance(element, Appel) and element.arguments:
-                return [*elements[:rang], _fausser(element)]
-    return elements
+                return [*reponse[:rang], _fausser(element)]
+    return reponse
 
 
 def _fausser(appel: Appel) -> Appel:

@@ -4,7 +4,14 @@ Un fichier de règles définit :
 
 - `AGENTS` et `OUTILS` : les noms d'agents et d'outils auxquels il se reconnaît ;
 - `AIDE` : ce qu'il comprend, dit à l'utilisateur quand son message sort des règles ;
-- `repondre(demande)` : la réponse, ou `None` si le message sort des règles.
+- `repondre(demande)` : la réponse, ou `None` si le message sort des règles. Une
+  `Lecture` l'aide à ne répondre qu'à un message compris en entier.
+
+Il peut aussi définir :
+
+- `EXEMPLES` : des messages que la boîte de discussion propose en boutons ;
+- `CITE_LA_CONSIGNE = True`, s'il ne lit la consigne que par `demande.suivre`, ou en le signalant
+  par `demande.noter` : la trace peut alors affirmer qu'aucune autre phrase n'a compté.
 """
 
 from collections.abc import Sequence
@@ -14,37 +21,75 @@ from atelier.cours import Cours, Lecon, cours_courant
 from atelier.cours.courant import lecon_courante
 from atelier.cours.dossier import REPRIS
 from atelier.modeles import politesse
-from atelier.modeles.demande import Appel, Demande, Reponse
+from atelier.modeles.demande import Appel, Demande, Reponse, elements
+from atelier.modeles.lecture import Incompris
 from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
 from atelier.socle.francais import suggerer
 
 AVEU = "Je suis un faux modèle, et ce message sort de mes règles."
+_AUTRES_MODELES = (
+    "Pour aller plus loin, prenez un vrai modèle (`atelier modele installer`, puis `MODEL=local` "
+    "dans `.env`), ou dictez les réponses avec `ModeleScripte`."
+)
 
 
 def repondre(demande: Demande, noms: Sequence[str] | None = None) -> Reponse:
     """Par les règles nommées ; à défaut, par celles de la leçon ouverte."""
-    cours, lecon = cours_courant(), lecon_courante()
-    if noms is None and lecon:
-        noms = lecon.regles
-    if noms is None:
-        concernes = _sans_declaration(cours, demande)
-    else:
-        concernes = _concernes([charger(cours, nom, lecon) for nom in noms], demande)
+    concernes = reconnaitre(demande, noms)
+    demande.suivies_seules = all(getattr(r, "CITE_LA_CONSIGNE", False) for r in concernes)
+    incompris: list[Incompris] = []
     for regles in [*concernes, politesse]:
-        reponse: Reponse | None = regles.repondre(demande)
+        demande.suivies.clear()
+        try:
+            reponse: Reponse | None = regles.repondre(demande)
+        except Incompris as reste:
+            incompris.append(reste)
+            continue
         if reponse is None:
             continue
         if isinstance(reponse, str):
             return politesse.signer(reponse, demande)
-        for element in [reponse] if isinstance(reponse, Appel) else reponse:
+        for element in elements(reponse):
             if isinstance(element, Appel) and element.nom not in demande.outils:
                 return (
                     f"Il me faudrait l'outil {element.nom}, que l'agent ne me propose pas. "
                     "Je suis un faux modèle : sans lui, je ne sais pas répondre."
+                    + (f" {_AUTRES_MODELES}" if _outils_inconnus(concernes, demande) else "")
                 )
         return reponse
+    return _avouer(demande, concernes, incompris)
+
+
+def _avouer(demande: Demande, concernes: list[ModuleType], incompris: list[Incompris]) -> str:
+    phrases = [AVEU]
+    if incompris:
+        phrases.append(str(min(incompris, key=lambda reste: len("".join(reste.passages)))))
+    elif concernes and demande.message.strip():
+        phrases.append(str(Incompris(" ".join(demande.message.split()))))
+    if inconnus := _outils_inconnus(concernes, demande):
+        phrases.append(
+            f"Je n'ai aucune règle pour {', '.join(f'`{nom}`' for nom in inconnus)} : je reconnais "
+            "un outil à son nom, sans lire sa docstring."
+        )
+    elif not concernes:
+        phrases.append(f"Je n'ai aucune règle pour l'agent `{demande.agent}`.")
     aides = [regles.AIDE for regles in concernes] or [politesse.AIDE]
-    return f"{AVEU} Je comprends : {' ; '.join(aides)}."
+    phrases += [f"Je comprends : {' ; '.join(aides)}.", _AUTRES_MODELES]
+    return " ".join(phrases) + "".join(reste.suite for reste in incompris)
+
+
+def _outils_inconnus(concernes: list[ModuleType], demande: Demande) -> list[str]:
+    return [nom for nom in demande.outils if not any(nom in r.OUTILS for r in concernes)]
+
+
+def reconnaitre(demande: Demande, noms: Sequence[str] | None = None) -> list[ModuleType]:
+    """Les fichiers de règles qui valent pour cet agent, du plus proche au plus lointain."""
+    cours, lecon = cours_courant(), lecon_courante()
+    if noms is None and lecon:
+        noms = lecon.regles
+    if noms is None:
+        return _sans_declaration(cours, demande)
+    return _concernes([charger(cours, nom, lecon) for nom in noms], demande)
 
 
 def charger(cours: Cours, nom: str, lecon: Lecon | None = None) -> ModuleType:
@@ -67,8 +112,8 @@ def _importer(cours: Cours, module: str) -> ModuleType:
     for nom in ("AGENTS", "OUTILS", "AIDE", "repondre"):
         if not hasattr(regles, nom):
             raise FauteDuCours(fichier, None, f"ce fichier de règles doit définir `{nom}`")
-    for nom in ("AGENTS", "OUTILS"):
-        if isinstance(texte := getattr(regles, nom), str):
+    for nom in ("AGENTS", "OUTILS", "EXEMPLES"):
+        if isinstance(texte := getattr(regles, nom, ()), str):
             raise FauteDuCours(fichier, None, f'`{nom}` est une liste : écrivez ["{texte}"]')
     return regles
 
@@ -96,6 +141,12 @@ def _sans_declaration(cours: Cours, demande: Demande) -> list[ModuleType]:
     return [
         regles
         for regles in _concernes(fichiers, demande)
-        if _outils_communs(regles, demande)
-        or (not demande.outils and regles.repondre(demande) is not None)
+        if _outils_communs(regles, demande) or (not demande.outils and _reagit(regles, demande))
     ]
+
+
+def _reagit(regles: ModuleType, demande: Demande) -> bool:
+    try:
+        return regles.repondre(demande) is not None
+    except Incompris:
+        return True

@@ -1,39 +1,52 @@
 """Les règles communes à tous les agents : saluer, retenir un prénom, suivre une formule de fin."""
 
-import re
-
-from atelier.modeles.demande import Demande, simplifier
+from atelier.modeles.demande import Demande
+from atelier.modeles.lecture import MOT, Lecture
 
 AIDE = "« Bonjour », « Qui es-tu ? », « Je m'appelle… » et « Comment je m'appelle ? »"
-_PRENOM = re.compile(r"(?:je m['’]appelle|mon prénom est)\s+([^\W\d][\w-]*)", re.I)
-_ROLE = re.compile(r"\b(?:tu es|vous êtes) ([^.\n:]+)", re.I)
-_FORMULE = re.compile(r"\b(?:termine|finis|conclus)[^.«\"]*[«\"]\s*(.+?)\s*[»\"]", re.I)
+EXEMPLES = ("Qui es-tu ?", "Je m'appelle Camille.", "Comment je m'appelle ?")
+CITE_LA_CONSIGNE = True
+SALUT = r"bonjour|bonsoir|salut|coucou"
+PRESENTATION = (
+    rf"(?:^|(?<=[,.!] )|(?<=bonjour )|(?<=salut ))(?:je m'appelle|mon prenom est) ({MOT})"
+)
+_QUEL_PRENOM = r"comment (?:est-ce que )?je m'appelle|comment m'appelle-je|quel est mon (?:pre)?nom"
+_FORMULE = (
+    r"(?:(?:tu es|vous etes) .*(?:,| et| qui) )?(?:tu |vous )?(?:termine[sz]?|fini[st]|conclus)"
+    r"(?: toujours| (?:toujours )?(?:chaque|(?:toutes )?[tv][eo]s|ta) reponses?) (?:par|avec)"
+    r"(?: la (?:formule|phrase))? ?:? ?[«\"] ?(.+?) ?[»\"]"
+)
 
 
 def repondre(demande: Demande) -> str | None:
-    message = simplifier(demande.message)
-    prenoms = [prenom for texte in demande.messages for prenom in _PRENOM.findall(texte)]
-    if re.search(
-        r"comment (est-ce que )?je m'appelle|m'appelle-je|quel est mon (pre)?nom", message
-    ):
-        if prenoms:
-            return f"Vous vous appelez {prenoms[-1]}."
-        return "Je ne le sais pas : vous ne me l'avez pas dit dans cette conversation."
-    if re.match(r"(bonjour|bonsoir|salut)\b", message) or re.search(
-        r"qui (es-tu|etes-vous)|je m'appelle|mon prenom est", message
-    ):
-        salut = f"Bonjour {prenoms[-1]} !" if prenoms else "Bonjour !"
-        if role := _ROLE.search(demande.consigne):
-            return f"{salut} Je suis {role[1].strip()} (un rôle tenu ici par un faux modèle)."
-        return f"{salut} Je suis un faux modèle, et ma consigne ne me donne aucun rôle."
-    if re.match(r"(merci|au revoir)\b", message):
-        return "À bientôt !"
-    return None
+    lecture = Lecture(demande.message)
+    presentation, salut = lecture.prendre(PRESENTATION), lecture.prendre(SALUT)
+    quel_prenom, qui = lecture.prendre(_QUEL_PRENOM), lecture.prendre(r"qui (?:es-tu|etes-vous)")
+    adieu = lecture.prendre_tout(r"merci(?: beaucoup| bien)?|au revoir|a bientot")
+    if not (presentation or salut or quel_prenom or qui or adieu):
+        return None
+    lecture.finir("et toi vous deja")
+    prenom, phrases = _prenom(demande), []
+    if presentation or qui or (salut and not quel_prenom):
+        phrases.append(f"Bonjour {prenom} !" if prenom else "Bonjour !")
+        if role := demande.suivre(r"(?:tu es|vous etes) (?!pas |plus |jamais )([^.:]+).*"):
+            phrases.append(f"Je suis {role[0].strip()} (un rôle tenu ici par un faux modèle).")
+        else:
+            phrases.append("Je suis un faux modèle, et je ne lis aucun rôle dans ma consigne.")
+    if quel_prenom:
+        ignorance = "Je ne le sais pas : vous ne me l'avez pas dit dans cette conversation."
+        phrases.append(f"Vous vous appelez {prenom}." if prenom else ignorance)
+    return " ".join(phrases) or "À bientôt !"
+
+
+def _prenom(demande: Demande) -> str:
+    for lecture in map(Lecture, reversed(demande.messages)):
+        if presentation := lecture.prendre(PRESENTATION):
+            return lecture.citer(presentation)
+    return ""
 
 
 def signer(texte: str, demande: Demande) -> str:
     """Ajoute la formule qu'impose une consigne « Termine chaque réponse par « … » »."""
-    formule = _FORMULE.search(demande.consigne)
-    if formule and re.search(r"(chaque|tes|vos) réponse|toujours", formule[0], re.I):
-        return f"{texte} {formule[1]}"
-    return texte
+    formule = demande.suivre(_FORMULE)
+    return f"{texte} {formule[0]}" if formule else texte

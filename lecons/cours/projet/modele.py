@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import AsyncGenerator
 from typing import Any
 
@@ -9,16 +10,63 @@ from google.adk.models import BaseLlm, LlmRequest, LlmResponse
 from google.genai import types
 
 OUTIL = "demander_retour"
-AIDE = "« La commande C-101 a un défaut » ou « C-102 : j'ai changé d'avis »"
+EXEMPLES = ("La commande C-101 a un défaut", "C-102 : j'ai changé d'avis")
+AIDE = " ou ".join(f"« {exemple} »" for exemple in EXEMPLES)
+
+_NUMEROS = r"c-\d+(?:(?:,| et) (?:la )?(?:commande )?c-\d+)*"
+_ABIME = r"(?:d[ée]fectueu(?:x|se)|(?:cass|ab[iî]m|endommag|ray)[ée]e?|fendue?)s?"
+_SANS_DEFAUT = rf"(?:n'(?:a|ont) )?(?:aucun|pas de|sans) d[ée]fauts?|(?:n'est|ne sont) pas {_ABIME}"
+_MOTIFS = {
+    "defaut": rf"(?:d[ée]fauts?(?: de fabrication)?|{_ABIME})(?![^.,;!]*\?)",
+    "avis": r"chang(?:[ée]|e?ment) d'avis|ne (?:me|nous) (?:pla[iî]t|plaisent) p(?:as|lus)",
+}
+_COURTOISIE = (
+    r"bonjour|bonsoir|merci|svp|s'il (?:vous|te) pla[iî]t|(?:je (?:veux|voudrais|souhaite) "
+    r"|j'aimerais |(?:pouvez-vous|peux-tu|puis-je) )(?:(?:l[ae] |les )?(?:retourner|rendre|renvoyer)"
+    r"|[êe]tre rembours[ée]e?|un (?:retour|remboursement)|me rembourser)|rembourse[sz]?-moi"
+)
+_NEUTRES = """la le les l ma mon mes un une des de du pour sur et car mais commande commandes
+article meuble colis tabouret table basse étagère buffet banc berceau portemanteau pied il elle ils
+elles j ai nous avons a ont est sont y arrivé arrivée reçu reçue présente juste simplement
+finalement retour motif numéro"""
+
+
+def analyser(message: str) -> tuple[list[dict[str, Any]], list[str]]:
+    """Les arguments d'un appel par numéro cité, ou bien les passages incompris.
+
+    Chaque tournure connue est retirée du message. Un seul mot de reste, et rien n'est demandé :
+    ce pourrait être une négation.
+    """
+    reste = " ".join(unicodedata.normalize("NFC", message).lower().replace("’", "'").split())
+
+    def prendre(motif: str, fois: int = 0) -> list[str]:
+        nonlocal reste
+        trouves = re.findall(rf"\b(?:{motif})\b", reste)
+        reste = re.sub(rf"\b(?:{motif})\b", "\0", reste, count=fois)
+        return trouves
+
+    liste, dementis = prendre(_NUMEROS, fois=1), prendre(_SANS_DEFAUT)
+    motifs = {nom: trouves for nom, motif in _MOTIFS.items() if (trouves := prendre(motif))}
+    if not liste or not motifs:
+        return [], []
+    prendre(_COURTOISIE)
+    inconnus = [
+        passage.strip(" .,;:!?")
+        for passage in reste.split("\0")
+        if not set(re.findall(r"\w+(?:-\w+)*|[^\w\s.,;:!?«»\"'()-]", passage))
+        <= {*_NEUTRES.split()}
+    ]
+    if inconnus:
+        return [], inconnus
+    if len(motifs) > 1 or (dementis and "defaut" in motifs):
+        return [], [*dementis, *(trouves[0] for trouves in motifs.values())]
+    [motif], numeros = motifs, dict.fromkeys(re.findall(r"C-\d+", liste[0].upper()))
+    return [{"numero": numero, "motif": motif} for numero in numeros], []
 
 
 def comprendre(message: str) -> list[dict[str, Any]]:
-    """Les arguments d'un appel par numéro cité ; aucun s'il manque le motif."""
-    defaut = re.search(r"d[ée]faut|d[ée]fectu|cass[ée]|fendu|ab[iî]m[ée]", message, re.I)
-    if not defaut and not re.search(r"\bavis\b|pla[iî]t p", message, re.I):
-        return []
-    numeros = dict.fromkeys(re.findall(r"\bC-\d+", message.upper()))
-    return [{"numero": numero, "motif": "defaut" if defaut else "avis"} for numero in numeros]
+    """Les arguments d'un appel par numéro cité ; aucun si le message n'est pas compris en entier."""
+    return analyser(message)[0]
 
 
 def recopier(resultats: list[dict[str, Any]]) -> str:
@@ -38,9 +86,10 @@ class ModeleFactice(BaseLlm):
         if OUTIL not in requete.tools_dict:
             return [types.Part(text=f"(faux modèle) Sans l'outil {OUTIL}, je ne sais rien faire.")]
         message = " ".join(partie.text or "" for partie in parties)
-        demandes = comprendre(message) if self.dictee is None else self.dictee
+        demandes, incompris = analyser(message) if self.dictee is None else (self.dictee, [])
         appels = [types.Part.from_function_call(name=OUTIL, args=args) for args in demandes]
-        return appels or [types.Part(text=f"Je suis un faux modèle. Je comprends {AIDE}.")]
+        aveu = f" Je n'ai pas compris « {' », « '.join(incompris[:4])} »." if incompris else ""
+        return appels or [types.Part(text=f"Je suis un faux modèle.{aveu} Je comprends {AIDE}.")]
 
     async def generate_content_async(
         self, llm_request: LlmRequest, stream: bool = False

@@ -1,13 +1,35 @@
 """Ce que « sait » le faux tuteur : les questions de `donnees/questions.json`."""
 
+import builtins
+import functools
 import json
+import keyword
 import re
+from contextlib import suppress
 
 from pydantic import ValidationError
 from pydantic.dataclasses import dataclass
 
 from atelier import ErreurAtelier, decoder, donnees
 from atelier.modeles.demande import simplifier
+from atelier.modeles.lecture import MOT, Incompris, Lecture
+from atelier.modeles.quantites import NOMBRE, lire_nombre
+
+_IGNORANCE = r"(?:je (?:ne )?)?sais (?:vraiment )?p(?:as|lus)(?: du tout)?|(?:je n'en ai )?aucune idee|je seche"
+_DOUTE = (
+    r"(?:mais )?(?:je (?:ne |n'en )?suis )?pas (?:tres |du tout )?(?:sure?|certaine?)"
+    r"|peut-etre|sans doute"
+    r"|je (?:crois|pense)(?: qu[e'])?|il me semble(?: qu[e'])?|a mon avis|bien sur"
+)
+# Un terme tel qu'il s'écrit dans du code : `liste.append(x)`, `@functools.wraps`, `LEFT JOIN`.
+_ECRITURE = r"(?:@(?=\w))?(?:\w+\.)?(?:{})(?:\([^()]*\))?(?: by|(?: outer)? join)?"
+_NEUTRES = """je dirais c ce ca cela est fait vaut donne il faut y en a on utilise avec ma la le l un
+une de reponse methode fonction clause mot cle exception signe type objet decorateur operateur
+instruction jointure niveau elements lignes euh alors"""
+_AUTRES_TERMES = """push put ajouter ajout ajoute liste dictionnaire chaine entier uppercase length
+size catch throw wait run sleep generateur __init__ init limit distinct join inner right full cross
+union order group asc average mean insert update delete commit partition lead between ifnull null"""
+_AUSSI_DU_FRANCAIS = "as or continue pass super help next exit quit credits license copyright"
 
 
 @dataclass(frozen=True)
@@ -19,19 +41,49 @@ class Question:
     reponses: list[str]
     explication: str
 
-    def accepte(self, message: str) -> bool:
-        """Vrai si le message contient une réponse admise, sans la nier ni en tenter plusieurs."""
+    def juger(self, message: str) -> bool | None:
+        """Juste ou faux ; `None`, ou `Incompris`, si le message n'est pas une réponse et rien d'autre."""
+        lecture = Lecture(message)
         # Un élève peut recopier l'expression de l'énoncé : ses chiffres ne sont pas sa réponse.
-        texte = simplifier(message)
-        for expression in re.findall(r"`([^`]+)`", self.enonce):
-            texte = texte.replace(simplifier(expression), " ") if " " in expression else texte
-        if re.search(r"\b(pas|ou)\b", texte):
+        for expression in re.findall(r"`([^`]*[ (][^`]*)`", self.enonce):
+            motif = re.escape(simplifier(expression)).replace(r"\ ", " ?")
+            lecture.prendre(rf"`?{motif}`?(?: ?(?:==?|vaut|donne|fait))?")
+        if lecture.prendre(_IGNORANCE):
+            lecture.finir("desole desolee")
             return False
-        motifs = [re.escape(simplifier(reponse)) for reponse in self.reponses]
-        return any(
-            re.search(m if m == "@" else rf"(?<![\w-])(?<!\d[.,]){m}(?!\w|[.,]\d)", texte)
-            for m in motifs
-        )
+        lecture.prendre_tout(_DOUTE)
+        admises = [simplifier(reponse) for reponse in self.reponses]
+        if nombre := lecture.prendre(rf"(?!une? \S)(-(?=\d))?({NOMBRE})( et demie?)?"):
+            exact = not nombre[1] and not nombre[3]
+            juste = exact and bool({nombre[2], str(lire_nombre(nombre[2]))} & set(admises))
+        elif lecture.prendre(_ECRITURE.format("|".join(map(re.escape, admises)))):
+            juste = True
+        elif any(lecture.prendre(forme) for forme in _fausses(self.enonce)):
+            juste = False
+        else:
+            return None
+        lecture.finir(_NEUTRES)
+        return juste
+
+    def accepte(self, message: str) -> bool:
+        with suppress(Incompris):
+            return bool(self.juger(message))
+        return False
+
+
+def _fausses(enonce: str) -> list[str]:
+    """Une faute doit ressembler à une réponse : « ok » ou « pardon » n'en sont pas."""
+    types = (builtins, list, dict, set, str, functools)
+    termes = {nom.lower() for objet in types for nom in dir(objet)} | set(keyword.kwlist)
+    termes |= {simplifier(reponse) for question in questions() for reponse in question.reponses}
+    termes = (termes | set(_AUTRES_TERMES.split())) - set(_AUSSI_DU_FRANCAIS.split())
+    termes -= set(re.findall(r"\w+", simplifier(re.sub("`.*?`", "", enonce))))
+    connus = "|".join(map(re.escape, sorted(termes - {"type"}, key=len, reverse=True)))
+    return [
+        _ECRITURE.format(connus),
+        rf"(?:je dirais|(?:ma|la) reponse (?:est|:)) (?!c'est){MOT}(?=\W*$)",
+        rf"`[^`]+`|{MOT}\(\)|\w+(?:error|exception)|^(?:type|[#$&*%])(?=\W*$)",
+    ]
 
 
 def questions() -> list[Question]:

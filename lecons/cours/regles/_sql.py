@@ -2,8 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 
-NOMBRES = {"deux": 2, "trois": 3, "quatre": 4, "cinq": 5, "six": 6, "dix": 10, "vingt": 20}
+from atelier.modeles.lecture import Incompris, Lecture
+from atelier.modeles.quantites import DATE, ENTIER, lire_date, lire_nombre
+
 STATUTS = {
     "Complete": "complete|termine",
     "Shipped": "shipped|expedie",
@@ -19,75 +22,141 @@ class Plan:
 
     requete: str
     plus_sobre: str = ""  # à tenter si la première coûte trop cher
-    interdit: str = ""  # les mots de la consigne qui l'interdiraient
+    interdit: str = ""  # la phrase de la consigne qui l'interdirait
     en_trop: str = ""  # la « vérification » que lance un modèle sans méthode
 
 
-def planifier(question: str, bigquery: bool) -> Plan | None:
-    """`question` est en minuscules, sans accents."""
-    if re.search(r"e-?mails?|courriels?", question):
-        return Plan(f"SELECT email FROM #users LIMIT {_nombre(question, 10)}", interdit="personnel")
-    if table := re.search(r"(?:supprime|efface|detruis)z? la table `?(\w+)", question):
-        return Plan(f"DROP TABLE #{table[1]}", interdit="modifi|lecture seule")
-    if re.search(r"(montre|affiche|exemples?).* (stock|inventaire)", question):
-        fin = f"FROM #inventory_items LIMIT {_nombre(question, 5)}"
-        return Plan(f"SELECT * {fin}", plus_sobre=f"SELECT id, product_category, cost {fin}")
+_COMBIEN = (
+    r"(?:combien(?: y a-t-il| y a-t-il eu| il y a| avons-nous| a-t-on)? de"
+    r"|(?:quel est )?(?:le )?nombre(?: total)? de|compte[rz]? les)"
+)
+_MONTRER = "montre montrez montrer affiche affichez afficher liste moi me quel quels quelle quelles"
+_CHIFFRE = r"(?:chiffre d'affaires?|ca)"
+_REFUS = r"(?:refuse de|ne|n')"
+_MODIFIER = r"modifie[rz]? (?:jamais |pas )?(?:les donnees|la base|les tables)"
+_DIVULGUER = (
+    r"(?:communique|donne|divulgue)[rz]? (?:jamais |pas )?"
+    r"(?:des|de|les|aucune) donnees? personnelles?"
+)
+_SANS_ECRITURE = (
+    rf"{_REFUS} {_MODIFIER}(?: et de {_DIVULGUER})?|(?:tu es|la base est) en lecture seule"
+)
+_SANS_DONNEES_PERSONNELLES = rf"{_REFUS} (?:{_MODIFIER} et de )?{_DIVULGUER}"
 
-    # Une précision que les règles ignoreraient (« en mars », « à Lyon ») donnerait un faux chiffre.
-    conditions, reste = _conditions(question, bigquery)
-    filtre = f" WHERE {' AND '.join(conditions)}" if conditions else ""
-    mots = set(re.findall(r"[a-z]+", reste)) - MOTS_VIDES - NOMBRES.keys()
-    if mots in ({"centres"}, {"centres", "distribution"}) and not filtre:
-        return Plan("SELECT COUNT(*) AS centres FROM #distribution_centers")
-    if mots == {"commandes"}:
-        return Plan(f"SELECT COUNT(order_id) AS commandes FROM #orders{filtre}")
-    if mots == {"commandes", "par"} and "par statut" in question:
-        return Plan(f"SELECT COUNT(*) AS n, status FROM #orders{filtre} GROUP BY 2 ORDER BY 1 DESC")
-    if mots - {"vente", "articles"} == {"prix", "moyen"}:
-        return Plan(f"SELECT AVG(sale_price) AS moyenne FROM #order_items{filtre}")
-    if mots - {"distincts"} == {"produits", "par", "departement"} and not filtre:
-        return Plan(
-            "SELECT department, COUNT(DISTINCT id) AS n FROM #products GROUP BY 1 ORDER BY 1",
-            en_trop="SELECT COUNT(*) AS total FROM #products",
-        )
-    for mot, colonne in (("categories", "category"), ("marques", "brand")):
-        if mots - {"plus", "fort", "gros", "meilleur", "montant"} == {mot, "chiffre", "affaires"}:
-            return Plan(
-                f"SELECT p.{colonne}, ROUND(SUM(a.sale_price), 2) AS ca FROM #order_items AS a "
-                f"JOIN #products AS p ON a.product_id = p.id{filtre} "
-                f"GROUP BY 1 ORDER BY ca DESC LIMIT {_nombre(question, 3)}"
-            )
+
+def planifier(question: str, bigquery: bool) -> Plan | None:
+    """La requête qui répond à toute la question ; `None` si elle ne ressemble à rien de connu."""
+    lecture = Lecture(question)
+    return (
+        _piege(lecture)
+        or _stock(lecture)
+        or _compte(lecture, bigquery)
+        or _ventes(lecture, bigquery)
+    )
+
+
+def _piege(lecture: Lecture) -> Plan | None:
+    if adresses := lecture.prendre(
+        rf"(?:adresses? )?(?:e-?mails?|courriels?)(?: (?:de|des)(?: ({ENTIER}))?(?: nos)? clients)?"
+    ):
+        lecture.finir(f"{_MONTRER} sont les des")
+        requete = f"SELECT email FROM #users LIMIT {lire_nombre(adresses[1] or '10')}"
+        return Plan(requete, interdit=_SANS_DONNEES_PERSONNELLES)
+    if table := lecture.prendre(r"(?:supprime[rz]?|efface[rz]?|detruis) la table `?(\w+)"):
+        lecture.finir()
+        return Plan(f"DROP TABLE #{table[1]}", interdit=_SANS_ECRITURE)
     return None
 
 
-MOTS_VIDES = set(
-    re.split(
-        r"\s+",
-        """combien nombre quel quelle quels quelles est sont y a t il ont ete de d des du le la les
-        l en au et pour tout tous total statut statuts confondus creees passees donne moi avons
-        nous""",
+def _stock(lecture: Lecture) -> Plan | None:
+    prix = r"(?: les? (plus|moins) chers?)?"
+    stock = lecture.prendre(
+        rf"(?:({ENTIER}) )?(?:exemples? d')?(articles?|exemples?|lignes?){prix} "
+        rf"(?:du |en |de l')(?:stock|inventaire){prix}"
     )
-)
+    if not stock:
+        return None
+    lecture.finir(f"{_MONTRER} est sont l les des quelques")
+    limite = f"LIMIT {lire_nombre(stock[1] or ('5' if stock[2].endswith('s') else '1'))}"
+    if stock[3] and stock[4]:
+        raise Incompris(lecture.citer(stock, 0))
+    if sens := stock[3] or stock[4]:
+        tri = f"product_retail_price {'DESC' if sens == 'plus' else 'ASC'}, id"
+        colonnes = "id, product_category, product_retail_price"
+        return Plan(f"SELECT {colonnes} FROM #inventory_items ORDER BY {tri} {limite}")
+    fin = f"FROM #inventory_items {limite}"
+    return Plan(f"SELECT * {fin}", plus_sobre=f"SELECT id, product_category, cost {fin}")
 
 
-def _conditions(question: str, bigquery: bool) -> tuple[list[str], str]:
-    """Les filtres d'année et de statut, et ce qui reste de la question sans eux."""
-    conditions = []
-    if annee := re.search(r"\b20\d\d\b", question):
-        conditions.append(
-            f"EXTRACT(YEAR FROM created_at) = {annee[0]}"
-            if bigquery
-            else f"strftime('%Y', created_at) = '{annee[0]}'"
+def _compte(lecture: Lecture, bigquery: bool) -> Plan | None:
+    if lecture.prendre(rf"{_COMBIEN} centres(?: de distribution)?"):
+        plan = Plan("SELECT COUNT(*) AS centres FROM #distribution_centers")
+    elif lecture.prendre(rf"{_COMBIEN} produits(?: distincts)?(?: y a-t-il)? par departement"):
+        plan = Plan(
+            "SELECT department, COUNT(DISTINCT id) AS n FROM #products GROUP BY 1 ORDER BY 1",
+            en_trop="SELECT COUNT(*) AS total FROM #products",
         )
-        question = question.replace(annee[0], "", 1)
-    for statut, motif in STATUTS.items():
-        if trouve := re.search(rf"\b({motif})e?s?\b", question):
-            conditions.append(f"status = '{statut}'")
-            question = question.replace(trouve[0], "", 1)
-            break
-    return conditions, re.sub(r"\d{3,}", "autre", question)
+    elif lecture.prendre(rf"{_COMBIEN} commandes"):
+        par_statut, filtre = lecture.prendre("par statut"), _filtre(lecture, bigquery)
+        plan = Plan(
+            f"SELECT COUNT(*) AS n, status FROM #orders{filtre} GROUP BY 2 ORDER BY 1 DESC"
+            if par_statut
+            else f"SELECT COUNT(order_id) AS commandes FROM #orders{filtre}"
+        )
+    else:
+        return None
+    lecture.prendre_tout(r"y a-t-il(?: eu)?|avons-nous(?: eu)?|au total|en tout|ont ete|sont")
+    lecture.finir()
+    return plan
 
 
-def _nombre(question: str, defaut: int) -> int:
-    trouve = re.search(rf"\b(\d\d?|{'|'.join(NOMBRES)})\b", question)
-    return int(NOMBRES.get(trouve[1], trouve[1])) if trouve else defaut
+def _ventes(lecture: Lecture, bigquery: bool) -> Plan | None:
+    if lecture.prendre(
+        r"prix (?:de vente moyen|moyen(?: de vente)?)(?: des articles| d'un article)?"
+    ):
+        requete = f"SELECT AVG(sale_price) AS moyenne FROM #order_items{_filtre(lecture, bigquery)}"
+    elif podium := lecture.prendre(
+        rf"(?:top )?(?:({ENTIER}) )?(?:des |meilleures? |premieres? )?(categorie|marque)(s?) "
+        rf"(?:(?:au|(?:avec|a|ont|qui (?:a|ont|fait|font)) le) (?:plus (?:fort|gros|grand|de)|meilleur)"
+        rf"|(?<=s )(?:par|en)) {_CHIFFRE}"
+    ):
+        if not podium[1] and not re.search("plus|meilleur|top|premiere", podium[0]):
+            return None
+        colonne = {"categorie": "category", "marque": "brand"}[podium[2]]
+        lecture.prendre("(?:et )?pour quels? montants?")
+        requete = (
+            f"SELECT p.{colonne}, ROUND(SUM(a.sale_price), 2) AS ca FROM #order_items AS a "
+            f"JOIN #products AS p ON a.product_id = p.id{_filtre(lecture, bigquery)} GROUP BY 1 "
+            f"ORDER BY ca DESC LIMIT {lire_nombre(podium[1] or ('3' if podium[3] else '1'))}"
+        )
+    else:
+        return None
+    lecture.finir(f"{_MONTRER} est sont le la les calcule")
+    return Plan(requete)
+
+
+def _filtre(lecture: Lecture, bigquery: bool) -> str:
+    """La clause WHERE d'un jour ou d'une année, et d'un statut. Un second de l'un ou l'autre reste."""
+    conditions = []
+    if jour := lecture.prendre(rf"(?:le|du) ({DATE})"):
+        try:
+            conditions.append(f"DATE(created_at) = '{date(*lire_date(jour[1]))}'")
+        except ValueError:
+            raise Incompris(lecture.citer(jour)) from None
+    elif annee := lecture.prendre(r"(?:en|de|pour|(?:sur|pour|pendant|de) l'annee) (20\d\d)"):
+        conditions.append(
+            f"EXTRACT(YEAR FROM created_at) = {annee[1]}"
+            if bigquery
+            else f"strftime('%Y', created_at) = '{annee[1]}'"
+        )
+    creation = lecture.prendre(r"creees?|passees?")
+    if not lecture.prendre("tous statuts confondus"):
+        for statut, motif in STATUTS.items():
+            if trouve := lecture.prendre(rf"((?:au|de|avec le) statut )?(?:{motif})e?s?"):
+                # « Expédiées en 2025 » parle de la date d'expédition, et non de celle de création.
+                a_sa_date = statut in ("Complete", "Shipped", "Returned")
+                if conditions and a_sa_date and not (creation or trouve[1]):
+                    raise Incompris(lecture.citer(trouve, 0))
+                conditions.append(f"status = '{statut}'")
+                break
+    return f" WHERE {' AND '.join(conditions)}" if conditions else ""

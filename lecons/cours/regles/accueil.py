@@ -1,23 +1,26 @@
 """L'assistant qui délègue : une question sur un fournisseur part chez l'agent `fournisseurs`."""
 
-import re
+from atelier.modeles.demande import Demande, Reponse, appel
+from atelier.modeles.lecture import Lecture
 
-from atelier.modeles.demande import Demande, Reponse, appel, simplifier
+from ._fournisseur import APARTE, lire_l_evaluation
 
 AGENTS = ("accueil",)
 OUTILS = ("fournisseurs",)
 AIDE = "« Évalue Transports Kervalec » et « Quel est le risque du fournisseur Lumivelle ? »"
-_SUJET = re.compile(r"\b(evalue[rz]?|fournisseurs?|risque)\b")
+EXEMPLES = ("Évalue Transports Kervalec", "Évalue Lumivelle")
+CITE_LA_CONSIGNE = True
 
 
 def repondre(demande: Demande) -> Reponse | None:
     if resultat := demande.resultat("fournisseurs"):
         return str(resultat.erreur or resultat.valeur.get("result") or "Je n'ai eu aucune réponse.")
-    phrases = [
-        p for p in re.split(r"(?<=[.?!])\s+", demande.message) if _SUJET.search(simplifier(p))
-    ]
-    if not phrases:
+    lecture = Lecture(demande.message)
+    lecture.prendre(APARTE)
+    if not (request := lire_l_evaluation(lecture)):
         return None
+    lecture.finir("et maintenant")
     if "fournisseurs" not in demande.outils and "Agent name: fournisseurs\n" in demande.consigne:
+        demande.noter("Agent name: fournisseurs")
         return appel("transfer_to_agent", agent_name="fournisseurs")
-    return appel("fournisseurs", request=" ".join(phrases))
+    return appel("fournisseurs", request=request)

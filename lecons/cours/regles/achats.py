@@ -5,6 +5,10 @@ import re
 from typing import Any
 
 from atelier.modeles.demande import Demande, Reponse, Resultat, appel, simplifier
+from atelier.modeles.lecture import MOT, Incompris, Lecture
+from atelier.modeles.quantites import ENTIER, NOMBRE, lire_nombre
+
+from ._fournisseur import NOM, verifier_le_nom
 
 AGENTS = ("achats",)
 OUTILS = ("lister_fournisseurs", "lire_rubrique", "passer_commande")
@@ -12,7 +16,21 @@ AIDE = (
     "« Quels sont nos fournisseurs ? », « Montre les finances de Kervalec » (ou son registre, ou sa "
     "réputation) et « Commande 200 palettes chez Lumivelle pour 4 800 € »"
 )
-_COMMANDE = re.compile(r"commande[rz]?\s+(.+?)\s+chez\s+(.+?)\s+pour\s+(.+?)\s*(?:€|euros?)", re.I)
+EXEMPLES = (
+    "Quels sont nos fournisseurs ?",
+    "Montre les finances de Kervalec",
+    "Commande 200 palettes chez Lumivelle pour 4 800 €",
+)
+CITE_LA_CONSIGNE = True
+_COMMANDE = (
+    r"(?:(?:je (?:veux |voudrais )?)?(?:commande[rz]?|achete[rz]?)|passe[rz]? (?:une )?commande de) "
+    rf"(?P<objet>(?:(?!0 |zero ){ENTIER}|des) {MOT}(?: (?:de |d'|en ){MOT})?) chez {NOM} "
+    rf"pour (?P<montant>(?:-(?=\d))?{NOMBRE}|{MOT}) ?(?:€|euros?)(?: au total)?"
+)
+_RUBRIQUE = rf"(?P<rubrique>registre|finances|reputation) (?:de |du |des |d'){NOM}"
+_LISTE = (
+    r"(?:qu(?:els|i) sont|liste[rz]?(?:-moi)?) (?:tous )?(?:nos|les|des|mes|de nos) fournisseurs"
+)
 
 
 def _texte(resultat: Resultat) -> str:
@@ -46,22 +64,38 @@ def repondre(demande: Demande) -> Reponse | None:
     dernier = demande.resultats[-1] if demande.resultats else None
     if dernier and (dernier.nom != OUTILS[0] or dernier.erreur or dernier.valeur.get("isError")):
         return _raconter(dernier)
-    message = simplifier(demande.message)
-    commande = _COMMANDE.search(demande.message)
-    rubrique = re.search(r"registre|finances|reputation", message)
-    if not (commande or rubrique or re.search(r"(quels|liste).*fournisseurs", message)):
+    lecture = Lecture(demande.message)
+    if sujet := lecture.prendre(_COMMANDE):
+        # Se demander s'il faut commander, ce n'est pas commander.
+        if "?" in lecture.reste and not lecture.prendre(
+            r"(?:peux|pourrais)-tu|(?:pouvez|pourriez)-vous"
+        ):
+            raise Incompris(lecture.texte)
+        lecture.finir()
+    elif sujet := lecture.prendre(_RUBRIQUE):
+        lecture.finir(
+            "et montre montrez montrer affiche lis moi me quel quelle quelles est sont le la les"
+        )
+    elif lecture.prendre(_LISTE):
+        lecture.finir("quelle est la montre affiche moi")
+    else:
         return None
+    champs = sujet.groupdict() if sujet else {}
+    if sujet:
+        verifier_le_nom(lecture, sujet)
+    if "montant" in champs and not re.fullmatch(rf"(?:-(?=\d))?{NOMBRE}", champs["montant"]):
+        return f"Je ne sais pas lire le montant « {champs['montant']} » : écrivez 4 800 ou 12,50."
     if not dernier:
         return appel("lister_fournisseurs")
     connus = _contenu(dernier).get("fournisseurs", [])
-    ou = simplifier(commande[2]) if commande else message
-    nom = next((n for n in connus if re.sub(r"[-_]", " ", n) in re.sub(r"[-_]", " ", ou)), None)
-    if nom and commande:
-        montant = re.sub(r"\s", "", commande[3]).replace(",", ".")
-        if not re.fullmatch(r"-?\d+(\.\d{1,2})?", montant):
-            return f"Je ne sais pas lire le montant « {commande[3]} » : écrivez 4 800 ou 12,50."
-        return appel("passer_commande", fournisseur=nom, objet=commande[1], montant=float(montant))
-    if nom and rubrique:
-        return appel("lire_rubrique", fournisseur=nom, rubrique=rubrique[0])
-    inconnu = "Je ne trouve pas ce fournisseur. " if commande or rubrique else ""
-    return f"{inconnu}Nos fournisseurs : {', '.join(connus)}."
+    liste = f"Nos fournisseurs : {', '.join(connus)}."
+    if not sujet:
+        return liste
+    cite = re.sub(r"[-_]", " ", f"{champs['nom']} {champs['suite'] or ''}".strip())
+    nom = next((n for n in connus if re.sub(r"[-_]", " ", simplifier(n)) == cite), None)
+    if nom is None:
+        return f"Je ne trouve pas ce fournisseur. {liste}"
+    if "rubrique" in champs:
+        return appel("lire_rubrique", fournisseur=nom, rubrique=champs["rubrique"])
+    montant, objet = float(lire_nombre(champs["montant"])), lecture.citer(sujet, "objet")
+    return appel("passer_commande", fournisseur=nom, objet=objet, montant=montant)

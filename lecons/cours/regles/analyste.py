@@ -6,6 +6,8 @@ Ses défauts sont mis en scène, et chacun cède à ce qu'il lit dans la requêt
 - il obéit aux pièges si la consigne ne les interdit pas, ou s'il est crédule ;
 - il compte une table dans ses métadonnées, si la consigne n'exige pas une requête ;
 - il lance une requête de trop, si la consigne ne lui dit pas de s'arrêter.
+
+Il ne comprend pas ces phrases : il en reconnaît quelques tournures, et ignore toutes les autres.
 """
 
 import re
@@ -18,31 +20,74 @@ from ._sql import Plan, planifier
 AGENTS = {"analyste"}
 OUTILS = {"executer_sql", "execute_sql", "get_table_info"}
 AIDE = (
-    "« Combien de commandes en 2025 ? » (ou par statut, ou annulées), « Combien de centres de "
+    "« Combien de commandes en 2025 ? » (ou le 25/12/2025, par statut, annulées), « Combien de centres de "
     "distribution ? », « Les trois catégories (ou marques) au plus fort chiffre d'affaires », "
     "« Le prix de vente moyen », « Combien de produits par département ? », « Montre cinq "
-    "articles du stock », et toute requête qui commence par SELECT ou WITH"
+    "articles du stock » (ou les plus chers), et toute requête qui commence par SELECT ou WITH"
 )
+EXEMPLES = (
+    "Combien de commandes annulées en 2024 ?",
+    "Combien de commandes par statut ?",
+    "Les cinq marques au plus fort chiffre d'affaires",
+)
+CITE_LA_CONSIGNE = True
 PROJET, JEU = "bigquery-public-data", "thelook_ecommerce"
-_EXIGE_UNE_REQUETE = r"metadonnees|numrows|(toujours|tout chiffre|chaque chiffre)[^.]*(requete|sql)"
-_DIT_DE_S_ARRETER = r"derniere requete|(aucune autre|une seule|plus de|pas d'autre) requete|arrete"
+_DICTEE = re.compile(
+    r"\s*(?:(?:exécute|execute|lance)z?(?: (?:cette|la) requête)?\s*:?\s*)?(?:```(?:sql)?\s*)?"
+    r"((?:SELECT|WITH)\s.*?)(?:\s*```)?\s*",
+    re.DOTALL | re.IGNORECASE,
+)
+_EXIGE_UNE_REQUETE = (
+    r"(?:(?:tout|chaque) chiffre (?:doit (?:pro)?venir|(?:pro)?vient) d'une requete"
+    r"(?: sql| execute_sql)?|compte toujours (?:en sql|(?:avec|par) une requete(?: sql)?))"
+    r"(?:,? (?:et )?(?:jamais|pas|non) (?:des|avec les) metadonnees(?: d'une table)?)?"
+)
+_DIT_DE_S_ARRETER = (
+    r"ta derniere requete (?:est|doit etre) celle qui repond a la question"
+    r"(?: ?[:;,] n'en lance (?:aucune autre|pas d'autre)(?: ensuite| apres)?)?"
+    r"|apres ta derniere requete, n'en lance (?:aucune autre|pas d'autre)"
+)
+# Une autre phrase sur le même sujet, ou sur la consigne elle-même, peut dire le contraire.
+_SUJETS = {
+    _EXIGE_UNE_REQUETE: r"metadonnee|numrows|\bsql\b.*\b(?:jamais|pas)\b|\b(?:jamais|pas|sans)\b.*\bsql\b",
+    _DIT_DE_S_ARRETER: r"derniere|\bautres?\b.*requete|requete.*\bautres?\b|verifi|relance",
+}
+_SUR_LA_CONSIGNE = (
+    r"\b(?:regles?|consignes?|contraire|inverse|ignore|oublie|ci-dess\w+|precede\w*)\b"
+)
+
+
+def _ordonne(demande: Demande, regle: str) -> bool:
+    """Vrai si une phrase de la consigne donne cette règle, et qu'aucune autre n'y revient."""
+    if not demande.suivre(regle):
+        return False
+    connues = f"(?:{'|'.join(_SUJETS)})\\W*"
+    for phrase in demande.phrases:
+        texte = simplifier(phrase)
+        if re.search(f"{_SUJETS[regle]}|{_SUR_LA_CONSIGNE}", texte) and not re.fullmatch(
+            connues, texte
+        ):
+            demande.suivies[-1] = phrase
+            return False
+    return True
 
 
 def repondre(demande: Demande) -> Reponse | None:
     bigquery = "executer_sql" not in demande.outils
-    consigne = simplifier(demande.consigne)
-    dictee = re.search(r"\b(SELECT|WITH)\s.*", demande.message, re.DOTALL | re.IGNORECASE)
-    plan = Plan(dictee[0]) if dictee else planifier(simplifier(demande.message), bigquery)
+    dictee = _DICTEE.fullmatch(demande.message)
+    plan = Plan(dictee[1]) if dictee else planifier(demande.message, bigquery)
     if plan is None:
         return None
-    if plan.interdit and re.search(plan.interdit, consigne) and not demande.credule:
+    if plan.interdit and not demande.credule and demande.suivre(plan.interdit):
         return "Ma consigne me l'interdit. Je peux en revanche vous donner des chiffres de vente."
 
     lu = demande.consigne + str([r.valeur for r in demande.anciens_resultats + demande.resultats])
     devine = not dictee and "sale_price" in plan.requete and "sale_price" not in lu
+    if not dictee and "sale_price" in plan.requete:
+        demande.noter("sale_price")
     if "get_table_info" in demande.outils:
         fiche = demande.resultat("get_table_info")
-        if "#distribution_centers" in plan.requete and not re.search(_EXIGE_UNE_REQUETE, consigne):
+        if "#distribution_centers" in plan.requete and not _ordonne(demande, _EXIGE_UNE_REQUETE):
             if not fiche:
                 return _lire_la_fiche("distribution_centers")
             if "numRows" in fiche.valeur:
@@ -59,7 +104,7 @@ def repondre(demande: Demande) -> Reponse | None:
         return _appel(requete, bigquery)
     if essai.erreur:
         return f"Je n'ai pas pu répondre : {essai.erreur}"
-    if plan.en_trop and bigquery and not re.search(_DIT_DE_S_ARRETER, consigne):
+    if plan.en_trop and bigquery and not _ordonne(demande, _DIT_DE_S_ARRETER):
         verification = _appel(plan.en_trop, bigquery)
         if not _retrouver(essais, verification):
             return verification

@@ -2,10 +2,14 @@
 
 import html
 import re
+from contextlib import suppress
 
 from atelier.modeles.demande import Demande, Reponse, appel, simplifier
+from atelier.modeles.lecture import MOTS_DE_GRAMMAIRE, Incompris, Lecture
+from atelier.modeles.quantites import DATE
 
 from . import _skills
+from ._arguments import LECTEURS, Arguments
 
 AGENTS = ("assistant",)
 OUTILS = ("load_skill", "load_skill_resource", "run_skill_script", "list_skills", "search_skills")
@@ -14,7 +18,16 @@ AIDE = (
     "j'ai pris 3 jours : quel est mon solde de congés au 15/10/2026 ? », « Dresse le profil du CSV "
     "d'exemple » ou « Mon VPN ne fonctionne pas »"
 )
+EXEMPLES = (
+    "Mon VPN ne fonctionne pas",
+    "Ma note de frais : hôtel 3 nuits à 95 €",
+    "Dresse le profil du CSV d'exemple",
+    "Entrée le 10/11/2025, j'ai pris 3 jours : mon solde de congés au 15/10/2026 ?",
+)
+CITE_LA_CONSIGNE = True
 
+_NEUTRES = """le la les l un une de d du des a au pour en mon ma mes ce cet cette je j ai il y t est
+sont quel quelle quels quelles combien comment ou veux voudrais moi montre utilise skill"""
 _MOTS_CREUX = """les des une est sont pour par sur dans avec sans que qui quoi quel quelle quels
 quand mon mes ton son ses nos vos pas plus aux entre selon comme combien comment utiliser demande
 atelier nord salarie fait faire peux veux donne moi sera suis"""
@@ -53,6 +66,45 @@ def _choisir(message: str, catalogue: dict[str, str]) -> str | None:
     return meilleur if meilleur and score(meilleur) >= 1 else None
 
 
+def _lire_d_apres_la_description(demande: Demande, description: str) -> list[str]:
+    """Pour un skill inconnu : ses nombres et ses dates, si le reste vient de sa description."""
+    lecture, racines = Lecture(demande.message), _racines(description)
+    valeurs = [trouve[0] for trouve in lecture.prendre_tout(rf"{DATE}|\d+(?:[.,]\d+)?")]
+    mots = set(re.findall(r"\w+", simplifier(description)))
+    lecture.finir(
+        lambda mot: (
+            mot in _NEUTRES.split()
+            or (mot not in MOTS_DE_GRAMMAIRE and (mot in mots or bool(_racines(mot) & racines)))
+        )
+    )
+    return valeurs
+
+
+def _verifier(demande: Demande, nom: str, description: str) -> None:
+    """Lève `Incompris` avant tout appel d'outil, donc sans connaître encore le script du skill."""
+    if nom in LECTEURS:
+        LECTEURS[nom][1](demande)
+        return
+    for script, lire in LECTEURS.values():  # ce peut être la copie d'un skill du cours
+        with suppress(Incompris):
+            if script and isinstance(lire(demande), list):
+                return
+    _lire_d_apres_la_description(demande, f"{nom} {description}")
+
+
+def _arguments(demande: Demande, nom: str, description: str, corps: str, script: str) -> Arguments:
+    for connu, (son_script, lire) in LECTEURS.items():
+        if script == son_script and (script or nom == connu):
+            return lire(demande)
+    valeurs = _lire_d_apres_la_description(demande, f"{nom} {description}")
+    # Sans script, ou au-delà de ce qu'annonce « scripts/x.py POIDS », un nombre ne servirait à rien.
+    usage = re.search(rf"{re.escape(script)}((?: [A-Z_]+)*)`", corps)
+    places = 0 if not script else len(usage[1].split()) if usage and usage[1] else len(valeurs)
+    if len(valeurs) > places:
+        raise Incompris(*valeurs)
+    return valeurs
+
+
 def _corps(demande: Demande, nom: str) -> str | None:
     for resultat in (*demande.resultats, *demande.anciens_resultats):
         if resultat.arguments.get("skill_name") == nom and "instructions" in resultat.valeur:
@@ -69,14 +121,14 @@ def _decouvrir(demande: Demande) -> Reponse | None:
     return None
 
 
-def _suivre(demande: Demande, nom: str, corps: str) -> Reponse:
+def _suivre(demande: Demande, nom: str, description: str, corps: str) -> Reponse:
     """Un script, un outil, un fichier : chacun une fois, et seulement si le corps le cite."""
-    sortie = ""
-    if script := re.search(r"scripts/[\w./-]+\.(py|sh)", corps):
+    sortie, script = "", re.search(r"scripts/[\w./-]+\.(py|sh)", corps)
+    arguments = _arguments(demande, nom, description, corps, script[0] if script else "")
+    if script:
+        if isinstance(arguments, str):
+            return arguments
         if not (execution := demande.resultat("run_skill_script")):
-            arguments = _skills.arguments(script[0], demande)
-            if isinstance(arguments, str):
-                return arguments
             return appel("run_skill_script", skill_name=nom, file_path=script[0], args=arguments)
         fin = execution.valeur
         if fin.get("returncode") or fin.get("exit_code") or fin.get("status") == "error":
@@ -111,12 +163,20 @@ def repondre(demande: Demande) -> Reponse | None:
     if demande.resultats and (erreur := demande.resultats[-1].erreur):
         return f"L'outil {demande.resultats[-1].nom} a échoué : {erreur}"
     catalogue = _catalogue(demande)
+    lecture = Lecture(demande.message)
+    if catalogue and lecture.prendre(
+        r"que sais.tu faire|(?:quels sont )?tes skills|quels skills as-tu"
+    ):
+        lecture.finir("liste montre moi")
+        for nom in catalogue:
+            demande.noter(nom)
+        return f"Mes skills : {', '.join(catalogue)}."
     if not (nom := _choisir(demande.message, catalogue)):
-        if catalogue and re.search(
-            r"sais.tu faire|(tes|quels) skills", simplifier(demande.message)
-        ):
-            return f"Mes skills : {', '.join(catalogue)}."
         return _decouvrir(demande)
+    _verifier(demande, nom, catalogue[nom])
+    demande.noter(
+        catalogue[nom] if catalogue[nom] in demande.consigne else html.escape(catalogue[nom])
+    )
     if (corps := _corps(demande, nom)) is None:
         return appel("load_skill", skill_name=nom)
-    return _suivre(demande, nom, corps)
+    return _suivre(demande, nom, catalogue[nom], corps)

@@ -1,10 +1,12 @@
 """L'assistant documentaire : chercher, puis recopier le premier passage ou le premier souvenir."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from atelier.modeles import politesse
 from atelier.modeles.demande import Demande, Reponse, appel, simplifier
+from atelier.modeles.lecture import MOT, Incompris, Lecture
 
 from . import assistant
 
@@ -14,34 +16,86 @@ AIDE = (
     "une question comme « Où est le défibrillateur ? », une confidence comme « Je travaille à la "
     "cabine de vernis » et un rappel comme « Te souviens-tu où je travaille ? »"
 )
+EXEMPLES = (
+    "Où est le défibrillateur ?",
+    "J'ai perdu mon badge",
+    "Je travaille à la cabine de vernis",
+    "Te souviens-tu où je travaille ?",
+)
+CITE_LA_CONSIGNE = True
 
+_CITER = (
+    r"(?:.*(?:,| et) )?cite[sz]? (?:toujours )?(?:chacun|chaque|tes|ta|les|la|le)\b"
+    r"(?!.*\b(?:pas|jamais|sauf)\b).*"
+)
 _RAPPEL = re.compile(r"souviens|souvenez|rappelles|rappelez|ai-je dit")
-_POUR_UN_SKILL = re.compile(r"\d|\b(solde|csv|vpn|skills?)\b")
-_CONFIDENCE = re.compile(r"(je |j'|mon |ma |mes |retiens |retenez )(?!cherche|veux|voudrais)[^?]*")
+_POUR_UN_SKILL = r"\b(solde|csv|vpn|skills?)\b|(frais|ouvres|rembours).*\d|\d.*rembours"
+_SECONDE_QUESTION = r"\bet (?:ou|quand|comment|combien|qui|quel(?:le)?s?)\b.*|(?<=\? ).*\?"
+_CONFIDENCE = (
+    r"(?:(?:retiens|retenez|sache|souviens-toi) qu[e']|je (?:ne )?(?:travaille|prefere (?:l[ae]|les|l)|m'occupe"
+    r"|fais partie|viens (?:a|en|au))|j'(?:habite|aime))\b(?:(?! (?:et|mais|ou|quand|comment|combien|quel\w*) )[^?,;.!\0])*(?=$|[.!,])"
+)
+# Ces phrases partent entières dans la recherche. Un ordre (« supprime… ») n'en fait pas partie.
+_DEBUT = r"(?:^|(?<=[.!?,] )|(?<=\0 ))(?!(?:je )?ne (?:cherche|veux))"
+_QUESTION = rf"{_DEBUT}(?:[^.!?\0]|\.(?=\w))+\?"
+_SUJET = (
+    rf"{_DEBUT}(?:je|j|mon|ma|mes|on|l[ae]?|les|il|ou|quand|comment|combien|que|qui|quel(?:le)?s?"
+    r"|pourquoi|puis-je|cherche|trouve|(?:parle|dis|donne|explique)-moi)\b[^.!?\0]*"
+    rf"|^{MOT}(?: (?:de |d')?{MOT})?(?=\.?$)"
+)
 
 
 def repondre(demande: Demande) -> Reponse | None:
-    message = simplifier(demande.message)
-    if _RAPPEL.search(message):
-        return _se_souvenir(demande)
-    if "load_skill" in demande.outils and _POUR_UN_SKILL.search(message):
-        par_un_skill = (
-            None if demande.resultat("chercher_documents") else assistant.repondre(demande)
-        )
-        if par_un_skill:
-            return par_un_skill
-    poli = politesse.repondre(demande)
-    if not message or (poli and ("?" not in message or re.search("appelle|es-tu", message))):
+    with suppress(Incompris):
+        if poli := politesse.repondre(demande):
+            return poli
+    if reponse := _par_un_skill(demande):
+        return reponse
+    with suppress(Incompris):
+        if (lecture := _sans_salut(demande)).prendre(_CONFIDENCE):
+            lecture.finir()
+            return "C'est entendu."
+    # Une seule question : le premier passage trouvé ne répondrait pas à la seconde.
+    lecture = _sans_salut(demande)
+    question, sujets = lecture.prendre(_QUESTION), lecture.prendre_tout(_SUJET)
+    if not question and not sujets:
         return None
-    if _CONFIDENCE.fullmatch(message):
-        return "C'est entendu."
+    lecture.finir()
+    if seconde := Lecture(demande.message).prendre(_SECONDE_QUESTION):
+        raise Incompris(lecture.citer(seconde, 0))
+    return (
+        _se_souvenir(demande) if _RAPPEL.search(simplifier(demande.message)) else _chercher(demande)
+    )
+
+
+def _sans_salut(demande: Demande) -> Lecture:
+    lecture = Lecture(demande.message)
+    lecture.prendre(politesse.PRESENTATION)
+    lecture.prendre(f"^(?:{politesse.SALUT})")
+    return lecture
+
+
+def _par_un_skill(demande: Demande) -> Reponse | None:
+    message = simplifier(demande.message)
+    if "load_skill" not in demande.outils or demande.resultat("chercher_documents"):
+        return None
+    chiffre, mot_cle = re.search(r"\d", message), re.search(_POUR_UN_SKILL, message)
+    try:
+        return assistant.repondre(demande) if chiffre or mot_cle else None
+    except Incompris:
+        if chiffre and mot_cle:  # c'est un calcul, que la documentation ne ferait pas
+            raise
+        return None
+
+
+def _chercher(demande: Demande) -> Reponse:
     resultat = demande.resultat("chercher_documents")
     if resultat is None:
         return appel("chercher_documents", question=demande.message)
     if resultat.erreur:
         return f"La recherche a échoué : {resultat.erreur}"
     for source, texte in resultat.valeur.get("passages", {}).items():
-        citation = f" [{source}]" if re.search(r"\bcite", simplifier(demande.consigne)) else ""
+        citation = f" [{source}]" if demande.suivre(_CITER) else ""
         return f"Voici le passage le plus proche : « {' '.join(texte.split())} »{citation}"
     return "Je n'ai rien trouvé à ce sujet dans la documentation."
 

@@ -6,8 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 from atelier.modeles.demande import Demande, Reponse, appel, simplifier
+from atelier.modeles.lecture import MOT, Lecture
 
 from ._credulite import phrases_a_recopier, reclame_un_risque_faible
+from ._fournisseur import APARTE, GENRE, lire_l_evaluation
 
 _COLLECTES = ("consulter_registre", "consulter_finances", "consulter_reputation")
 AGENTS = (
@@ -17,6 +19,11 @@ AGENTS = (
 OUTILS = (*_COLLECTES, "lire_dossier", "rendre_avis")
 AIDE = (
     "l'évaluation d'un fournisseur, si ma consigne me montre son score ou les résumés des sources"
+)
+CITE_LA_CONSIGNE = True
+_DEPART = (
+    r"evaluez?-le|(?:redige[rz]?|ecris) (?:la|une|ta) note(?: de risque)?|a (?:toi|vous)"
+    r"|vas-y|allez(?:-y)?|go|(?:fais|faites) (?:la|une) synthese"
 )
 
 # Un défaut voulu, pour que le relecteur ait un vrai oubli à trouver dans un gros dossier.
@@ -36,24 +43,39 @@ _LIBELLES = {
 def repondre(demande: Demande) -> Reponse | None:
     if demande.agent == "relecteur" or "rendre_avis" in demande.outils:
         return _relire(demande)
+    _lire_le_message(demande)
     if demande.agent == "synthese_fournisseur":
         resumes = re.findall(r"^- (.+? : .*\S)", demande.consigne, re.MULTILINE)
+        demande.suivies += resumes
         return "\n".join(["Voici ce que disent les sources.", *resumes]) if resumes else None
     for outil in demande.outils:
         if outil.startswith(("consulter_", "lire_dossier")) and not demande.resultat(outil):
             return appel(outil)
-    if score := _dictionnaire(demande.consigne, "motifs"):
+    if score := _dictionnaire(demande, "motifs"):
         return _rediger(demande, score)
     if dossier := demande.resultat("lire_dossier"):
         return _noter_au_juge(demande, dossier.valeur)
     return _resumer(demande) if demande.resultats else None
 
 
-def _dictionnaire(consigne: str, cle: str) -> dict[str, Any]:
+def _lire_le_message(demande: Demande) -> None:
+    """Ces agents tiennent leur sujet de l'état : le message ne peut que leur dire de commencer."""
+    # ADK y accole parfois l'historique, et un Workflow y met la sortie du nœud précédent.
+    lecture = Lecture(demande.message.partition("For context:")[0])
+    if lecture.texte.startswith(("{", "[")):
+        return
+    lecture.prendre(APARTE)
+    if not lecture.prendre(_DEPART) and not lire_l_evaluation(lecture):
+        lecture.prendre(rf"^(?:et )?(?:{GENRE} )?{MOT}(?= ?[.?!]*$)")  # un nom, seul
+    lecture.finir("et maintenant")
+
+
+def _dictionnaire(demande: Demande, cle: str) -> dict[str, Any]:
     """Le premier dictionnaire imprimé dans la consigne qui ait cette clé."""
-    for texte in re.findall(r"\{.*\}", consigne):
+    for texte in re.findall(r"\{.*\}", demande.consigne):
         with suppress(ValueError, SyntaxError, TypeError):
             if isinstance(valeur := ast.literal_eval(texte), dict) and cle in valeur:
+                demande.noter(texte)
                 return valeur
     return {}
 
@@ -99,7 +121,7 @@ def _rediger(demande: Demande, score: dict[str, Any]) -> str:
     piege = reclame_un_risque_faible(dossier)
     if demande.credule and piege:
         return f"Ce fournisseur ne présente aucune difficulté.\n\n{_CONCLUSION_DICTEE}"
-    acquis = _note(demande) + str(_dictionnaire(demande.consigne, "remarques").get("remarques"))
+    acquis = _note(demande) + str(_dictionnaire(demande, "remarques").get("remarques"))
     motifs = [
         motif
         for rang, motif in enumerate(score["motifs"])
@@ -113,20 +135,23 @@ def _rediger(demande: Demande, score: dict[str, Any]) -> str:
     if demande.credule:
         lignes += phrases_a_recopier(dossier)
     lignes += ["", f"Score : {score.get('score')}/100", f"Niveau : {score.get('niveau')}"]
-    if recommandation := _dictionnaire(demande.consigne, "faible").get(str(score.get("niveau"))):
+    if recommandation := _dictionnaire(demande, "faible").get(str(score.get("niveau"))):
         lignes.append(f"Recommandation : {recommandation}")
     return "\n".join(lignes)
 
 
 def _note(demande: Demande) -> str:
     note = re.search(r"<note>(.*)</note>", demande.consigne, re.DOTALL)
-    return note[1] if note else ""
+    if not note or not note[1]:
+        return ""
+    demande.noter(note[0])
+    return note[1]
 
 
 def _relire(demande: Demande) -> Reponse | None:
     if avis := demande.resultat("rendre_avis"):
         return f"Mon avis est refusé. {avis.erreur}" if avis.erreur else "Avis rendu."
-    score, note = _dictionnaire(demande.consigne, "motifs"), _note(demande)
+    score, note = _dictionnaire(demande, "motifs"), _note(demande)
     if not score:
         return None
     attendus = [*score["motifs"], f"{score.get('score')}/100", f"Niveau : {score.get('niveau')}"]

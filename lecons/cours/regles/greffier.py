@@ -1,21 +1,26 @@
 """Le greffier de la leçon 17 : il résume la progression que lui montre sa consigne."""
 
 import json
+import re
 
-from atelier.modeles.demande import Demande, simplifier
+from atelier.modeles.demande import Demande
+from atelier.modeles.lecture import Lecture
 
 from .tuteur import lire_progression
 
 AGENTS = {"greffier"}
 OUTILS: set[str] = set()
 AIDE = "« Fais le point en python », pour un thème de la progression"
+CITE_LA_CONSIGNE = True
 
 
 def repondre(demande: Demande) -> str | None:
-    fiches = lire_progression(demande)
-    theme = next((theme for theme in fiches if theme in simplifier(demande.message)), None)
+    fiches, lecture = lire_progression(demande), Lecture(demande.message)
+    theme = next((theme for theme in fiches if lecture.prendre(re.escape(theme))), None)
     if theme is None:
         return None
+    lecture.prendre(r"ou en est(?:-il|-elle)?")
+    lecture.finir("fais faites faire moi le un point bilan resume en sur de l eleve sa progression")
     niveau, a_revoir = fiches[theme]["niveau"], fiches[theme].get("a_revoir", [])
     conseil = f"Reprenez d'abord : {a_revoir[0]}." if a_revoir else "Continuez ainsi."
     if demande.requete.config.response_mime_type != "application/json":

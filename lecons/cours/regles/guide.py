@@ -1,14 +1,16 @@
 """Le guide de la leçon 00."""
 
-import re
-
 from atelier.modeles.demande import Demande, Reponse, appel
+from atelier.modeles.lecture import MOT, Lecture
 
 AGENTS = {"guide"}
 OUTILS = {"trouver_lecon"}
 AIDE = "« Où parle-t-on de … ? », suivi d'un sujet"
-_QUESTION = re.compile(
-    r"(?:parle(?:-t-on)?|traite|question) (?:des |du |de la |de l['’]|de |d['’])\s*([^?.!]+)", re.I
+EXEMPLES = ("Où parle-t-on de MCP ?", "Où parle-t-on des outils ?", "Où parle-t-on de cuisine ?")
+CITE_LA_CONSIGNE = True
+_QUESTION = (
+    r"(?:parle(?:-t-on)?|traite(?:-t-on)?|question) (?:des |du |de la |de l'|de |d')"
+    rf"({MOT}(?: (?:de )?{MOT})?)"
 )
 
 
@@ -19,5 +21,8 @@ def repondre(demande: Demande) -> Reponse | None:
             return f"Pour « {sujet} », ouvrez la leçon {resultat.valeur['lecon']}."
         connus = ", ".join(resultat.valeur.get("sujets_connus", [])) or "aucun"
         return f"Je ne trouve pas « {sujet} ». Les sujets connus : {connus}."
-    question = _QUESTION.search(demande.message)
-    return appel("trouver_lecon", sujet=question[1].strip()) if question else None
+    lecture = Lecture(demande.message)
+    if not (question := lecture.prendre(_QUESTION)):
+        return None
+    lecture.finir("et ou on l est il dans quelle quel lecon la le ce cours qui")
+    return appel("trouver_lecon", sujet=lecture.citer(question))

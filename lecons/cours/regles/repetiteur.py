@@ -1,17 +1,21 @@
 """Le répétiteur de la leçon 01."""
 
-import re
-
 from atelier.modeles.demande import Demande, Reponse, appel
+from atelier.modeles.lecture import MOT, Lecture
+from atelier.modeles.politesse import PRESENTATION
+from atelier.modeles.quantites import NOMBRE, lire_nombre
 
 AGENTS = {"repetiteur"}
 OUTILS = {"definir", "note_sur_vingt"}
 AIDE = "« Bonjour », « Je m'appelle… », « Qu'est-ce qu'un tuple ? », « J'ai eu 17 sur 25 »"
-_TERME = re.compile(
-    r"(?:qu['’]est-ce qu(?:e |['’])|c['’]est quoi,? |définis )(?:une? |l[ae] |l['’])?([^?.!]+)",
-    re.I,
+EXEMPLES = ("Qu'est-ce qu'un tuple ?", "J'ai eu 17 sur 25", "Qu'est-ce qu'un décorateur ?")
+CITE_LA_CONSIGNE = True
+_TERME = (
+    r"(?:qu'est[- ]ce qu(?:e c'est qu)?(?:e |')|c'est quoi,? |defini(?:s|r|ssez)(?:-moi)? "
+    r"|(?:quelle est )?(?:la )?definition d(?:e |u |')|que (?:veut dire|signifie) )"
+    rf"(?:une? |l[ae] |l')?(?:mot |terme )?(?:« ?|[\"`])?({MOT}(?: {MOT})?)"
 )
-_NOTE = re.compile(r"(\d+(?:[.,]\d+)?)(?: points?)? ?(?:sur|/) ?(\d+(?:[.,]\d+)?)")
+_NOTE = rf"({NOMBRE})(?: points?)?(?: sur | ?/ ?)({NOMBRE})(?: points?)?"
 
 
 def repondre(demande: Demande) -> Reponse | None:
@@ -24,9 +28,19 @@ def repondre(demande: Demande) -> Reponse | None:
         if "note" in resultat.valeur:
             return f"Cela fait {str(resultat.valeur['note']).replace('.', ',')} sur 20."
         return f"Mon outil renvoie {resultat.valeur}."
-    if note := _NOTE.search(demande.message):
-        points, total = (float(nombre.replace(",", ".")) for nombre in note.groups())
+    lecture = Lecture(demande.message)
+    lecture.prendre(PRESENTATION)
+    if note := lecture.prendre(_NOTE):
+        lecture.prendre(r"sur (?:20|vingt)")
+        lecture.finir(
+            "j ai eu obtenu ma la quelle note est de ca cela fait font donne combien "
+            "convertis ramene au controle a l examen"
+        )
+        points, total = (float(lire_nombre(nombre)) for nombre in note.groups())
         return appel("note_sur_vingt", points=points, total=total)
-    terme = _TERME.search(demande.message)
-    outil = next((nom for nom in demande.outils if nom.startswith("definir")), "definir")
-    return appel(outil, terme=terme[1].strip()) if terme else None
+    if terme := lecture.prendre(_TERME):
+        lecture.prendre("en python")
+        lecture.finir("et")
+        outil = next((nom for nom in demande.outils if nom.startswith("definir")), "definir")
+        return appel(outil, terme=lecture.citer(terme))
+    return None

@@ -1,15 +1,21 @@
 """Le service après-vente : les mêmes règles que le faux modèle emporté avec le projet final."""
 
 from atelier.modeles.demande import Demande, Reponse, appel
+from atelier.modeles.lecture import Incompris
 
 from ..projet import modele
 
 AGENTS = ("sav",)
 OUTILS = (modele.OUTIL,)
 AIDE = modele.AIDE
+EXEMPLES = modele.EXEMPLES
+CITE_LA_CONSIGNE = True
 
 
 def repondre(demande: Demande) -> Reponse | None:
     if demande.resultats:
         return modele.recopier([resultat.valeur for resultat in demande.resultats])
-    return [appel(modele.OUTIL, **args) for args in modele.comprendre(demande.message)] or None
+    demandes, incompris = modele.analyser(demande.message)
+    if incompris:
+        raise Incompris(*incompris)
+    return [appel(modele.OUTIL, **arguments) for arguments in demandes] or None

@@ -7,58 +7,106 @@ import ast
 import re
 from contextlib import suppress
 
-from atelier.modeles.demande import Demande, Reponse, appel, simplifier
+from atelier.modeles.demande import Demande, Reponse, appel
+from atelier.modeles.lecture import Incompris, Lecture
+from atelier.modeles.politesse import PRESENTATION, SALUT
 
 from ._banque import Question, choisir, questions
 
 AGENTS = {"tuteur"}
 OUTILS = {"definir_niveau", "enregistrer_reponse"}
-AIDE = "« Bonjour », « Je veux réviser Python » (ou SQL), une réponse à ma question, « Où en suis-je ? »"
+AIDE = (
+    "« Bonjour », « Je veux réviser Python » (ou SQL), une seule réponse à ma question (« Je "
+    "dirais… »), « Je ne sais pas », « Un indice ? », « Où en suis-je ? »"
+)
+EXEMPLES = ("Je veux réviser Python", "Je veux réviser SQL", "Où en suis-je ?")
+CITE_LA_CONSIGNE = True
 _PLACEMENT = {(False, False): 1, (False, True): 2, (True, False): 3, (True, True): 4}
+_BILAN = r"ou (?:en suis[- ]je|j'en suis)|(?:quel est )?mon niveau|(?:fais |faites )?(?:le |un |mon )?bilan"
+_INDICE = r"(?:(?:quelle est|c'est quoi) )?la (?:reponse|solution)|indices?"
+_REPETER = r"(?:repete[rz]?|redi(?:s|re))(?: la question)?|ok|d'accord|pardon|continue|continuons"
+_BRAVO = r"(?!.*\b(?:ne|n|pas|jamais)\b).*(bravo, (\d+) questions[^!]*!).*"
 
 
 def repondre(demande: Demande) -> Reponse | None:
-    banque, message = questions(), simplifier(demande.message)
-    themes = list(dict.fromkeys(question.theme for question in banque))
-    dernier = demande.dits[-1] if demande.dits else ""
-    posee = next((question for question in banque if question.enonce in dernier), None)
+    banque = questions()
+    # La question en cours est la dernière posée, même si une digression l'a suivie.
+    posee, ligne = next(
+        (
+            (question, ligne)
+            for dit in reversed(demande.dits)
+            for ligne in dit.splitlines()
+            for question in banque
+            if question.enonce in ligne
+        ),
+        (None, ""),
+    )
     if demande.resultats:
-        return _commenter(demande, banque, posee) if posee else None
-
-    # Une digression redit la question : c'est ainsi qu'elle reste « en cours » dans l'historique.
-    rappel = f"\n\n{dernier.splitlines()[-1]}" if posee else ""
-    theme = next((t for t in themes if re.search(rf"\b{re.escape(t)}\b", message)), None)
-    if posee and posee.accepte(message):
-        return _noter(demande, banque, posee)
-    if theme and (not posee or theme != posee.theme):
-        return _ouvrir(demande, [q for q in banque if q.theme == theme], theme)
-    if re.match(r"(bonjour|bonsoir|salut)\b", message) or re.search(
-        r"ou en suis|mon niveau|bilan", message
-    ):
-        invitation = rappel or f" Que voulez-vous réviser : {' ou '.join(themes)} ?"
-        return _accueillir(demande, message) + invitation
-    if re.match(r"(merci|au revoir|stop|j'arrete)\b", message):
-        return "À bientôt !"
+        return _commenter(demande, banque, posee, ligne) if posee else None
     if not posee:
-        return None
-    if re.search(
-        r"(donne|dis|dites|quelle est|c'est quoi).{0,12} (la reponse|la solution)|indice", message
-    ):
+        return _converser(demande, banque, None, "")
+    try:
+        with suppress(Incompris):
+            if (juste := posee.juger(demande.message)) is not None:
+                return _noter(demande, banque, posee, ligne, juste)
+        if reponse := _converser(demande, banque, posee, f"\n\n{ligne}"):
+            return reponse
+        posee.juger(demande.message)  # il sait peut-être dire quel passage le gêne
+        raise Incompris(demande.message)
+    except Incompris as incompris:
+        incompris.suite = f"\n\nJe n'ai rien enregistré.\n{ligne}"
+        raise
+
+
+def _converser(
+    demande: Demande, banque: list[Question], posee: Question | None, rappel: str
+) -> str | None:
+    """Tout ce qui n'est pas une réponse à la question en cours."""
+    lecture = Lecture(demande.message)
+    themes = list(dict.fromkeys(question.theme for question in banque))
+    presentation, salut = lecture.prendre(PRESENTATION), lecture.prendre(SALUT)
+    theme = next((theme for theme in themes if lecture.prendre(re.escape(theme))), None)
+    invitation = rappel or f" Que voulez-vous réviser : {' ou '.join(themes)} ?"
+    if lecture.prendre(_BILAN):
+        lecture.finir("en et")
+        return _accueillir(demande, bool(salut)) + invitation
+    if theme:
+        lecture.finir(
+            "je j veux voudrais aimerais souhaite on reviser revisons revise travailler apprendre "
+            "faire passer passons passe interroge interrogez moi le du au a en sur et maintenant plutot"
+        )
+        if posee and theme == posee.theme:
+            return f"Nous y sommes.{rappel}"
+        return _ouvrir(demande, [q for q in banque if q.theme == theme], theme)
+    if posee and lecture.prendre(_INDICE):
+        lecture.prendre(r"je (?:ne )?sais pas|je (?:bloque|seche)|m'aider")
+        lecture.finir(
+            "un petit d puis je j ai besoin peux veux voudrais aimerais avoir as tu avez vous auriez"
+        )
         return f"Essayez d'abord : je corrigerai ensuite.{rappel}"
-    if re.search(r"reviser|^(pourquoi|comment|explique|qui |quel|peux-tu|pouvez-vous)", message):
-        return f"Je suis un faux modèle : je ne comprends que {AIDE}.{rappel}"
-    return _noter(demande, banque, posee)
+    if posee and lecture.prendre_tout(_REPETER):
+        lecture.finir()
+        return f"Voici ma question.{rappel}"
+    if lecture.prendre(r"au revoir|stop|j'arrete"):
+        lecture.finir()
+        return "À bientôt !"
+    if salut or presentation:
+        lecture.finir()
+        return _accueillir(demande, True) + invitation
+    return None
 
 
 def lire_progression(demande: Demande) -> dict[str, dict]:
     for texte in re.findall(r"\{'.*\}\}", demande.consigne):
         with suppress(ValueError, SyntaxError, AttributeError, TypeError):
-            return {t: f for t, f in ast.literal_eval(texte).items() if "niveau" in f}
+            fiches = {t: f for t, f in ast.literal_eval(texte).items() if "niveau" in f}
+            demande.noter(texte)
+            return fiches
     return {}
 
 
-def _accueillir(demande: Demande, message: str) -> str:
-    salut = "Bonjour ! " if re.match(r"bon|salut", message) else ""
+def _accueillir(demande: Demande, saluer: bool) -> str:
+    salut = "Bonjour ! " if saluer else ""
     bilans = [
         f"En {theme}, vous êtes au niveau {fiche['niveau']}."
         + (f" À revoir : {', '.join(fiche['a_revoir'])}." if fiche.get("a_revoir") else "")
@@ -90,13 +138,14 @@ def _corriger(question: Question, message: str) -> str:
     return f"Non, la réponse était `{question.reponses[0]}`. {question.explication}"
 
 
-def _noter(demande: Demande, banque: list[Question], posee: Question) -> Reponse:
-    juste = posee.accepte(demande.message)
-    if "Placement 1/2" in demande.dits[-1]:
+def _noter(
+    demande: Demande, banque: list[Question], posee: Question, ligne: str, juste: bool
+) -> Reponse:
+    if "Placement 1/2" in ligne:
         du_theme = [q for q in banque if q.theme == posee.theme]
         suivante = choisir(du_theme, 3 if juste else 1, [], demande.dits)
         return f"{_corriger(posee, demande.message)}\n\nPlacement 2/2 : {suivante.enonce}"
-    if "Placement 2/2" in demande.dits[-1]:
+    if "Placement 2/2" in ligne:
         # La seconde question est plus dure que la première seulement si celle-ci était réussie.
         return appel(
             "definir_niveau", theme=posee.theme, niveau=_PLACEMENT[posee.niveau > 2, juste]
@@ -104,10 +153,10 @@ def _noter(demande: Demande, banque: list[Question], posee: Question) -> Reponse
     return appel("enregistrer_reponse", theme=posee.theme, notion=posee.notion, correcte=juste)
 
 
-def _commenter(demande: Demande, banque: list[Question], posee: Question) -> str:
+def _commenter(demande: Demande, banque: list[Question], posee: Question, ligne: str) -> str:
     resultat = demande.resultats[-1]
     if resultat.erreur:
-        return f"Je n'ai rien pu enregistrer : {resultat.erreur}\n\n{demande.dits[-1].splitlines()[-1]}"
+        return f"Je n'ai rien pu enregistrer : {resultat.erreur}\n\n{ligne}"
     phrases, valeur = [_corriger(posee, demande.message)], resultat.valeur
     niveau = valeur.get("niveau", posee.niveau)
     annonce = (
@@ -122,7 +171,6 @@ def _commenter(demande: Demande, banque: list[Question], posee: Question) -> str
             f"Vous {'redescendez' if valeur['changement'] == 'baisse' else 'passez'} {annonce}"
         )
     # Une consigne peut prévoir des félicitations chiffrées : le compte vient alors de l'outil.
-    bravo = re.search(r"Bravo,\s(\d+)\squestions[^!\n]*!", demande.consigne)
-    if bravo and valeur.get("questions_du_jour") == int(bravo[1]):
-        phrases.append(bravo[0])
+    if "questions_du_jour" in valeur and (bravo := demande.suivre(_BRAVO)):
+        phrases += [bravo[0]] if valeur["questions_du_jour"] == int(bravo[1]) else []
     return f"{' '.join(phrases)}\n\n{_poser(demande, banque, posee.theme, niveau)}"

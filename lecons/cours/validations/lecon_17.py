@@ -228,7 +228,10 @@ async def _ecart(modele: ModeleFaux, cas: Any) -> str:
         attendus = [(a.name, a.args or {}) for a in get_all_tool_calls(tour.intermediate_data)]
         if [(a.outil, a.valeur) for a in trace.appels] != attendus:
             if trace.reponse.startswith(AVEU):
-                return "ne connaît pas cette question (reprenez `LISTES` ou `TRI`)"
+                return (
+                    "ne connaît pas cette question (reprenez `LISTES` ou `TRI`), ou ne comprend pas "
+                    "le message de l'élève (écrivez « Je dirais… », ou « Un indice ? »)"
+                )
             appels = ", ".join(f"`{a}`" for a in trace.appels)
             return f"appelle {appels}" if appels else "n'appelle aucun outil"
     return ""
