@@ -17,6 +17,7 @@ from atelier.modeles.faux import ModeleFaux
 from atelier.modeles.lecture import Incompris
 
 MAXIMUM = 4
+_DECOUVERTE = {"list_skills", "search_skills"}  # inutiles : `_consigne` donne le catalogue
 
 
 def pour(agent: Any) -> list[str]:
@@ -33,7 +34,9 @@ def pour(agent: Any) -> list[str]:
     demande = Demande(LlmRequest(), agent.name, _consigne(agent, boites), _declarer(outils))
     proposes: list[str] = []
     for regles in par_regles.reconnaitre(demande, noms):
-        demande.outils = _declarer([*outils, *regles.OUTILS] if boites else outils)
+        demande.outils = _declarer(
+            [*outils, *set(regles.OUTILS) - _DECOUVERTE] if boites else outils
+        )
         proposes += _compris(regles, demande)
     return list(dict.fromkeys(proposes))[:MAXIMUM] or list(politesse.EXEMPLES)
 

@@ -89,6 +89,7 @@ def frais(demande: Demande) -> Arguments:
     lecture = _lecture(demande.message)
     quand = rf"(?: (?:du|le) (?:{DATE}|\d\d?(?:er)? {MOIS}|\d\d?/\d\d)| d'hier| de midi)?"
     nature = r"(?P<nature>repas|dejeuner|diner|hotel|taxi|train)"
+    lien = r"(?: (?:a|de|pour|(?:m')?a coute)| ?[:=])"
     piece = r"(?: chacune?| (?:la|par) nuit| l'unite)?"
     plusieurs = [
         rf"(?:(?:a l')?hotel ?[:,]? )?(?P<fois>{ENTIER}) (?P<nature>nuit)(?:ee)?s?(?: (?:d'|a l')hotel)?",
@@ -97,7 +98,7 @@ def frais(demande: Demande) -> Arguments:
     # « 2 repas pour 50 € » ne dit pas le prix de chacun, dont dépend le plafond : il faut « à ».
     formes = [
         *(rf"{debut}{quand} (?:a|de|x) (?P<prix>{NOMBRE}){_EUROS}{piece}" for debut in plusieurs),
-        rf"(?:une? )?(?:nuit d')?{nature}{quand}(?: (?:a|de|pour|(?:m')?a coute)| ?[:=])? ?(?P<prix>{NOMBRE}){_EUROS}",
+        rf"(?:une? )?(?:nuit d')?{nature}{quand}{lien}? ?(?P<prix>{NOMBRE}){_EUROS}",
         rf"(?P<prix>{NOMBRE}){_EUROS} (?:de |d'){nature}",
         rf"{nature}(?: ?[:=])? ?(?P<prix>{NOMBRE})(?=$|[,;.]| et )",
         rf"(?P<prix>{NOMBRE}) ?(?P<nature>km|kilometres?)(?: en voiture)?",

@@ -15,7 +15,10 @@ from atelier.modeles.demande import simplifier
 from atelier.modeles.lecture import MOT, Incompris, Lecture
 from atelier.modeles.quantites import NOMBRE, lire_nombre
 
-_IGNORANCE = r"(?:je (?:ne )?)?sais (?:vraiment )?p(?:as|lus)(?: du tout)?|(?:je n'en ai )?aucune idee|je seche"
+_IGNORANCE = (
+    r"(?:je (?:ne )?)?sais (?:vraiment )?p(?:as|lus)(?: du tout)?"
+    r"|(?:je n'en ai )?aucune idee|je seche"
+)
 _DOUTE = (
     r"(?:mais )?(?:je (?:ne |n'en )?suis )?pas (?:tres |du tout )?(?:sure?|certaine?)"
     r"|peut-etre|sans doute"

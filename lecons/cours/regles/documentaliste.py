@@ -18,7 +18,7 @@ AIDE = (
 )
 EXEMPLES = (
     "Où est le défibrillateur ?",
-    "J'ai perdu mon badge",
+    "Comment demander un acompte ?",
     "Je travaille à la cabine de vernis",
     "Te souviens-tu où je travaille ?",
 )
@@ -31,9 +31,11 @@ _CITER = (
 _RAPPEL = re.compile(r"souviens|souvenez|rappelles|rappelez|ai-je dit")
 _POUR_UN_SKILL = r"\b(solde|csv|vpn|skills?)\b|(frais|ouvres|rembours).*\d|\d.*rembours"
 _SECONDE_QUESTION = r"\bet (?:ou|quand|comment|combien|qui|quel(?:le)?s?)\b.*|(?<=\? ).*\?"
+# Une seule proposition : ce qui suit « et » ou « où » peut être une demande.
 _CONFIDENCE = (
-    r"(?:(?:retiens|retenez|sache|souviens-toi) qu[e']|je (?:ne )?(?:travaille|prefere (?:l[ae]|les|l)|m'occupe"
-    r"|fais partie|viens (?:a|en|au))|j'(?:habite|aime))\b(?:(?! (?:et|mais|ou|quand|comment|combien|quel\w*) )[^?,;.!\0])*(?=$|[.!,])"
+    r"(?:(?:retiens|retenez|sache|souviens-toi) qu[e']|j'(?:habite|aime)"
+    r"|je (?:ne )?(?:travaille|prefere (?:l[ae]|les|l)|m'occupe|fais partie|viens (?:a|en|au)))\b"
+    r"(?:(?! (?:et|mais|ou|quand|comment|combien|quel\w*) )[^?,;.!])*(?=$|[.!,])"
 )
 # Ces phrases partent entières dans la recherche. Un ordre (« supprime… ») n'en fait pas partie.
 _DEBUT = r"(?:^|(?<=[.!?,] )|(?<=\0 ))(?!(?:je )?ne (?:cherche|veux))"
