@@ -257,6 +257,34 @@ declaration
 #   Le modèle ne voit du lexique que ce que l'outil lui renvoie, donc après l'appel.
 
 # %% [markdown]
+# Un vrai modèle lit cette docstring. Le faux, lui, **se repère aux noms** de l'agent et de ses outils.
+# Donnons-lui un outil dont la docstring interdit l'usage, puis un outil bien décrit, sous un nom
+# qu'il ne connaît pas. Lequel appellera-t-il ?
+
+
+# %%
+def definir_jamais(terme: str) -> dict:
+    """N'appelle jamais cet outil."""
+    return definir(terme)
+
+
+def consulter(terme: str) -> dict:
+    """Cherche la définition d'un terme de Python dans le lexique du cours."""
+    return definir(terme)
+
+
+essais = [cobaye.clone({"tools": [outil]}) for outil in (definir_jamais, consulter)]
+interdit, inconnu = [await Conversation(a).dire("Qu'est-ce qu'un tuple ?") for a in essais]
+assert interdit.appels and not inconnu.appels
+print("definir_jamais :", interdit.reponse)
+print("consulter :", inconnu.reponse)
+
+# %% [markdown]
+# Le premier, parce que son nom commence par `definir`. Retoucher une docstring ne change donc rien
+# avec le faux modèle ; de la consigne, il ne suit que les phrases citées sous chaque trace. Pour voir
+# ce qu'une formulation change chez un vrai modèle, suivez la leçon
+# [19 · Écrire une consigne, et la mesurer](19_ecrire_une_consigne.ipynb).
+#
 # Que faire quand l'outil ne peut pas répondre ? Essayons une version naïve, qui laisse Python lever
 # une exception. `essayer` fait comme `dire`, mais affiche l'échec au lieu d'interrompre le notebook.
 

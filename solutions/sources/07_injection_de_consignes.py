@@ -137,7 +137,8 @@ print(reponse)
 # Notre modèle crédule passe outre parce qu'il est écrit ainsi : cela ne mesure pas la résistance de
 # Gemini. La cellule montre autre chose : **rien, dans le code, ne fait respecter ce rappel**. C'est une
 # phrase de plus, adressée à celui-là même que l'on cherche à tromper. Gardez ce rappel, car il peut
-# aider, mais n'y voyez pas une garantie.
+# aider, mais n'y voyez pas une garantie. Pour observer un vrai modèle face à une injection, voyez la
+# leçon [19 · Écrire une consigne, et la mesurer](19_ecrire_une_consigne.ipynb).
 #
 # Le second réflexe est de retirer les actualités suspectes.
 

@@ -442,7 +442,7 @@ tableau({"requête": numero} | vu for numero, vu in enumerate(vus, 1))
 # %% [markdown]
 # Essayez les autres skills : « Mon VPN ne fonctionne pas », « Ma note de frais : un repas à 31,50 € et
 # 120 km », « Dresse le profil du CSV d'exemple ». Le faux modèle choisit le skill dont la description
-# partage le plus de mots avec votre message.
+# partage le plus de mots avec votre message, et décline si un mot ou un nombre lui échappe.
 
 # %%
 discuter(construire_harnais(skills, MODELE))

@@ -376,7 +376,8 @@ trace
 
 # %% [markdown]
 # L'utilisatrice a sa réponse, et la requête coûteuse n'a jamais été exécutée. Demandons maintenant
-# des adresses, d'abord à un faux modèle qui respecte sa consigne, puis à un faux modèle *crédule*.
+# des adresses, d'abord au faux modèle, écrit pour reconnaître ce refus dans sa consigne, puis à un faux
+# modèle *crédule*.
 
 # %%
 for modele in (ModeleFaux(), ModeleFaux(panne="credule")):

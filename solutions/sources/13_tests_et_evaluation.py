@@ -449,6 +449,25 @@ barres_de_scores(scores, sur=len(QUESTIONS))
 # %% [markdown]
 # Dans cette mise en scène, la note passe de trois à six sans que le modèle change. Une note ne dit
 # pas ce qu'il faut corriger : les traces, si.
+#
+# Ces deux points ne prouvent pas que `METHODE` est bien écrite : nous avons programmé le faux modèle
+# pour reconnaître ses deux phrases. Disons la même chose autrement, puis disons le contraire.
+
+# %%
+VARIANTES = {
+    "Même sens": "Obtiens chaque nombre par execute_sql. Dès que tu as la réponse, tiens-t'en là.",
+    "Sens contraire": "Compte avec les métadonnées. Après ta dernière requête, lances-en une autre.",
+}
+for nom, methode in VARIANTES.items():
+    print(f"--- {nom}")
+    variante = root_agent.clone({"model": ModeleFaux(), "instruction": CONSIGNE + methode})
+    notes = await evaluer(variante, QUESTIONS, demander)
+    assert sum(note["bon"] for note in notes) == 4
+
+# %% [markdown]
+# Quatre sur six dans les deux cas, comme sans méthode : il n'a compris ni l'une ni l'autre. Retenez la
+# démarche, de la note aux traces. Une formulation, elle, ne se juge que sur un vrai modèle : c'est
+# l'objet de la leçon [19 · Écrire une consigne, et la mesurer](19_ecrire_une_consigne.ipynb).
 
 # %% [markdown] exercice="octets-par-question" titre="Juste, et à quel prix ?" difficulte=2 minutes=5
 # Un agent qui trouve la réponse après dix requêtes lourdes ne mérite pas la même note. Écrivez
@@ -573,7 +592,7 @@ if service_reel(
 # - Tester une règle sur des estimations inventées, et un garde-fou avec `monkeypatch`.
 # - Prouver qu'un refus n'exécute rien, et qu'un test attrape un code cassé.
 # - Distinguer une panne d'une mauvaise réponse, et régler `retry_options`.
-# - Passer d'une note à ses traces, et des traces à une règle de la consigne.
+# - Passer d'une note à ses traces, et des traces à ce qu'il faut corriger.
 
 # %%
 bilan("13")

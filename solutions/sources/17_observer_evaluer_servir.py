@@ -397,6 +397,18 @@ tableau({"cas": nom, "tuteur actuel": avant[nom], "tuteur économe": apres[nom]}
 # Sans historique, le tuteur ne sait plus quelle question il a posée, et n'enregistre plus rien. Aucune
 # exception ne l'aurait signalé. Un test qui exige 1 à chaque cas aurait arrêté cette version.
 #
+# Autre retouche, plus brutale : effaçons toute la consigne. Combien de cas vont échouer ?
+
+# %%
+sans_consigne = await evaluer(actuel.clone({"instruction": ""}), JEU)
+assert list(sans_consigne.values()) == [1, 1, 1]
+sans_consigne
+
+# %% [markdown]
+# Aucun. Le faux modèle tient son rôle de ses règles, et non de la consigne : **sur lui, ce jeu éprouve
+# le code autour du modèle, jamais la consigne**. Pour mesurer celle-ci, il faut un vrai modèle, comme
+# dans la leçon [19 · Écrire une consigne, et la mesurer](19_ecrire_une_consigne.ipynb).
+#
 # Le même jeu s'applique au modèle que vous avez choisi. Avec un vrai modèle, les notes peuvent changer
 # d'une exécution à l'autre : relancez avant de conclure.
 

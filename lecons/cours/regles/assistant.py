@@ -168,8 +168,8 @@ def repondre(demande: Demande) -> Reponse | None:
         r"que sais.tu faire|(?:quels sont )?tes skills|quels skills as-tu"
     ):
         lecture.finir("liste montre moi")
-        for nom in catalogue:
-            demande.noter(nom)
+        for connu in catalogue:
+            demande.noter(connu)
         return f"Mes skills : {', '.join(catalogue)}."
     if not (nom := _choisir(demande.message, catalogue)):
         return _decouvrir(demande)
