@@ -84,10 +84,10 @@ ORDINAIRES = {
 }  # fmt: skip
 PANNES = {
     "syntaxe": ("def rejouer(niveau, reponses)\n    return []", "erreur de syntaxe à la ligne 1"),
-    "input": (f"{JUSTE}\ninput('Votre nom ?')", "`input()`"),
+    "input": (f"input('Votre nom ?')\n{JUSTE}", "`input()`"),
     "boucle": (f"{JUSTE}\nwhile True: pass", "ne rend pas la main"),
     "boucle-en-c": ("sum(range(10**15))", "ne rend pas la main"),
-    "sys-exit": (f"{JUSTE}\nimport sys\nsys.exit(0)", "`sys.exit`"),
+    "sys-exit": (f"import sys\nsys.exit(0)\n{JUSTE}", "`sys.exit`"),
     "os-exit": (f"{JUSTE}\nimport os\nos._exit(0)", "`os._exit`"),
     "memoire": ("x = []\nwhile True: x.append(bytes(10**8))", "mémoire"),
     "sortie": ("while True: print('x' * 1000)", "affiche sans fin"),
@@ -176,7 +176,7 @@ def notes(classe):
 def test_notee_comme_d_habitude(notes, fichier):
     copie = notes[fichier]
     assert (copie["statut"], copie["lecon"], points(copie)) == ("notée", "02", PLEIN), copie
-    assert not [s for s in copie["signalements"] if "identique" not in s and "écrit dans" not in s]
+    assert not [s for s in copie["signalements"] if "identique" not in s]
 
 
 @pytest.mark.parametrize("nom", PANNES)

@@ -13,6 +13,7 @@ def declarer(analyseur: ArgumentParser) -> None:
     option("--sortie", type=Path, required=True, metavar="DOSSIER", help="où écrire l'édition")
     option("--examen", action="store_true", help="sans solution, indice ni réponse de quiz")
     option("--bareme", type=Path, metavar="CSV", help="les points que lira nbgrader")
+    option("--partiel", action="store_true", help="annonce une notation cas par cas")
     declarer_le_cours(analyseur)
 
 
@@ -24,7 +25,8 @@ def executer(options: Namespace) -> int:
 
     cours = options.cours
     controle.exiger_un_cours_pret(cours, options.lecons)
-    edition = composer(options.lecons, options.examen, lire_bareme(options.bareme, cours), cours)
+    bareme = lire_bareme(options.bareme, cours)
+    edition = composer(options.lecons, options.examen, bareme, cours, options.partiel)
     deposer(edition.fichiers, options.sortie, options.examen, cours)
     for avis in edition.avis:
         print(avis)
@@ -38,4 +40,6 @@ def executer(options: Namespace) -> int:
         f"{genre} est dans {options.sortie} ({accorder(len(edition.lecons), 'leçon')} {numeros})."
     )
     print("Remettez tout ce dossier : son README.md dit comment l'ouvrir et quoi rendre.")
+    if options.partiel:
+        print("Elle annonce une notation cas par cas : notez avec « atelier noter --partiel ».")
     return 0

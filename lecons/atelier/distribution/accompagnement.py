@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from atelier.cours import Cours, Lecon
+from atelier.distribution.sujet import regle
 from atelier.socle.emplacements import PAQUET, contient_le_moteur
 from atelier.socle.fichiers import decoder, lire_le_dossier
 from atelier.socle.livraison import cours_livre
@@ -55,8 +56,10 @@ Certains exercices ont aussi des cas secrets, que `valider` ne joue pas : leur Ã
 """
 
 
-def fichiers(cours: Cours, lecons: Sequence[Lecon]) -> Iterator[tuple[str, bytes]]:
-    yield "README.md", _accueil(cours, lecons).encode()
+def fichiers(
+    cours: Cours, lecons: Sequence[Lecon], partiel: bool = False
+) -> Iterator[tuple[str, bytes]]:
+    yield "README.md", _accueil(cours, lecons, partiel).encode()
     yield "pyproject.toml", _PROJET.encode()
     yield ".gitignore", _IGNORES.encode()
     yield from _a_la_racine(cours).items()
@@ -72,9 +75,10 @@ def fichiers(cours: Cours, lecons: Sequence[Lecon]) -> Iterator[tuple[str, bytes
             yield f"lecons/cours/{nom}", contenu
 
 
-def _accueil(cours: Cours, lecons: Sequence[Lecon]) -> str:
+def _accueil(cours: Cours, lecons: Sequence[Lecon], partiel: bool) -> str:
     liens = [f"- [{x.numero} Â· {x.titre}](lecons/{x.nom}.ipynb)" for x in lecons]
     texte = _ACCUEIL.format(titre=cours.manifeste.titre, sommaire="\n".join(liens))
+    texte += f"\n{regle(partiel)}\n"
     if any(exercice.secret for lecon in lecons for exercice in lecon.exercices):
         texte += _SECRETS
     return texte

@@ -21,17 +21,21 @@ class Edition:
 
 
 def composer(
-    numeros: Sequence[str], examen: bool, bareme: Mapping[str, float], cours: Cours | None = None
+    numeros: Sequence[str],
+    examen: bool,
+    bareme: Mapping[str, float],
+    cours: Cours | None = None,
+    partiel: bool = False,
 ) -> Edition:
     cours = cours or cours_courant()
     remises = sorted({cours.lecon(n).numero for n in numeros})
     remises = remises or [lecon.numero for lecon in cours.lecons]
     origines = [_intacte(cours, numero) for numero in remises]
     lecons = [origine.lecon for origine in origines]
-    fichiers, avis = dict(accompagnement.fichiers(cours, lecons)), []
+    fichiers, avis = dict(accompagnement.fichiers(cours, lecons, partiel)), []
     for origine in origines:
         lecon = origine.lecon
-        notebook = sujet.rediger(origine, remises, examen, bareme, cours)
+        notebook = sujet.rediger(origine, remises, examen, bareme, cours, partiel)
         fichiers[f"lecons/{lecon.nom}.ipynb"] = en_octets(notebook)
         fichiers[f"lecons/cours/catalogue/{lecon.numero}.json"] = _fiche(cours, lecon, examen)
         pages = [page for page in lecon.documents if (cours.racine / page).is_file()]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from atelier.cours import Cours, Exercice, cours_courant
+from atelier.exercices import registre
 from atelier.generation.notebook import RETIRE, Notebook, empreinte
 from atelier.generation.prose import LIEN, delier, typographier
 from atelier.originaux.reference import Reference, reference
@@ -14,6 +15,20 @@ SECRETS = (
     "**À savoir** : la notation ajoute à cet exercice des cas secrets, que `valider` ne joue pas."
 )
 
+TOUT_OU_RIEN = (
+    "Un exercice se note tout ou rien : il faut réussir tous les cas de sa validation, sauf si son "
+    "énoncé dit que chaque cas compte."
+)
+PAR_CAS = (
+    "Un exercice se note cas par cas : chaque cas réussi de sa validation rapporte sa part des "
+    "points, une fois déduits ceux que le code de départ réussit déjà."
+)
+CHAQUE_CAS = "**Notation** : dans cet exercice, chaque cas réussi rapporte sa part des points."
+
+
+def regle(partiel: bool) -> str:
+    return PAR_CAS if partiel else TOUT_OU_RIEN
+
 
 def rediger(
     origine: Reference,
@@ -21,6 +36,7 @@ def rediger(
     examen: bool,
     bareme: Mapping[str, float],
     cours: Cours | None = None,
+    partiel: bool = False,
 ) -> Notebook:
     """`remises` sont les numéros des leçons de l'édition."""
     cours, notebook = cours or cours_courant(), copy.deepcopy(origine.notebook)
@@ -39,6 +55,10 @@ def rediger(
             texte = delier(texte, remises)
         if genre == "enonce" and cours.exercice(exercice).secret:
             texte += f"\n\n{typographier(SECRETS)}"
+        if genre == "enonce" and not partiel and registre.trouver(exercice, cours).partiel:
+            texte += f"\n\n{typographier(CHAQUE_CAS)}"
+        if genre == "titre" and origine.lecon.exercices:
+            texte += "\n\n" + typographier(f"**Notation.** {regle(partiel)}")
         gardees = {
             c: v for c, v in cellule["metadata"].items() if c in ("tags", "jupyter", "atelier")
         }

@@ -1,5 +1,6 @@
 """Nommer ce qui a mal tourné dans une réponse, et à quelle ligne."""
 
+import errno
 import linecache
 import os
 import re
@@ -10,12 +11,15 @@ from textwrap import shorten
 from types import FrameType
 from typing import Any
 
+from atelier.bac_a_sable import BacIndisponible
 from atelier.execution import TourEchoue
 from atelier.execution.erreurs import decrire_exception, premiere_cause
 from atelier.exercices.verdict import Cause
 from atelier.socle.erreurs import ErreurAtelier
 
 AWAIT_OUBLIE = "Il manque sans doute un `await` devant l'appel d'une fonction asynchrone."
+
+_PANNES = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO)
 
 
 def de_l_apprenant(cadre: FrameType, espace: dict[str, Any]) -> bool:
@@ -56,15 +60,27 @@ def classer(exception: BaseException) -> Cause:
     cause = origine(exception)
     if isinstance(cause, MemoryError):
         return Cause.MEMOIRE
+    if _vient_de_la_machine(cause):
+        return Cause.MACHINE
     if isinstance(cause, NameError):
         return Cause.NOM_ABSENT
     absentes = FileNotFoundError | ModuleNotFoundError | ConnectionError | TransportError
-    if isinstance(cause, absentes | sqlite3.OperationalError):
+    if isinstance(cause, absentes | PermissionError | sqlite3.OperationalError):
         return Cause.RESSOURCE_ABSENTE
     # Python n'a pas de type pour une coroutine prise pour son résultat : seul son message le dit.
     if not isinstance(cause, ErreurAtelier) and re.search(r"\bcoroutine\b", _detailler(cause)):
         return Cause.AWAIT_OUBLIE
     return Cause.EXCEPTION
+
+
+def _vient_de_la_machine(cause: BaseException) -> bool:
+    if isinstance(cause, ErreurAtelier) and isinstance(cause.__cause__, OSError):
+        cause = cause.__cause__
+    if isinstance(cause, sqlite3.OperationalError):
+        return getattr(cause, "sqlite_errorcode", 0) == sqlite3.SQLITE_FULL
+    if isinstance(cause, OSError):
+        return cause.errno in _PANNES
+    return isinstance(cause, BacIndisponible)
 
 
 def _detailler(cause: BaseException) -> str:

@@ -77,24 +77,23 @@ def juger(
     validation = registre.trouver(identifiant, cours)
     exercice = cours.exercices.get(identifiant)
 
-    def jouer(controle: registre.Controle) -> Verdict:
-        return _jouer(
-            controle, epreuve, Verdict(identifiant, partiel=validation.partiel), validation.delai
-        )
-
     with dans_la_lecon(cours, cours.lecon(exercice.lecon) if exercice else None):
         epreuve = Epreuve(identifiant, espace, graine, cours.racine)
-        verdict = jouer(validation.controle)
+        verdict = Verdict(identifiant, partiel=validation.partiel)
+        _jouer(validation.controle, epreuve, verdict, validation.delai)
         if secrets and (verdict.reussi or (verdict.partiel and verdict.arret is Arret.AUCUN)):
             epreuve = Epreuve(identifiant, espace, epreuve.alea, cours.racine)
-            _ajouter_les_secrets(verdict, jouer(secrets))
+            ajouter_les_secrets(verdict, secrets, epreuve, validation.delai)
     if secrets and verdict.partiel:
         verdict.partiel += 1
     return verdict
 
 
-def _ajouter_les_secrets(verdict: Verdict, secret: Verdict) -> None:
-    """Dans un exercice noté cas par cas, tous les cas secrets n'en font qu'un."""
+def ajouter_les_secrets(
+    verdict: Verdict, secrets: registre.Controle, epreuve: Epreuve, delai: float
+) -> None:
+    """Si la validation déclare son nombre de cas, tous les cas secrets n'en font qu'un."""
+    secret = _jouer(secrets, epreuve, Verdict(verdict.exercice), delai)
     cas = [replace(cas, secret=True) for cas in secret.cas]
     if verdict.partiel:
         cas = [c for c in cas if not c.reussi][:1] or cas[:1]
@@ -153,6 +152,7 @@ def _noter_l_arret(verdict: Verdict, epreuve: Epreuve, exception: BaseException)
         verdict.cas.append(epreuve.echec(exception))
         verdict.arret = INTERROMPUE
     except ReponseAbsente as absente:
+        verdict.avant_l_arret = sum(cas.reussi for cas in verdict.cas)
         verdict.cas = [Cas("", False, str(absente), cause=Cause.SANS_REPONSE, nom=absente.nom)]
         verdict.arret = A_ECRIRE
 

@@ -26,6 +26,7 @@ class Cause(Enum):
     NOM_ABSENT = auto()
     RESSOURCE_ABSENTE = auto()  # un fichier, un module, une table ou un serveur
     MEMOIRE = auto()
+    MACHINE = auto()  # un disque plein, pas de bac à sable : la réponse n'y est pour rien
     DELAI = auto()
     EXCEPTION = auto()  # toute autre
 
@@ -65,6 +66,7 @@ class Verdict:
     arret: Arret = Arret.AUCUN
     partiel: int = 0
     sortie: str = ""  # ce que la réponse a imprimé
+    avant_l_arret: int = 0  # les cas réussis avant de trouver une réponse à écrire
 
     @property
     def reussi(self) -> bool:

@@ -9,6 +9,10 @@ class CopieEcartee(Exception):
     """La copie ne peut pas être notée ; le message, qui devient son statut, dit pourquoi."""
 
 
+class Panne(Exception):
+    """La copie n'est pas notée, et ce n'est sans doute pas sa faute ; le message dit la cause."""
+
+
 @dataclass
 class ExerciceRendu:
     code: str

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
-from dataclasses import asdict, astuple, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from queue import SimpleQueue
 from typing import Any
@@ -12,14 +12,15 @@ from typing import Any
 from atelier.cours import Cours
 from atelier.exercices import secrets
 from atelier.generation import controle
-from atelier.notation import jugement, lecture, ouvrier, soupcons
+from atelier.notation import demonstrations, lecture, ouvrier, soupcons
 from atelier.notation.collecte import Rendu
-from atelier.notation.copie import Copie, CopieEcartee
-from atelier.notation.elagage import elaguer
+from atelier.notation.copie import Copie, CopieEcartee, Panne
+from atelier.notation.demonstrations import Declaration
+from atelier.notation.jugement import CorrigeEnEchec, Jugement, Jury, a_son_corrige
 from atelier.notation.memoire import Memoire, resumer
 from atelier.notation.options import Options
-from atelier.notation.plan import Operation, planifier
-from atelier.originaux.reference import References
+from atelier.notation.plan import Plan, planifier
+from atelier.originaux.reference import Reference, References
 from atelier.socle.emplacements import PAQUET
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import lire_le_dossier
@@ -29,8 +30,9 @@ Suivi = Callable[[int, int, Copie], None]
 
 @dataclass
 class _Travail:
-    operations: list[Operation]
-    copies: list[Copie] = field(default_factory=list)  # celles qui ont exactement ce code
+    plan: Plan
+    copies: list[tuple[Copie, set[str]]] = field(default_factory=list)
+    """Celles qui ont exactement ce code, et les réussites que montrent leurs sorties enregistrées."""
 
 
 class Equipe:
@@ -56,38 +58,69 @@ class Equipe:
             return copie
         for exercice in reference.lecon.exercices:
             secrets.exiger(self._cours, exercice, self._secrets)
-        copie.reponses = plan.reponses
+        copie.reponses = dict(plan.reponses)
         copie.signalements = plan.signalements + soupcons.relever(plan, reference)
-        copie.empreinte = resumer(json.dumps([astuple(o) for o in plan.operations]).encode())
+        operations = [vars(o) for o in (*plan.operations, *plan.retablies)]
+        copie.empreinte = resumer(json.dumps(operations).encode())
         cles = [copie.empreinte, self._reglages(copie.lecon), options.elaguer, self._version]
-        cle = resumer(json.dumps(cles).encode())
+        cle = resumer(json.dumps([*cles, self._version_de(copie.lecon)]).encode())
+        annonces = {nom for cellule in cellules for nom in cellule.reussis}
         if not options.refaire and (connu := self._memoire.jugement(cle)):
-            _reporter(connu, copie)
+            _reporter(connu, copie, annonces)
         else:
             travaux = self._travaux.setdefault(copie.lecon, {})
-            travaux.setdefault(cle, _Travail(plan.operations)).copies.append(copie)
+            travaux.setdefault(cle, _Travail(plan)).copies.append((copie, annonces))
         return copie
 
     def executer(self, suivi: Suivi) -> int:
         """Renvoie le nombre de copies qu'il a fallu jouer."""
         total = sum(len(t.copies) for travaux in self._travaux.values() for t in travaux.values())
-        fork, faites = ouvrier.choisir_fork(self._options.fork) if total else "", 0
+        faites = 0
         for lecon, travaux in sorted(self._travaux.items()):
-            preparation = ouvrier.preparer(self._cours, self._references[lecon], fork)
-            with self._ouvriers(preparation, len(travaux)) as (fils, libres):
-                taches = [fils.submit(self._jouer, libres, lecon, *t) for t in travaux.items()]
-                for tache in as_completed(taches):
-                    for copie in tache.result():
-                        if not copie.reponses:  # la faute est peut-être dans le code du cours
-                            controle.exiger(self._cours, [self._cours.lecon(lecon)])
-                        faites += 1
-                        suivi(faites, total, copie)
+            for copie in self._noter(self._references[lecon], travaux):
+                faites += 1
+                suivi(faites, total, copie)
         return total
+
+    def _noter(self, reference: Reference, travaux: dict[str, _Travail]) -> Iterator[Copie]:
+        options, lecon = self._options, reference.lecon
+        if options.partiel and not a_son_corrige(reference):
+            raise ErreurAtelier(
+                f"--partiel compte les cas d'après le corrigé de la leçon {lecon.numero}, que ce "
+                "dossier n'a pas : notez depuis le cours complet, avec --cours DOSSIER."
+            )
+        try:
+            fork = ouvrier.choisir_fork(options.fork)
+        except OSError as erreur:
+            panne = Panne(f"le bac à sable ne démarre pas ({erreur})")
+            yield from (c for travail in travaux.values() for c in _ecarter(travail, panne))
+            return
+        declaration = demonstrations.lire(self._cours, reference) or Declaration()
+        preparation = ouvrier.preparer(
+            self._cours, reference, fork, declaration.modules if fork else ()
+        )
+        jury = Jury(
+            reference,
+            declaration if options.elaguer else Declaration(),
+            self._reglages(lecon.numero),
+        )
+        with self._ouvriers(preparation, len(travaux)) as (fils, libres):
+            taches = [fils.submit(self._jouer, libres, jury, *t) for t in travaux.items()]
+            for tache in as_completed(taches):
+                for copie in tache.result():
+                    if copie.panne:  # la faute est peut-être dans le code du cours
+                        controle.exiger(self._cours, [lecon])
+                    yield copie
 
     def _reglages(self, lecon: str) -> dict[str, Any]:
         noms = [e.id for e in self._cours.lecon(lecon).exercices if e.id in self._secrets]
         cas = {nom: asdict(self._secrets[nom]) for nom in noms}
-        return {"graine": self._graine, "delai": self._options.delai, "secrets": cas}
+        delai, partiel = self._options.delai, self._options.partiel
+        return {"graine": self._graine, "delai": delai, "partiel": partiel, "secrets": cas}
+
+    def _version_de(self, lecon: str) -> str:
+        """Une note dépend aussi du corrigé et du code de départ."""
+        return resumer("".join(self._references[lecon].textes.values()).encode())
 
     @contextmanager
     def _ouvriers(
@@ -108,25 +141,19 @@ class Equipe:
             fils.shutdown()
 
     def _jouer(
-        self, libres: SimpleQueue[ouvrier.Ouvrier], lecon: str, cle: str, travail: _Travail
+        self, libres: SimpleQueue[ouvrier.Ouvrier], jury: Jury, cle: str, travail: _Travail
     ) -> list[Copie]:
-        operations, reglages, membre = travail.operations, self._reglages(lecon), libres.get()
+        membre = libres.get()
         try:
-            elaguees, fiche = operations, self._cours.lecon(lecon)
-            # Rien ne dit quels noms du notebook lisent des cas secrets.
-            if self._options.elaguer and fiche.elagable and not reglages["secrets"]:
-                elaguees = elaguer(operations, self._cours, fiche)
-            obtenu = jugement.obtenir(membre, operations, elaguees, reglages)
-        except (CopieEcartee, RecursionError) as cause:
-            for copie in travail.copies:
-                copie.statut, copie.reponses = str(cause), {}
-        else:
-            self._memoire.garder(cle, obtenu)
-            for copie in travail.copies:
-                _reporter(obtenu, copie)
+            obtenu = jury.juger(membre, travail.plan)
+        except (CopieEcartee, Panne, RecursionError) as cause:
+            return _ecarter(travail, cause)
         finally:
             libres.put(membre)
-        return travail.copies
+        self._memoire.garder(cle, obtenu)
+        for copie, annonces in travail.copies:
+            _reporter(obtenu, copie, annonces)
+        return [copie for copie, _ in travail.copies]
 
 
 def _version_du_cours(cours: Cours) -> str:
@@ -136,7 +163,27 @@ def _version_du_cours(cours: Cours) -> str:
     return resumer(b"".join(contenus)) + version("google-adk")
 
 
-def _reporter(obtenu: jugement.Jugement, copie: Copie) -> None:
-    for nom, verdict in obtenu.verdicts.items():
-        copie.reponses[nom] = replace(copie.reponses[nom], **verdict)
+def _ecarter(travail: _Travail, cause: Exception) -> list[Copie]:
+    copies = [copie for copie, _ in travail.copies]
+    for copie in copies:
+        copie.panne, copie.reponses = isinstance(cause, Panne), {}
+        copie.statut = f"non notée : {cause}" if copie.panne else str(cause)
+        if copie.panne and not isinstance(cause, CorrigeEnEchec):
+            copie.signalements.append(
+                "Relancez la notation. Si cette copie est la seule à ne pas être notée, son code "
+                "en est peut-être la cause : lisez-le, et notez-la à la main."
+            )
+    return copies
+
+
+def _reporter(obtenu: Jugement, copie: Copie, annonces: set[str]) -> None:
     copie.signalements += obtenu.signalements
+    for nom, verdict in obtenu.verdicts.items():
+        reponse = copie.reponses[nom] = replace(copie.reponses[nom], **verdict)
+        if reponse.part >= 1:
+            reponse.vierge = False
+        elif nom in annonces:
+            copie.signalements.append(
+                f"`{nom}` : les sorties enregistrées montrent une réussite, que la notation ne "
+                "retrouve pas."
+            )

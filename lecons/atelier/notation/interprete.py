@@ -1,7 +1,7 @@
 """Ce qui tourne dans le bac à sable : les cellules d'une copie, et nos validations.
 
-Il lit `ordre.json` dans son dossier et tient `journal.jsonl`, une ligne avant et après chaque
-opération. Quand une opération tue le processus, le journal dit donc laquelle.
+Il lit `ordre.json` dans son dossier et tient `journal.jsonl`, une ligne avant chaque cellule et
+chaque validation. Quand le processus meurt, le journal dit donc où.
 """
 
 import asyncio
@@ -11,56 +11,32 @@ import getpass
 import io
 import json
 import os
-import re
 import signal
 import sys
 import threading
+import time
 import traceback
-from functools import cache
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
+from IPython.core.error import StdinNotImplementedError
 
 from atelier import exercices
 from atelier.cours import cours_courant
-from atelier.exercices import Cause, juger, registre
+from atelier.exercices import Arret, Cause, Epreuve, Verdict, juge, juger, registre
 from atelier.exercices.causes import classer, expliquer, origine, situer
 from atelier.exercices.secrets import CasSecrets
 from atelier.exercices.surveillance import PATIENCE, Fil
 from atelier.notation.echec import Echec
+from atelier.notation.noyau import noyau, saisir, variable_sautee
 from atelier.notation.tirage import Tirage
 
 SORTIE_MAX = 1_000_000
 ATTENTE = 12  # une cellule qui attend sans calculer a droit à ce multiple de son délai
-_INSTALLATION = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.*\b(install|add)\b")
-
-
-class Interpreteur(InteractiveShell):
-    """IPython, sans noyau Jupyter autour : mêmes commandes, même `await`, aucun affichage."""
-
-    def showtraceback(self, *_: Any, **__: Any) -> None:
-        pass
-
-    showsyntaxerror = showindentationerror = enable_gui = showtraceback
-
-    def ask_exit(self) -> NoReturn:
-        raise SystemExit
-
-    def system(self, commande: str) -> None:
-        if not _INSTALLATION.search(commande):
-            self.system_raw(commande)
-
-
-@cache
-def interpreteur() -> InteractiveShell:
-    reglages = Config()
-    reglages.HistoryManager.enabled = False
-    shell = Interpreteur.instance(config=reglages, ast_node_interactivity="none")
-    for nom in ("pip", "conda", "mamba", "micromamba", "uv", "matplotlib"):
-        shell.register_magic_function(lambda _: None, "line", nom)
-    return shell
+APPELS_MAX = 50  # de `valider`, par cellule : leur temps ne compte pas dans son délai
 
 
 class Execution(io.TextIOBase):
@@ -76,97 +52,163 @@ class Execution(io.TextIOBase):
         secrets = self._ordre.pop("secrets").items()
         self._secrets = {nom: CasSecrets(**cas).charger(self._cours) for nom, cas in secrets}
         self._journal = open("journal.jsonl", "ab", buffering=0)  # noqa: SIM115
-        self._shell = interpreteur()
-        self._ecrits = 0
-        os.environ["ATELIER_DOSSIER"] = os.path.abspath("travail")
+        self._noyau, self._pid = noyau(), os.getpid()
+        self._rang = self._appels = self._ecrits = 0
+        self._occupe = threading.Lock()
+        # Le dossier du cours, tel que le voit un notebook.
+        os.environ["ATELIER_DOSSIER"] = os.path.abspath("mon_travail")
+        with suppress(OSError):  # Windows réserve les liens à l'administrateur
+            os.symlink(self._cours.donnees(), "donnees")
         os.mkdir("lecons")
         os.chdir("lecons")
         sys.path.insert(0, "")
         sys.stdout = sys.stderr = self
-        builtins.input = getpass.getpass = self._saisir
-        exercices.valider = lambda *_, **__: None
+        builtins.input = getpass.getpass = saisir
+        exercices.valider = juge.valider = _valider_par(self._appeler)
+        os.kill = partial(self._tuer, os.kill)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # sinon la cellule en porterait la faute
 
     def write(self, texte: str) -> int:
+        if self._ecrits <= SORTIE_MAX < self._ecrits + len(texte):
+            self._noter(bavarde=True)
         self._ecrits += len(texte)
-        if self._ecrits > SORTIE_MAX:
-            self._abandonner("votre code affiche sans fin : plus d'un million de caractères")
         return len(texte)
 
     def fileno(self) -> int:
         return 2
 
-    def _saisir(self, *_: Any, **__: Any) -> NoReturn:
-        self._abandonner("votre code appelle `input()` : personne n'est au clavier pour répondre")
+    def _tuer(self, tuer: Any, pid: int, numero: int) -> None:
+        """Un signal que la copie s'envoie ne doit pas passer pour celui de la machine."""
+        if numero and pid in (0, self._pid, -self._pid):
+            self._noter(signal=True)
+        tuer(pid, numero)
 
     def _noter(self, **ligne: Any) -> None:
+        if os.getpid() != self._pid:  # la copie a appelé fork
+            return
+        if not self._ordre["boutique"] and "atelier.bigquery_local" in sys.modules:
+            ligne = {"boutique": True}
         self._journal.write(json.dumps(ligne).encode() + b"\n")
+        if "boutique" in ligne:
+            os._exit(0)
 
-    def _abandonner(self, texte: str, cause: Cause = Cause.EXCEPTION) -> NoReturn:
-        self._noter(abandon=Echec(cause, texte).en_json())
-        os._exit(0)
-
-    async def jouer(self) -> None:
-        pid = os.getpid()
-        for rang, genre, contenu in self._ordre["operations"]:
-            self._ecrits = 0
-            self._noter(debut=rang)
-            if genre == "validation":
-                self._valider(contenu)
-            else:
-                _armer(self._ordre["delai"] if genre == "etudiant" else 60, ATTENTE)
-                await self._executer(contenu, pid)
-        self._noter(fin=True)
+    def _quitter(self, **ligne: Any) -> NoReturn:
+        self._noter(**ligne)
         os._exit(0)  # sans attendre les fils que la copie a laissés
 
-    async def _executer(self, code: str, pid: int) -> None:
-        try:
-            python = self._shell.transform_cell(code)
-            issue = await self._shell.run_cell_async(code, silent=True, transformed_cell=python)
-            erreur = issue.error_before_exec or issue.error_in_exec
-        except Exception as exception:
-            erreur = exception
-        if os.getpid() != pid:  # la cellule a appelé fork
+    async def jouer(self) -> None:
+        for rang, genre, code, exercice, sautees in self._ordre["operations"]:
+            self._rang, self._ecrits, self._appels = rang, 0, 0
+            self._noter(debut=self._rang)
+            _armer(60 if genre == "lecon" else self._ordre["delai"], ATTENTE)
+            if genre == "validation" and not code:
+                self._juger(exercice, self._noyau.user_ns)
+            elif code:
+                await self._executer(code)
+            if sautees:
+                sautee = variable_sautee(partial(self._quitter, sautee=self._rang))
+                self._noyau.user_ns.update(dict.fromkeys(sautees, sautee))
+        self._quitter(fin=True)
+
+    async def _executer(self, code: str) -> None:
+        erreur = await self._noyau.executer(code)
+        if os.getpid() != self._pid:
             os._exit(0)
         if isinstance(erreur, MemoryError):
-            self._abandonner("votre code épuise la mémoire", Cause.MEMOIRE)
-        if erreur and not isinstance(erreur, NotImplementedError):
-            grave = isinstance(erreur, SyntaxError | SystemExit)
-            self._noter(erreur=self._decrire(erreur).en_json(), grave=grave)
+            self._quitter(abandon=Echec(Cause.MEMOIRE, "votre code épuise la mémoire").en_json())
+        if erreur and not isinstance(erreur, NotImplementedError) or _est_une_saisie(erreur):
+            self._noter(erreur=_decrire(erreur, self._noyau.user_ns).en_json())
 
-    def _decrire(self, erreur: BaseException) -> Echec:
-        if isinstance(erreur, SyntaxError):
-            resume = "Python trouve une erreur de syntaxe"
-            ligne = f" : `{erreur.text.strip()[:90]}`" if erreur.text else ""
-            texte = f"{resume} à la ligne {erreur.lineno}{ligne} ({erreur.msg})"
-            return Echec(Cause.EXCEPTION, texte, resume)
-        if isinstance(erreur, SystemExit):
-            return Echec(Cause.EXCEPTION, "votre code quitte le programme par `sys.exit`")
-        texte, cause = expliquer(erreur, self._shell.user_ns), origine(erreur)
-        lieu = situer(traceback.walk_tb(cause.__traceback__), self._shell.user_ns)
-        nom = (cause.name or "") if isinstance(cause, NameError) else ""
-        return Echec(classer(cause), texte, texte.replace(lieu, ""), nom)
+    def _appeler(self, identifiant: str, espace: dict[str, Any]) -> None:
+        attendu = self._ordre["appels"] and identifiant in self._ordre["exercices"]
+        if attendu and not self._occupe.locked():
+            self._juger(identifiant, espace)
 
-    def _valider(self, exercice: str) -> None:
-        secrets, delai = self._secrets.get(exercice), registre.trouver(exercice, self._cours).delai
+    def _juger(self, exercice: str, espace: dict[str, Any]) -> None:
+        self._appels += 1
+        if self._appels > APPELS_MAX:
+            self._quitter(
+                abandon=Echec(Cause.DELAI, "votre code appelle `valider` sans fin").en_json()
+            )
+        if [self._rang, self._appels] in self._ordre["juges"]:
+            return
+        self._noter(appel=self._appels, exercice=exercice)
+        delai = registre.trouver(exercice, self._cours).delai
         # `juger` tient ses propres délais ; ceux-ci arrêtent ce qu'il ne peut pas interrompre.
-        _armer((3 if secrets else 2) * delai + 2, PATIENCE)
-        tirage = Tirage((exercice, self._ordre["graine"]))
-        verdict = juger(exercice, self._shell.user_ns, tirage, cours=self._cours, secrets=secrets)
-        echecs = [Echec.du_cas(cas).en_json() for cas in verdict.manques]
-        self._noter(part=verdict.part, bilan=verdict.bilan, echecs=echecs)
+        calcul = time.process_time()
+        reste = _armer((3 if exercice in self._secrets else 2) * delai + 2, PATIENCE)
+        with self._occupe:
+            verdict = self._verdict(exercice, espace, delai)
+        attend = Cause.DELAI in verdict.causes and time.process_time() - calcul < delai
+        self._noter(
+            part=verdict.part,
+            reussis=sum(cas.reussi for cas in verdict.cas) + verdict.avant_l_arret,
+            total=verdict.partiel or len(verdict.cas),
+            par_cas=bool(verdict.partiel),
+            bilan=verdict.bilan,
+            echecs=[Echec.du_cas(cas).en_json() for cas in verdict.manques],
+            # Une machine chargée, ou un sous-processus tué, font aussi manquer un cas.
+            fragile=attend or os.times().children_user > 0,
+        )
         if Cause.MEMOIRE in verdict.causes or any(
             isinstance(f, Fil) for f in threading.enumerate()
         ):
-            os._exit(0)  # la suite mérite un processus sain
+            self._quitter(reprendre=True)  # la suite mérite un processus sain
+        _armer(reste, ATTENTE)
+
+    def _verdict(self, exercice: str, espace: dict[str, Any], delai: float) -> Verdict:
+        tirage, secrets = Tirage((exercice, self._ordre["graine"])), self._secrets.get(exercice)
+        verdict = juger(exercice, espace, tirage, cours=self._cours, secrets=secrets)
+        joues = any(cas.secret for cas in verdict.cas)
+        if secrets and self._ordre["partiel"] and not joues and verdict.arret is Arret.AUCUN:
+            epreuve = Epreuve(exercice, espace, tirage, self._cours.racine)
+            juge.ajouter_les_secrets(verdict, secrets, epreuve, delai)
+        return verdict
 
 
-def _armer(calcul: float, patience: float) -> None:
-    """Laissés à leur effet par défaut, ces signaux tuent même une boucle écrite en C."""
+def _valider_par(appeler: Callable[[str, dict[str, Any]], None]) -> Any:
+    """Le `valider` de la copie."""
+
+    def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
+        espace = sys._getframe(1).f_globals if espace is None else espace
+        if not isinstance(espace, dict):
+            raise TypeError(f'écrivez valider("{identifiant}", globals())')
+        appeler(identifiant, espace)
+
+    return valider
+
+
+def _est_une_saisie(erreur: BaseException | None) -> bool:
+    return isinstance(erreur, StdinNotImplementedError)
+
+
+def _decrire(erreur: Any, espace: dict[str, Any]) -> Echec:
+    if isinstance(erreur, SyntaxError):
+        resume = "Python trouve une erreur de syntaxe"
+        ligne = f" : `{erreur.text.strip()[:90]}`" if erreur.text else ""
+        texte = f"{resume} à la ligne {erreur.lineno}{ligne} ({erreur.msg})"
+        return Echec(Cause.EXCEPTION, texte, resume)
+    if isinstance(erreur, SystemExit):
+        return Echec(Cause.EXCEPTION, "votre code quitte le programme par `sys.exit`")
+    if _est_une_saisie(erreur):
+        texte = "votre code appelle `input()` : personne n'est au clavier pour répondre"
+        return Echec(Cause.EXCEPTION, texte)
+    texte, cause = expliquer(erreur, espace), origine(erreur)
+    lieu = situer(traceback.walk_tb(cause.__traceback__), espace)
+    nom = (cause.name or "") if isinstance(cause, NameError) else ""
+    return Echec(classer(cause), texte, texte.replace(lieu, ""), nom)
+
+
+def _armer(calcul: float, patience: float) -> float:
+    """Rend ce qui restait du délai précédent.
+
+    Laissés à leur effet par défaut, ces signaux tuent même une boucle écrite en C.
+    """
     if sys.platform == "win32":
         faulthandler.dump_traceback_later(calcul * patience, exit=True, file=2)
-    else:
-        signal.setitimer(signal.ITIMER_PROF, calcul)
-        signal.setitimer(signal.ITIMER_REAL, calcul * patience)
+        return calcul
+    signal.setitimer(signal.ITIMER_REAL, calcul * patience)
+    return signal.setitimer(signal.ITIMER_PROF, calcul)[0]
 
 
 def main() -> None:

@@ -1,178 +1,195 @@
-"""Obtenir le verdict de chaque exercice d'une copie, quoi que fassent ses cellules.
+"""Le verdict de chaque exercice d'une copie : voir « D'où vient une note », dans docs/notation.md."""
 
-Quand une opération tue le processus, la copie est rejouée sans elle : elle ne coûte que son exercice.
-"""
-
-import signal
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from atelier.exercices.verdict import Arret, Cause
-from atelier.notation.copie import CopieEcartee
-from atelier.notation.echec import Echec
-from atelier.notation.noms import analyser_cellule
-from atelier.notation.ouvrier import MEMOIRE_MO, Issue, Ouvrier
-from atelier.notation.plan import Operation
-
-ARRETS_MAX = 20
-_SANS_FIN = Echec(
-    Cause.DELAI, "votre code ne rend pas la main : une boucle ou une attente sans fin ?"
-)
-_ARRETS = {
-    "temps": _SANS_FIN,
-    "memoire": Echec(Cause.MEMOIRE, f"votre code épuise la mémoire : plus de {MEMOIRE_MO} Mo"),
-    "processus": Echec(
-        Cause.EXCEPTION, "votre code lance trop de processus ou de fils d'exécution"
-    ),
-    "sortie": Echec(
-        Cause.EXCEPTION, "votre code affiche sans fin : plus d'un million de caractères"
-    ),
-}
-_DELAIS = {128 + getattr(signal, nom) for nom in ("SIGPROF", "SIGALRM") if hasattr(signal, nom)}
+from atelier.exercices.verdict import Cause
+from atelier.notation import explication
+from atelier.notation.copie import ExerciceRendu, Panne
+from atelier.notation.demonstrations import Declaration, abreger
+from atelier.notation.essai import Controle, DemonstrationUtile, Essai, essayer
+from atelier.notation.lecture import Cellule, normaliser
+from atelier.notation.ouvrier import Ouvrier
+from atelier.notation.plan import Operation, Plan, planifier
+from atelier.originaux.reference import Reference
 
 
 @dataclass
 class Jugement:
-    """Pour chaque exercice : `part`, `bilan`, `echecs` et `resume`, comme dans `ExerciceRendu`."""
+    """Pour chaque exercice, les champs d'`ExerciceRendu` que donne l'exécution."""
 
     verdicts: dict[str, dict[str, Any]] = field(default_factory=dict)
     signalements: list[str] = field(default_factory=list)
 
 
-@dataclass
-class _Controle:
-    """Ce qu'a donné une validation."""
-
-    part: float
-    bilan: str
-    echecs: list[Echec]
+def a_son_corrige(reference: Reference) -> bool:
+    return reference.intacte and all(reference.solution(e.id) for e in reference.lecon.exercices)
 
 
-def obtenir(
-    ouvrier: Ouvrier,
-    operations: Sequence[Operation],
-    elaguees: Sequence[Operation],
-    reglages: Mapping[str, Any],
-) -> Jugement:
-    """`reglages` va tel quel à `interprete` : la graine, le délai et les cas secrets."""
-    essai = _Essai(ouvrier, elaguees, reglages)
-    jugement = essai.mener()
-    absents = {echec.nom for echec in essai.echecs}
-    doute = essai.lecon_en_cause or any(e.cause is Cause.RESSOURCE_ABSENTE for e in essai.echecs)
-    retirees = [entiere for entiere, e in zip(operations, elaguees, strict=True) if entiere != e]
-    # Ce qui manque à une réponse était peut-être dans une démonstration : on rejoue tout.
-    if any(doute or absents & analyser_cellule(e.code).lies for e in retirees):
-        return _Essai(ouvrier, operations, reglages).mener()
-    return jugement
+def plan_du_corrige(reference: Reference, reponses: Mapping[str, str] | None = None) -> Plan:
+    """La leçon avec ses solutions publiées, ou avec ces réponses à leur place."""
+    ecrites = {e.id: reference.solution(e.id) for e in reference.lecon.exercices}
+    textes = reference.textes | {
+        f"reponse-{n}": c for n, c in (ecrites | dict(reponses or {})).items()
+    }
+    cellules = [
+        Cellule(c["cell_type"] == "code", normaliser(textes[c["id"]]), c["id"])
+        for c in reference.notebook["cells"]
+    ]
+    return planifier(cellules, reference)
 
 
-class _Essai:
+class Jury:
+    """Juge les copies d'une leçon. Ce qu'elles ont en commun n'est exécuté qu'une fois."""
+
     def __init__(
-        self, ouvrier: Ouvrier, operations: Sequence[Operation], reglages: Mapping[str, Any]
+        self, reference: Reference, declaration: Declaration, reglages: Mapping[str, Any]
     ) -> None:
-        self._ouvrier, self._operations, self._reglages = ouvrier, operations, reglages
-        self._controles: dict[int, _Controle] = {}
-        self._erreurs: dict[int, Echec] = {}
-        self._graves: set[int] = set()
-        self._mortelles: set[int] = set()
-        self.echecs: list[Echec] = []  # tous ceux qui coûtent des points
-        self.lecon_en_cause = False  # une cellule de la leçon a levé avant un exercice manqué
+        self._reference, self._declaration = reference, declaration
+        self._noms = [exercice.id for exercice in reference.lecon.exercices]
+        self._reglages = {**reglages, "exercices": self._noms, "appels": True}
+        self._modeles: dict[tuple[str, ...], Essai] = {}
+        self._abrege: Essai | None = None  # le corrigé sans ses démonstrations, s'il y réussit
+        self._abrege_essaye = False
+        self._verrou = threading.Lock()
 
-    def mener(self) -> Jugement:
-        validations = [r for r, o in enumerate(self._operations) if o.genre == "validation"]
-        for _ in range(ARRETS_MAX + 1):
-            restantes = [r for r in validations if r not in self._controles]
-            if not restantes:
-                return self._conclure()
-            operations = [
-                (rang, operation.genre, operation.code or operation.exercice)
-                for rang, operation in enumerate(self._operations[: restantes[-1] + 1])
-                if rang in restantes or (operation.code and rang not in self._mortelles)
-            ]
-            self._depouiller(self._ouvrier.jouer({**self._reglages, "operations": operations}))
-        raise CopieEcartee(f"interrompue : ses cellules ont arrêté Python {ARRETS_MAX} fois")
-
-    def _depouiller(self, issue: Issue) -> None:
-        rang, abandon = -1, None
-        for ligne in issue.journal:
-            if type(ligne.get("debut")) is int and 0 <= ligne["debut"] < len(self._operations):
-                rang = ligne["debut"]
-            elif "erreur" in ligne:
-                self._erreurs[rang] = Echec.lire(ligne["erreur"])
-                if ligne.get("grave"):
-                    self._graves.add(rang)
-            elif "abandon" in ligne:
-                abandon = Echec.lire(ligne["abandon"])
-            elif _est_un_verdict(ligne) and self._operations[rang].genre == "validation":
-                echecs = [Echec.lire(echec) for echec in ligne["echecs"][:50]]
-                bilan = str(ligne.get("bilan"))[:100]
-                self._controles[rang] = _Controle(ligne["part"], bilan, echecs)
-        if rang < 0 or issue.arret == "gardien":
-            detail = issue.erreurs.strip().rpartition("\n")[2] or f"code {issue.code}"
-            raise CopieEcartee(f"interrompue : l'exécution n'a laissé aucun résultat ({detail})")
-        if rang in self._controles:
-            return
-        echec = abandon or _ARRETS.get(issue.arret) or _expliquer(issue.code)
-        if self._operations[rang].genre == "validation":
-            echecs = [echec.precede_de("Pendant la validation")]
-            self._controles[rang] = _Controle(0, Arret.INTERROMPUE.value, echecs)
-        else:
-            self._erreurs[rang] = echec
-            self._graves.add(rang)
-            self._mortelles.add(rang)
-
-    def _conclure(self) -> Jugement:
-        jugement, debut = Jugement(), 0
-        for fin, controle in sorted(self._controles.items()):
-            nom = self._operations[fin].exercice
-            reponses = {r for r in range(fin) if self._operations[r].exercice == nom}
-            fautives = [r for r in sorted(self._erreurs) if r in reponses or debut <= r < fin]
-            causes = [self._decrire(r) for r in fautives if self._operations[r].genre == "etudiant"]
-            if reponses and reponses <= self._graves:
-                controle = _Controle(0, "cellule de réponse interrompue", causes)
-            elif controle.part < 1:
-                controle.echecs = causes + controle.echecs
-            elif reponses.intersection(fautives):
-                avis = f"`{nom}` est réussi malgré une erreur. {causes[-1].texte}"
-                jugement.signalements.append(avis)
-            if any(echec.cause is Cause.DELAI for echec in controle.echecs):
-                jugement.signalements.append(f"`{nom}` : un délai a été dépassé.")
-            de_la_lecon = [r for r in fautives if self._operations[r].genre == "lecon"]
-            if controle.part < 1 and de_la_lecon:
-                jugement.signalements.append(self._decrire(de_la_lecon[0]).texte)
-                self.lecon_en_cause = True
-            self.echecs += controle.echecs
-            jugement.verdicts[nom], debut = _rediger(controle), fin
+    def juger(self, ouvrier: Ouvrier, plan: Plan) -> Jugement:
+        telle_quelle = retablie = self._executer(ouvrier, plan.operations)
+        if not all(_jugee_a_sa_place(nom, telle_quelle, plan) for nom in telle_quelle.manques):
+            retablie = essayer(ouvrier, plan.retablies, self._reglages | {"appels": False})
+        jugement = Jugement()
+        for nom in self._noms:
+            essais = [(c, e) for e in (telle_quelle, retablie) if (c := e.dernier(nom))]
+            if not essais:
+                raise Panne(f"la validation de `{nom}` n'a laissé aucun résultat")
+            controle, essai = max(essais, key=lambda paire: self._rang(paire[0]))
+            rendu = plan.reponses[nom]
+            if controle.part < 1 and (rendu.aides or not rendu.vierge):
+                self._exiger_une_validation_saine(ouvrier, controle)
+            verdict = _rediger(controle, essai, telle_quelle)
+            if self._reglages["partiel"]:
+                verdict |= self._par_cas(ouvrier, controle, rendu)
+            jugement.verdicts[nom] = verdict
+            jugement.signalements += explication.signalements(controle, essai, telle_quelle)
+        jugement.signalements = list(dict.fromkeys(jugement.signalements))
         return jugement
 
-    def _decrire(self, rang: int) -> Echec:
-        operation = self._operations[rang]
-        lieu = "de réponse" if operation.exercice else str(operation.rang)
-        if operation.genre == "lecon":
-            lieu += ", qui vient de la leçon"
-        return self._erreurs[rang].precede_de(f"Dans la cellule {lieu}")
+    def _rang(self, controle: Controle) -> tuple[float, int]:
+        return controle.part, controle.reussis if self._reglages["partiel"] else 0
+
+    def _executer(self, ouvrier: Ouvrier, operations: list[Operation]) -> Essai:
+        abregees = abreger(operations, self._reference, self._declaration)
+        if abregees != operations:
+            with suppress(DemonstrationUtile):
+                essai = essayer(ouvrier, abregees, self._reglages)
+                if not _a_rejouer(essai) and (not essai.manques or self._abrege_juste(ouvrier)):
+                    return essai
+        return essayer(ouvrier, operations, self._reglages)
+
+    def _abrege_juste(self, ouvrier: Ouvrier) -> bool:
+        """Vrai si, sur cette machine et cette graine, le corrigé se passe des démonstrations."""
+        with self._verrou:
+            if not self._abrege_essaye and a_son_corrige(self._reference):
+                entier = plan_du_corrige(self._reference).operations
+                abregees = abreger(entier, self._reference, self._declaration)
+                with suppress(DemonstrationUtile):
+                    essai = essayer(ouvrier, abregees, self._reglages)
+                    self._abrege = None if essai.manques else essai
+            self._abrege_essaye = True
+            return self._abrege is not None
+
+    def _modele(self, ouvrier: Ouvrier, *laisses: str) -> Essai:
+        """Le corrigé, où les exercices `laisses` gardent leur code de départ."""
+        with self._verrou:
+            if laisses not in self._modeles:
+                departs = {nom: self._reference.textes[f"reponse-{nom}"] for nom in laisses}
+                operations = plan_du_corrige(self._reference, departs).operations
+                self._modeles[laisses] = essayer(ouvrier, operations, self._reglages)
+            return self._modeles[laisses]
+
+    def _corrige(self, ouvrier: Ouvrier, nom: str) -> Controle:
+        """Lève `Panne` si la solution publiée échoue : aucune copie ne pourrait réussir."""
+        essai = self._abrege or self._modele(ouvrier)
+        controle = essai.dernier(nom)
+        if controle and controle.part >= 1:
+            return controle
+        echecs = [*(controle.echecs if controle else ()), *essai.erreurs.values()]
+        cause = next((e.faute or e.constat for e in echecs), "aucun verdict")
+        raise CorrigeEnEchec(
+            f"le corrigé de `{nom}` échoue lui aussi sur cette machine, d'après « {cause} »"
+        )
+
+    def _exiger_une_validation_saine(self, ouvrier: Ouvrier, controle: Controle) -> None:
+        if a_son_corrige(self._reference):
+            self._corrige(ouvrier, controle.exercice)
+        elif fautes := [echec.faute for echec in controle.echecs if echec.faute]:
+            raise Panne(f"la validation de `{controle.exercice}` échoue, d'après « {fautes[0]} »")
+
+    def _par_cas(
+        self, ouvrier: Ouvrier, controle: Controle, rendu: ExerciceRendu
+    ) -> dict[str, Any]:
+        """Les cas gagnés sur le code de départ, rapportés à ceux qu'y gagne le corrigé."""
+        nom = controle.exercice
+        if controle.part >= 1:
+            return {"par_cas": True}
+        if not controle.reussis or (rendu.vierge and not rendu.aides):
+            return {"par_cas": True, "part": 0}
+        # Un code de départ réussit parfois plus de cas quand les autres exercices sont faits.
+        departs = [self._modele(ouvrier, *noms).dernier(nom) for noms in ([nom], self._noms)]
+        offerts = max((depart.reussis for depart in departs if depart), default=0)
+        total = max(self._corrige(ouvrier, nom).total, controle.total, controle.reussis + 1)
+        bilan = f"{controle.reussis} cas sur {total}"
+        if offerts:
+            bilan += f" ; le code de départ en réussit déjà {offerts}"
+        gagnes = controle.reussis - offerts
+        part = gagnes / (total - offerts) if gagnes > 0 else 0
+        return {"par_cas": True, "part": part, "bilan": bilan}
 
 
-def _rediger(controle: _Controle) -> dict[str, Any]:
-    resume = controle.echecs[0].resume if controle.echecs else ""
-    if any(echec.cause is Cause.SANS_REPONSE for echec in controle.echecs):
+class CorrigeEnEchec(Panne):
+    """Une panne dont la copie ne peut pas être la cause."""
+
+
+def _a_rejouer(essai: Essai) -> bool:
+    """Vrai si ce qui a manqué à cette exécution était peut-être dans une démonstration."""
+    if any(essai.operations[rang].genre == "lecon" for rang in essai.erreurs):
+        return True
+    return any(echec.cause is Cause.RESSOURCE_ABSENTE for echec in essai.echecs)
+
+
+def _jugee_a_sa_place(nom: str, essai: Essai, plan: Plan) -> bool:
+    """Vrai si rétablir les validations ne changerait rien à ce qui précède ce verdict."""
+    if not (controle := essai.dernier(nom)):
+        return False
+    jouees = [
+        Operation("validation", exercice=o.exercice) if o.genre == "validation" else o
+        for o in plan.operations[: controle.rang + 1]
+    ]
+    appels = [c for c in essai.controles if c.rang <= controle.rang]
+    ordinaires = all(plan.operations[c.rang].genre == "validation" for c in appels)
+    return ordinaires and jouees[-1].exercice == nom and jouees == plan.retablies[: len(jouees)]
+
+
+def _rediger(controle: Controle, essai: Essai, telle_quelle: Essai) -> dict[str, Any]:
+    echecs = explication.echecs(controle, essai, telle_quelle) if controle.part < 1 else []
+    if len(echecs) > len(controle.echecs) and any(
+        essai.operations[rang].exercice == controle.exercice for rang in essai.erreurs
+    ):
+        # La cellule s'est arrêtée avant de définir la réponse : « à écrire » serait faux.
+        absences = [e for e in controle.echecs if e.cause is Cause.SANS_REPONSE]
+        echecs = [echec for echec in echecs if echec not in absences]
+        if absences:
+            controle = replace(controle, bilan="cellule de réponse interrompue")
+    resume = echecs[0].resume if echecs else ""
+    if any(echec.cause is Cause.SANS_REPONSE for echec in echecs):
         resume = "Pas de réponse."
-    textes = [echec.texte for echec in controle.echecs]
-    return {"part": controle.part, "bilan": controle.bilan, "echecs": textes, "resume": resume}
-
-
-def _est_un_verdict(ligne: dict[str, Any]) -> bool:
-    part = ligne.get("part")
-    return (
-        isinstance(part, int | float) and 0 <= part <= 1 and isinstance(ligne.get("echecs"), list)
-    )
-
-
-def _expliquer(code: int) -> Echec:
-    if code in _DELAIS:
-        return _SANS_FIN
-    if code > 128:
-        return Echec(Cause.EXCEPTION, f"votre code fait tomber Python (signal {code - 128})")
-    texte = f"votre code quitte le programme brutalement (`os._exit`, code {code})"
-    return Echec(Cause.EXCEPTION, texte)
+    return {
+        "part": controle.part,
+        "par_cas": controle.par_cas,
+        "bilan": controle.bilan,
+        "echecs": [echec.texte for echec in echecs],
+        "resume": resume,
+    }

@@ -1,5 +1,6 @@
 """Lire un notebook sans rien supposer de l'éditeur qui l'a enregistré, et reconnaître sa leçon."""
 
+import hashlib
 import json
 import re
 from collections import Counter
@@ -15,6 +16,7 @@ from atelier.socle.fichiers import decoder
 CELLULES_MAX = 1000
 CODE_MAX = 500_000
 APPEL_DE_VALIDER = re.compile(r"""\bvalider\(\s*["']([a-z0-9-]+)["']""")
+_COCHE = re.compile(r"^✓ ([a-z0-9-]+)\b", re.M)
 LIGNE_DU_NOM = re.compile(r"^ETUDIANT *= *(.*?) *(#.*)?$", re.M)
 
 
@@ -23,6 +25,10 @@ class Cellule:
     code: bool
     texte: str
     id: str = ""
+    generee: bool = False  # telle qu'une version du cours l'a écrite : son identifiant le prouve
+    reussis: frozenset[str] = (
+        frozenset()
+    )  # les exercices que ses sorties enregistrées disent réussis
 
 
 def normaliser(texte: str) -> str:
@@ -56,7 +62,24 @@ def _cellule(brute: dict[str, Any]) -> Cellule:
         identifiant = identifiant or brute["metadata"]["id"]
     with suppress(KeyError, TypeError):
         identifiant = brute["metadata"]["nbgrader"]["grade_id"]
-    return Cellule(brute.get("cell_type") == "code", normaliser(texte), str(identifiant or ""))
+    generee = identifiant == "c" + hashlib.sha256(texte.encode()).hexdigest()[:8]
+    if "demarrer(" in texte:  # un corrigé, rendu comme une copie
+        texte = texte.replace(", strict=True)", ")")
+    code = brute.get("cell_type") == "code"
+    return Cellule(code, normaliser(texte), str(identifiant or ""), generee, _reussis(brute))
+
+
+def _reussis(brute: dict[str, Any]) -> frozenset[str]:
+    """D'après les métadonnées d'un verdict ou, si l'éditeur les a ôtées, d'après son texte."""
+    reussis = set()
+    for sortie in brute["outputs"] if isinstance(brute.get("outputs"), list) else ():
+        with suppress(KeyError, TypeError):
+            if (verdict := sortie["metadata"]["atelier"])["reussi"]:
+                reussis.add(str(verdict["exercice"]))
+        with suppress(KeyError, TypeError, AttributeError):
+            texte = sortie.get("text") or sortie["data"]["text/plain"]
+            reussis.update(_COCHE.findall("".join(texte)))
+    return frozenset(reussis)
 
 
 def nom_ecrit(cellules: list[Cellule]) -> str:

@@ -8,8 +8,6 @@ from functools import lru_cache
 
 _FONCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_MODIFICATIONS = {"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove"}
-_MODIFICATIONS |= {"clear", "sort", "reverse", "discard", "popitem"}
 _MAGIE = re.compile(r"^([ \t]*)((?:\w+ *= *)?)[%!].*$", re.M)
 
 
@@ -17,11 +15,10 @@ _MAGIE = re.compile(r"^([ \t]*)((?:\w+ *= *)?)[%!].*$", re.M)
 class Usage:
     lies: set[str] = field(default_factory=set)  # reçoivent une valeur
     importes: set[str] = field(default_factory=set)
-    lus: set[str] = field(default_factory=set)  # dès l'exécution
-    differes: set[str] = field(default_factory=set)  # lus dans le corps d'une fonction
-    modifies: set[str] = field(default_factory=set)  # sur place, ou par `global`
+    lus: set[str] = field(default_factory=set)  # y compris dans le corps d'une fonction
 
 
+@lru_cache(maxsize=512)
 def arbre(code: str) -> ast.Module | None:
     """Rien si ce n'est pas du Python pur : erreur de syntaxe, ou commande d'IPython."""
     try:
@@ -29,13 +26,6 @@ def arbre(code: str) -> ast.Module | None:
             return ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-
-
-def origine(noeud: ast.AST) -> str:
-    """Le nom par lequel commence `a.b(c)[d]`."""
-    while isinstance(noeud, ast.Attribute | ast.Subscript | ast.Call):
-        noeud = noeud.func if isinstance(noeud, ast.Call) else noeud.value
-    return noeud.id if isinstance(noeud, ast.Name) else ""
 
 
 def analyser(noeud: ast.AST) -> Usage:
@@ -71,13 +61,8 @@ def _visiter(noeud: ast.AST, usage: Usage) -> None:
         nom = noeud.asname or noeud.name.partition(".")[0]
         usage.lies.add(nom)
         usage.importes.add(nom)
-    elif isinstance(noeud, ast.Global):
-        usage.modifies.update(noeud.names)
-    elif isinstance(noeud, ast.AugAssign):
-        usage.lus.add(origine(noeud.target))
-    elif isinstance(noeud, ast.Attribute | ast.Subscript):
-        if not isinstance(noeud.ctx, ast.Load) or getattr(noeud, "attr", "") in _MODIFICATIONS:
-            usage.modifies.add(origine(noeud))
+    elif isinstance(noeud, ast.AugAssign) and isinstance(noeud.target, ast.Name):
+        usage.lus.add(noeud.target.id)
     elif isinstance(noeud, (*_FONCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
         enfants = _portee(noeud, enfants, usage)
     for enfant in enfants:
@@ -91,17 +76,13 @@ def _portee(noeud: ast.AST, enfants: list[ast.AST], usage: Usage) -> list[ast.AS
     dedans = Usage()
     for enfant in corps:
         _visiter(enfant, dedans)
-    locaux: set[str] = set()
+    locaux = set() if isinstance(noeud, ast.ClassDef) else dedans.lies
     if isinstance(noeud, _FONCTIONS):
         globaux = {n for g in ast.walk(noeud) if isinstance(g, ast.Global) for n in g.names}
-        locaux = {a.arg for a in ast.walk(noeud.args) if isinstance(a, ast.arg)}
-        locaux = (locaux | dedans.lies) - globaux
-        usage.differes |= (dedans.lus | globaux) - locaux
-    else:
-        locaux = set() if isinstance(noeud, ast.ClassDef) else dedans.lies
-        usage.lus |= dedans.lus - locaux
-    usage.differes |= dedans.differes - locaux
-    usage.modifies |= dedans.modifies - locaux
+        parametres = {a.arg for a in ast.walk(noeud.args) if isinstance(a, ast.arg)}
+        locaux = (locaux | parametres) - globaux
+        usage.lies |= globaux
+    usage.lus |= dedans.lus - locaux
     if nom := getattr(noeud, "name", ""):
         usage.lies.add(nom)
     return [enfant for enfant in enfants if enfant not in corps]

@@ -1,66 +1,106 @@
-"""Situer les réponses dans une copie, et en déduire quoi exécuter, dans quel ordre."""
+"""Ce qu'il faut exécuter d'une copie, et quel code répond à quel exercice."""
 
 import re
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from typing import Literal
 
 from atelier.generation.notebook import RETIRE
+from atelier.notation.alignement import Alignement
 from atelier.notation.copie import ExerciceRendu
-from atelier.notation.lecture import APPEL_DE_VALIDER, LIGNE_DU_NOM, Cellule, normaliser
-from atelier.notation.noms import analyser_cellule
+from atelier.notation.lecture import APPEL_DE_VALIDER, Cellule, normaliser
 from atelier.originaux.reference import Reference
 
-_VALIDATION_SEULE = re.compile(r"(\s*#.*\n)*[# ]*valider\(.*\)[ ;]*(\s*#.*)*")
+_COMMENTAIRE = re.compile(r"^[ \t]*#.*\n?", re.M)
+_APPEL_SEUL = re.compile(r"""(valider\(\s*["'][a-z0-9-]+["']\s*(,\s*globals\(\)\s*)?\)[ ;]*)?""")
 
 
 @dataclass(frozen=True)
 class Operation:
-    genre: Literal["lecon", "etudiant", "validation"]
+    """Une cellule à exécuter ; une « validation » sans code juge directement son exercice."""
+
+    genre: Literal["lecon", "etudiant", "validation", "signature"]
     code: str = ""
     exercice: str = ""  # celui dont c'est la réponse, ou la validation
     rang: int = 0  # parmi les cellules de la copie, à partir de 1
+    sautees: tuple[str, ...] = ()  # les variables qu'une démonstration abrégée aurait changées
 
 
 @dataclass
 class Plan:
     operations: list[Operation] = field(default_factory=list)
+    """La copie telle quelle, de haut en bas : chaque `valider` qu'elle appelle donne un verdict."""
+    retablies: list[Operation] = field(default_factory=list)
+    """La copie sans ses cellules de validation, où chaque réponse est jugée à sa place."""
     reponses: dict[str, ExerciceRendu] = field(default_factory=dict)
     signalements: list[str] = field(default_factory=list)
 
 
 def planifier(cellules: list[Cellule], reference: Reference) -> Plan:
-    cellules = [_retablir(cellule, reference) for cellule in cellules]
-    copie, plan = _Alignement(cellules, reference), Plan()
+    cellules = [_remettre_le_rappel(cellule, reference) for cellule in cellules]
+    copie, plan = Alignement(cellules, reference), Plan()
+    noms = [exercice.id for exercice in reference.lecon.exercices]
     auteurs: dict[int, str] = {}
-    controles: dict[int, list[str]] = {}
-    for nom in (exercice.id for exercice in reference.lecon.exercices):
+    controles: dict[str, int] = {}
+    for nom in noms:
         rangs = copie.reponses(nom, auteurs)
-        controle = copie.controle(nom, rangs)
+        controles[nom] = copie.controle(nom, rangs)
         auteurs |= dict.fromkeys(rangs, nom)
-        controles.setdefault(controle, []).append(nom)
-        jugees = [cellules[rang].texte for rang in rangs if rang < controle]
-        plan.reponses[nom] = ExerciceRendu("\n\n".join(jugees))
         plan.signalements += [f"`{nom}` : {remarque}" for remarque in copie.remarques(nom, rangs)]
-    aides: list[str] = []
-    for rang in range(max(controles, default=-1) + 1):
-        for nom in controles.get(rang, ()):
-            plan.operations.append(Operation("validation", exercice=nom))
-            plan.reponses[nom].aides, aides = aides, []
-        if rang == max(controles):
-            break
-        texte = cellules[rang].texte
-        if rang in auteurs or rang in copie.ajouts:
-            plan.operations.append(Operation("etudiant", texte, auteurs.get(rang, ""), rang + 1))
-            if rang not in auteurs:
-                aides.append(texte)
-        elif rang in copie.intactes:
-            plan.operations.append(Operation("lecon", texte, rang=rang + 1))
+    toutes = [
+        _operation(cellule, rang, copie, auteurs.get(rang, ""), noms)
+        for rang, cellule in enumerate(cellules)
+        if cellule.code
+    ]
+    fin = max((o.rang for o in toutes if o.genre in ("etudiant", "validation")), default=0)
+    plan.operations = [operation for operation in toutes if operation.rang <= fin]
+    gardees = {o.rang - 1: o for o in toutes if o.rang - 1 not in copie.validations}
+    dernier = max(controles.values(), default=-1)
+    for rang in range(dernier + 1):
+        plan.retablies += [
+            Operation("validation", exercice=nom) for nom in noms if controles[nom] == rang
+        ]
+        if rang in gardees and rang < dernier:
+            plan.retablies.append(gardees[rang])
+    plan.reponses = {nom: _rendu(nom, plan.operations, cellules, reference) for nom in noms}
+    for operation in plan.operations:
+        if operation.genre == "etudiant" and not operation.exercice and noms:
+            suivants = (nom for nom in sorted(noms, key=controles.__getitem__))
+            nom = next((n for n in suivants if controles[n] >= operation.rang), noms[-1])
+            plan.reponses[nom].aides.append(operation.code)
     return plan
 
 
-def _retablir(cellule: Cellule, reference: Reference) -> Cellule:
-    """Le rappel qu'un examen a retiré : son absence ne doit pas coûter de points."""
+def _operation(
+    cellule: Cellule, rang: int, copie: Alignement, exercice: str, noms: list[str]
+) -> Operation:
+    texte = cellule.texte
+    if rang in copie.intactes:
+        return Operation("lecon", texte, rang=rang + 1)
+    if rang in copie.validations:
+        seul = _APPEL_SEUL.fullmatch(_COMMENTAIRE.sub("", texte).strip())
+        return Operation(
+            "validation" if seul else "etudiant", texte, copie.validations[rang], rang + 1
+        )
+    if rang not in copie.ajouts:
+        return Operation("signature", texte, rang=rang + 1)
+    # Une réponse refaite ailleurs se reconnaît à son `valider`, ou aux noms qu'elle définit.
+    candidats = [exercice, *APPEL_DE_VALIDER.findall(texte)]
+    candidats += [nom for nom in noms if copie.definit(rang, nom)]
+    return Operation("etudiant", texte, next((n for n in candidats if n in noms), ""), rang + 1)
+
+
+def _rendu(
+    nom: str, operations: list[Operation], cellules: list[Cellule], reference: Reference
+) -> ExerciceRendu:
+    depart = normaliser(reference.textes[f"reponse-{nom}"])
+    textes = [c.texte for c in cellules if c.id == f"reponse-{nom}" and not c.code]
+    textes += [o.code for o in operations if o.genre == "etudiant" and o.exercice == nom]
+    ecrits = [texte for texte in textes if texte != depart]
+    return ExerciceRendu("\n\n".join(ecrits or textes[:1]), vierge=not ecrits)
+
+
+def _remettre_le_rappel(cellule: Cellule, reference: Reference) -> Cellule:
+    """Celui qu'un examen a retiré : son absence ne doit pas coûter de points."""
     if not cellule.texte.startswith(RETIRE):
         return cellule
     rappels = [
@@ -73,98 +113,3 @@ def _retablir(cellule: Cellule, reference: Reference) -> Cellule:
     if len(rappels) != 1:  # sans son identifiant, on ne le reconnaît que s'il est le seul
         return cellule
     return Cellule(True, normaliser(reference.textes[rappels[0]]), rappels[0])
-
-
-class _Alignement:
-    """Les cellules d'une copie, rapportées à celles de la leçon : par identifiant, sinon par texte."""
-
-    def __init__(self, cellules: list[Cellule], reference: Reference) -> None:
-        self._cellules = cellules
-        self._textes = {nom: normaliser(texte) for nom, texte in reference.textes.items()}
-        self._ordre = {nom: rang for rang, nom in enumerate(self._textes)}
-        noms = list(self._textes)
-        self._noms = {rang: c.id for rang, c in enumerate(cellules) if c.id in self._ordre}
-        pris = set(self._noms.values())
-        copie = [self._textes.get(c.id, c.texte) for c in cellules]
-        blocs = SequenceMatcher(None, copie, list(self._textes.values()), False)
-        for ici, la, longueur in blocs.get_matching_blocks():
-            for k in range(longueur):
-                if noms[la + k] not in pris:
-                    self._noms.setdefault(ici + k, noms[la + k])
-        de_la_lecon = {t for nom, t in self._textes.items() if not nom.startswith("reponse-")}
-        self.intactes: set[int] = set()
-        self.ajouts: set[int] = set()
-        self._validations: dict[int, str] = {}
-        for rang, cellule in enumerate(cellules):
-            genre, _, exercice = self._noms.get(rang, "").partition("-")
-            appel = APPEL_DE_VALIDER.search(cellule.texte)
-            if genre == "validation":
-                self._validations[rang] = exercice
-            elif not cellule.code or LIGNE_DU_NOM.fullmatch(cellule.texte):
-                continue
-            elif appel and len(cellule.texte) < 300 and _VALIDATION_SEULE.fullmatch(cellule.texte):
-                self._validations[rang] = appel[1]
-            elif genre != "reponse" and cellule.texte.replace(", strict=True)", ")") in de_la_lecon:
-                self.intactes.add(rang)
-            else:
-                self.ajouts.add(rang)
-
-    def _definit(self, rang: int, exercice: str) -> bool:
-        depart = analyser_cellule(self._textes[f"reponse-{exercice}"])
-        usage = analyser_cellule(self._cellules[rang].texte)
-        attendus = depart.lies - depart.importes
-        if (fichier := self._textes[f"reponse-{exercice}"].partition("\n")[0]).startswith("%%"):
-            return self._cellules[rang].texte.partition("\n")[0] == fichier
-        return bool(attendus) and 2 * len(attendus & usage.lies) > len(attendus)
-
-    def _zone(self, exercice: str, marge: int = 0) -> range:
-        """Entre les deux cellules de la leçon qui encadrent la réponse."""
-        place = self._ordre[f"reponse-{exercice}"]
-        reperes = [
-            (rang, self._ordre[nom])
-            for rang, nom in sorted(self._noms.items())
-            if not nom.startswith("validation-")
-        ]
-        debut = max((rang + 1 for rang, ordre in reperes if ordre < place), default=0)
-        suite = (rang for rang, ordre in reperes if rang >= debut and ordre > place + marge)
-        return range(debut, next(suite, len(self._cellules)))
-
-    def reponses(self, exercice: str, prises: dict[int, str]) -> list[int]:
-        """La cellule de réponse et ses doubles."""
-        libres = sorted(r for r in self.ajouts if r not in prises and r not in self._noms)
-        rangs = {r for r in self.ajouts if self._noms.get(r) == f"reponse-{exercice}"}
-        # La marge couvre la validation, les indices et la solution.
-        zone, large = self._zone(exercice), self._zone(exercice, marge=3)
-        rangs |= {r for r in libres if r in large and self._definit(r, exercice)}
-        if rangs:
-            return sorted(rangs)
-        fin = min((r for r, nom in self._validations.items() if nom == exercice), default=zone.stop)
-        ailleurs = [r for r in libres if self._definit(r, exercice)]
-        return [r for r in libres if r in zone and r < fin][-1:] or ailleurs[:1]
-
-    def controle(self, exercice: str, reponses: list[int]) -> int:
-        """Le rang de la cellule devant laquelle la réponse est jugée."""
-        validations = [rang for rang, nom in self._validations.items() if nom == exercice]
-        for reponse in reversed(reponses):
-            if suivantes := [rang for rang in validations if rang > reponse]:
-                return suivantes[0]
-        if not reponses:
-            return validations[0] if validations else self._zone(exercice).stop
-        fin = reponses[-1] + 1
-        while fin in self.ajouts and fin not in self._noms and fin in self._zone(exercice):
-            fin += 1
-        return fin
-
-    def remarques(self, exercice: str, reponses: list[int]) -> list[str]:
-        if not reponses:
-            return ["la cellule de réponse est introuvable."]
-        remarques = []
-        if len(reponses) > 1:
-            remarques.append(
-                "la cellule de réponse est en double ; la dernière avant la validation l'emporte."
-            )
-        if any(n == exercice and self._definit(r, n) for r, n in self._validations.items()):
-            remarques.append(
-                "du code est écrit dans la cellule de validation, qui n'est pas exécutée."
-            )
-        return remarques

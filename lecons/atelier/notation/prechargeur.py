@@ -19,12 +19,13 @@ from atelier.cours.courant import ouvrir_la_lecon
 from atelier.exercices import registre
 from atelier.modeles import par_regles
 from atelier.notation import interprete
+from atelier.notation.noyau import noyau
 from atelier.socle.ramasse_miettes import espacer_les_collectes
 
 
 def chauffer(lecon: str, imports: list[str]) -> None:
     """Fait d'avance ce que chaque copie referait : les imports de la leçon, et un premier tour."""
-    interprete.interpreteur()
+    noyau()
     cours = cours_courant()
     ouvrir_la_lecon(cours, cours.lecon(lecon))
     for exercice in cours.lecon(lecon).exercices:
@@ -55,7 +56,7 @@ async def _premier_tour() -> None:
 
 
 def main() -> None:
-    """Sans argument, sert les dossiers lus sur l'entrée ; sinon, joue la copie du dossier courant."""
+    """Sert les dossiers lus sur l'entrée, ou joue la copie du dossier courant."""
     espacer_les_collectes()
     gc.disable()
     reglages: dict[str, Any] = json.loads(Path(sys.argv[1]).read_bytes())
@@ -63,12 +64,11 @@ def main() -> None:
     chauffer(reglages["lecon"], reglages["imports"])
     gc.freeze()  # Sinon le ramasse-miettes de chaque copie recopierait toute la mémoire partagée.
     gc.enable()
-    if "politique" not in reglages:
+    if not reglages["servir"]:
         interprete.main()
-    politique = Politique(**reglages["politique"])
     for ligne in sys.stdin:
-        dossier, delai = json.loads(ligne)
-        issue = fork_confined(interprete.main, dossier, delai, politique=politique)
+        dossier, delai, politique = json.loads(ligne)
+        issue = fork_confined(interprete.main, dossier, delai, politique=Politique(**politique))
         print(
             json.dumps([issue.returncode, issue.arret, issue.stderr[-300:]]),
             file=reponses,

@@ -27,9 +27,7 @@ def relever(plan: Plan, reference: Reference) -> list[str]:
     ]
     if recopiees:
         signalements.append(f"Réponse {IDENTIQUE} : {', '.join(recopiees)}.")
-    code = "\n".join(
-        operation.code for operation in plan.operations if operation.genre == "etudiant"
-    )
+    code = "\n".join(operation.code for operation in plan.operations)
     publie = "\n".join(reference.textes.values())
     if traces := sorted({t for t in _INTRUSION.findall(code) if t not in publie}):
         cites = ", ".join(f"`{trace[:60]}`" for trace in traces[:5])
