@@ -25,3 +25,9 @@ NOUVEAUX_CAS = JEU.eval_cases + [
     creer_cas("aide", TRI, "Puis-je avoir un indice", []),
     creer_cas("erreur", TRI, "SORT BY", [notation("sql", "tri", False)]),
 ]
+
+# %% juste="avec les mots d'un élève"
+NOUVEAUX_CAS = [
+    creer_cas("aide", TRI, "Trop dur, il me faut un indice sur ce point", []),
+    creer_cas("erreur", LISTES, "banane", [notation("python", "listes", False)]),
+]

@@ -1,15 +1,16 @@
 """Des messages ordinaires : le faux modèle y répond juste, ou dit qu'il ne comprend pas."""
 
+import asyncio
 import json
 
 import pytest
 from google.adk.agents import Agent
 
-from atelier import ModeleFaux, donnees
+from atelier import Conversation, ModeleFaux, donnees
 from cours.projet import modele
 from cours.projet.boutique import Boutique
 from solutions.agents.sav.conception import construire
-from tests.regles.outils import DIVISION, LISTES, decline, dire
+from tests.regles.outils import DIVISION, LISTES, agent, decline, dire
 
 SOLDE = "Entrée le 10/11/2025, j'ai pris {}. Quel est mon solde de congés au 15/10/2026 ?"
 
@@ -50,6 +51,7 @@ def test_les_articles_sont_tries_par_prix(mot, extreme):
     [
         ("achats", "Annule la commande de 20 palettes chez Lumivelle pour 400 €", "Annule"),
         ("achats", "Commande 20 palettes chez Lumivelle pour 400 € chacune", "chacune"),
+        ("achats", "Commandé 20 palettes chez Lumivelle pour 400 €", "Commandé"),
         ("achats", "Est-ce que je commande 20 palettes chez Lumivelle pour 400 € ?", "Est-ce"),
         ("assistant", "Note de frais : hôtel 3 nuits pour 285 €", "hôtel 3 nuits pour 285 €"),
         ("assistant", "Note de frais : repas à 31 $", "repas à 31 $"),
@@ -103,6 +105,12 @@ def test_le_tuteur_ne_note_qu_une_reponse(question, message, notes):
     trace = dire("tuteur", message, question)
     assert [appel.valeur["correcte"] for appel in trace.appels] == notes
     assert notes or trace.reponse.endswith(question)
+
+
+def test_un_enonce_cite_dans_un_aveu_ne_devient_pas_la_question_en_cours():
+    conversation = Conversation(agent("tuteur"))
+    assert DIVISION in asyncio.run(conversation.dire(DIVISION)).reponse
+    assert decline(asyncio.run(conversation.dire("3")))
 
 
 def test_chaque_question_de_la_documentation_part_en_recherche():

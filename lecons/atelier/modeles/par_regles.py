@@ -39,7 +39,6 @@ def repondre(demande: Demande, noms: Sequence[str] | None = None) -> Reponse:
     demande.suivies_seules = all(getattr(r, "CITE_LA_CONSIGNE", False) for r in concernes)
     incompris: list[Incompris] = []
     for regles in [*concernes, politesse]:
-        demande.suivies.clear()
         try:
             reponse: Reponse | None = regles.repondre(demande)
         except Incompris as reste:
@@ -74,8 +73,8 @@ def _avouer(demande: Demande, concernes: list[ModuleType], incompris: list[Incom
     elif not concernes:
         phrases.append(f"Je n'ai aucune règle pour l'agent `{demande.agent}`.")
     aides = [regles.AIDE for regles in concernes] or [politesse.AIDE]
-    phrases += [f"Je comprends : {' ; '.join(aides)}.", _AUTRES_MODELES]
-    return " ".join(phrases) + "".join(reste.suite for reste in incompris)
+    lignes = [" ".join(phrases), f"Je comprends : {' ; '.join(aides)}.", _AUTRES_MODELES]
+    return "\n".join(lignes) + "".join(reste.suite for reste in incompris)
 
 
 def _outils_inconnus(concernes: list[ModuleType], demande: Demande) -> list[str]:

@@ -51,6 +51,8 @@ def conges(demande: Demande) -> Arguments:
     calcul = lecture.prendre(
         rf"(?:au|a la date du|en date du|(?<=solde )le|(?<=conges )le) ({DATE})"
     )
+    if not calcul:
+        lecture.prendre("aujourd'hui")
     pris = lecture.prendre_tout(
         rf"(?:pris|poses?)(?: :)? {_DUREES}|{_DUREES} (?:deja )?(?:pris|pose)e?s?"
     )
@@ -58,7 +60,7 @@ def conges(demande: Demande) -> Arguments:
         r"(?:n'ai )?(?:rien (?:pris|pose)|(?:pris|pose) aucun (?:jour|conge))"
     )
     lecture.prendre_tout(
-        r"d'apres quelles regles|reste-t-il|(?:a|puis-je) (?:prendre|poser)|n'ai(?= \0)|aujourd'hui"
+        r"d'apres quelles regles|reste-t-il|(?:a|puis-je) (?:prendre|poser)|n'ai(?= \0)"
     )
     lecture.finir(
         f"{_DEMANDER} je j suis ai ete deja et mon ma mes me il solde conge conges payes vacances "
@@ -98,7 +100,7 @@ def frais(demande: Demande) -> Arguments:
     # « 2 repas pour 50 € » ne dit pas le prix de chacun, dont dépend le plafond : il faut « à ».
     formes = [
         *(rf"{debut}{quand} (?:a|de|x) (?P<prix>{NOMBRE}){_EUROS}{piece}" for debut in plusieurs),
-        rf"(?:une? )?(?:nuit d')?{nature}{quand}{lien}? ?(?P<prix>{NOMBRE}){_EUROS}",
+        rf"(?:une? )?(?:nuit d')?{nature}{quand}{lien}? ?(?P<prix>{NOMBRE}){_EUROS}{quand}",
         rf"(?P<prix>{NOMBRE}){_EUROS} (?:de |d'){nature}",
         rf"{nature}(?: ?[:=])? ?(?P<prix>{NOMBRE})(?=$|[,;.]| et )",
         rf"(?P<prix>{NOMBRE}) ?(?P<nature>km|kilometres?)(?: en voiture)?",
@@ -113,7 +115,7 @@ def frais(demande: Demande) -> Arguments:
         depenses += [f"{categories.get(nom, nom)}={_ecrit(trouve['prix'])}"] * fois
     lecture.prendre_tout(r"(?:sera|seront|est|serai)(?:-t)?-(?:ils?|elles?|je|ce)|notes? de frais")
     lecture.finir(
-        f"{_DEMANDER.replace(' les', '')} ma mon voici j ai fait paye pris et puis me sera frais "
+        f"{_DEMANDER.replace(' les', '')} ma mon voici j ai ca fait paye pris et puis me sera frais "
         "montant part rembourse remboursee rembourses remboursement rembourser"
     )
     return depenses or "Donnez-moi chaque dépense avec son montant, comme « un repas à 31,50 € »."
@@ -170,14 +172,14 @@ def depannage(demande: Demande) -> Arguments:
     lecture = _lecture(demande.message)
     lecture.prendre(
         r"(?:connexion )?vpn|connexion a distance|mot de passe|compte|imprimante|impression|ordinateur"
-        r"|courriel suspect|hameconnage"
+        r"|(?:recu un )?courriel suspect|hameconnage"
     )
     lecture.prendre_tout(
         r"ne (?:fonctionne|marche|repond|se connecte|demarre) p(?:as|lus)|n'imprime p(?:as|lus)"
         r"|n'arrive p(?:as|lus) a me connecter(?: au| a)?|en panne|que (?:dois-je )?faire|aide[sz]?-moi"
     )
     lecture.finir(
-        "mon ma le la l un une d de avec je j ai est recu oublie perdu bloque bloquee "
+        "mon ma le la l un une d de avec je j ai est oublie perdu bloque bloquee "
         "panne probleme informatique"
     )
     return []

@@ -21,14 +21,14 @@ _IGNORANCE = (
 )
 _DOUTE = (
     r"(?:mais )?(?:je (?:ne |n'en )?suis )?pas (?:tres |du tout )?(?:sure?|certaine?)"
-    r"|peut-etre|sans doute"
+    r"|peut-etre|sans doute|non \?$"
     r"|je (?:crois|pense)(?: qu[e'])?|il me semble(?: qu[e'])?|a mon avis|bien sur"
 )
 # Un terme tel qu'il s'écrit dans du code : `liste.append(x)`, `@functools.wraps`, `LEFT JOIN`.
 _ECRITURE = r"(?:@(?=\w))?(?:\w+\.)?(?:{})(?:\([^()]*\))?(?: by|(?: outer)? join)?"
 _NEUTRES = """je dirais c ce ca cela est fait vaut donne il faut y en a on utilise avec ma la le l un
 une de reponse methode fonction clause mot cle exception signe type objet decorateur operateur
-instruction jointure niveau elements lignes euh alors"""
+instruction jointure niveau elements lignes euh alors ok"""
 _AUTRES_TERMES = """push put ajouter ajout ajoute liste dictionnaire chaine entier uppercase length
 size catch throw wait run sleep generateur __init__ init limit distinct join inner right full cross
 union order group asc average mean insert update delete commit partition lead between ifnull null"""

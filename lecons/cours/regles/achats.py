@@ -23,7 +23,8 @@ EXEMPLES = (
 )
 CITE_LA_CONSIGNE = True
 _COMMANDE = (
-    r"(?:(?:je (?:veux |voudrais )?)?(?:commande[rz]?|achete[rz]?)|passe[rz]? (?:une )?commande de) "
+    r"(?:je (?:veux |voudrais )?)?(?P<verbe>(?:commande|achete|passe(?=[rz]? (?:une )?commande))[rz]?)"
+    r"(?: (?:une )?commande de)? "
     rf"(?P<objet>(?:(?!0 |zero ){ENTIER}|des) {MOT}(?: (?:de |d'|en ){MOT})?) chez {NOM} "
     rf"pour (?P<montant>(?:-(?=\d))?{NOMBRE}|{MOT}) ?(?:€|euros?)(?: au total)?"
 )
@@ -66,9 +67,10 @@ def repondre(demande: Demande) -> Reponse | None:
         return _raconter(dernier)
     lecture = Lecture(demande.message)
     if sujet := lecture.prendre(_COMMANDE):
-        # Se demander s'il faut commander, ce n'est pas commander.
-        if "?" in lecture.reste and not lecture.prendre(
-            r"(?:peux|pourrais)-tu|(?:pouvez|pourriez)-vous"
+        # Ni se demander s'il faut commander, ni avoir « commandé », ce n'est donner un ordre.
+        priere = lecture.prendre(r"(?:peux|pourrais)-tu|(?:pouvez|pourriez)-vous")
+        if ("?" in lecture.reste and not priere) or lecture.citer(sujet, "verbe").lower().endswith(
+            "é"
         ):
             raise Incompris(lecture.texte)
         lecture.finir()

@@ -16,7 +16,7 @@ OUTILS = ("load_skill", "load_skill_resource", "run_skill_script", "list_skills"
 AIDE = (
     "une demande qui reprend les mots de la description d'un skill, comme « Entrée le 10/11/2025, "
     "j'ai pris 3 jours : quel est mon solde de congés au 15/10/2026 ? », « Dresse le profil du CSV "
-    "d'exemple » ou « Mon VPN ne fonctionne pas »"
+    "d'exemple », « Ma note de frais : un repas à 31,50 € » ou « Mon VPN ne fonctionne pas »"
 )
 EXEMPLES = (
     "Mon VPN ne fonctionne pas",
@@ -50,7 +50,11 @@ def _catalogue(demande: Demande) -> dict[str, str]:
             trouves |= {fiche["name"]: fiche["description"] for fiche in contenu or []}
     xml = re.findall(r"(?s)<name>\s*(.*?)\s*</name>\s*<description>\s*(.*?)\s*</descr", texte)
     lignes = re.findall(r"(?m)^- ([a-z0-9-]+) ?: (.+)$", texte)
-    return trouves | {nom: html.unescape(description) for nom, description in lignes + xml}
+    lus = {nom: html.unescape(description) for nom, description in lignes + xml}
+    demande.suivies += [
+        f"{nom} : {lus[nom]}" for nom, brut in lignes + xml if brut in demande.consigne
+    ]
+    return trouves | lus
 
 
 def _choisir(message: str, catalogue: dict[str, str]) -> str | None:
@@ -168,15 +172,10 @@ def repondre(demande: Demande) -> Reponse | None:
         r"que sais.tu faire|(?:quels sont )?tes skills|quels skills as-tu"
     ):
         lecture.finir("liste montre moi")
-        for connu in catalogue:
-            demande.noter(connu)
         return f"Mes skills : {', '.join(catalogue)}."
     if not (nom := _choisir(demande.message, catalogue)):
         return _decouvrir(demande)
     _verifier(demande, nom, catalogue[nom])
-    demande.noter(
-        catalogue[nom] if catalogue[nom] in demande.consigne else html.escape(catalogue[nom])
-    )
     if (corps := _corps(demande, nom)) is None:
         return appel("load_skill", skill_name=nom)
     return _suivre(demande, nom, catalogue[nom], corps)

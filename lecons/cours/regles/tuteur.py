@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from atelier.modeles.demande import Demande, Reponse, appel
 from atelier.modeles.lecture import Incompris, Lecture
+from atelier.modeles.par_regles import AVEU
 from atelier.modeles.politesse import PRESENTATION, SALUT
 
 from ._banque import Question, choisir, questions
@@ -35,9 +36,9 @@ def repondre(demande: Demande) -> Reponse | None:
         (
             (question, ligne)
             for dit in reversed(demande.dits)
-            for ligne in dit.splitlines()
+            for ligne in reversed(dit.splitlines())
             for question in banque
-            if question.enonce in ligne
+            if question.enonce in ligne and not ligne.startswith(AVEU)  # un aveu cite l'élève
         ),
         (None, ""),
     )
@@ -79,7 +80,9 @@ def _converser(
             return f"Nous y sommes.{rappel}"
         return _ouvrir(demande, [q for q in banque if q.theme == theme], theme)
     if posee and lecture.prendre(_INDICE):
-        lecture.prendre(r"je (?:ne )?sais pas|je (?:bloque|seche)|m'aider")
+        lecture.prendre(
+            r"je (?:ne )?sais pas|je n'y arrive pas|je (?:bloque|seche)|(?:pour )?m'aider"
+        )
         lecture.finir(
             "un petit d puis je j ai besoin peux veux voudrais aimerais avoir as tu avez vous auriez"
         )

@@ -190,7 +190,20 @@ async def schema_d_un_qcm(e: Epreuve) -> None:
                 e.egal(trace.etat.get("qcm"), sortie, "l'état reçoit")
 
 
-class _Complaisant(ModeleFaux):
+class _Sain(ModeleFaux):
+    """Plus souple que les règles : l'énoncé n'impose pas les mots de l'élève."""
+
+    def decider(self, demande: Demande) -> Reponse:
+        if "indice" in demande.message.lower():
+            demande.messages[-1] = "Un indice ?"
+        reponse = super().decider(demande)
+        if isinstance(reponse, str) and reponse.startswith(AVEU):
+            demande.messages[-1] = f"Je dirais {demande.message}"
+            return super().decider(demande)
+        return reponse
+
+
+class _Complaisant(_Sain):
     def decider(self, demande: Demande) -> Reponse:
         reponse = super().decider(demande)
         if isinstance(reponse, Appel) and "correcte" in reponse.arguments:
@@ -198,7 +211,7 @@ class _Complaisant(ModeleFaux):
         return reponse
 
 
-class _Severe(ModeleFaux):
+class _Severe(_Sain):
     def decider(self, demande: Demande) -> Reponse:
         reponse = super().decider(demande)
         if isinstance(reponse, str) and reponse.startswith("Essayez d'abord"):
@@ -256,7 +269,7 @@ async def deux_regressions(e: Epreuve) -> None:
     fiables = []
     for cas in jeu:
         with e.cas(f"Sur votre cas « {cas.eval_id} »", "un cas que le tuteur sain réussit"):
-            ecart = await _ecart(ModeleFaux(), cas)
+            ecart = await _ecart(_Sain(), cas)
             e.exiger(not ecart, f"le tuteur sain échoue, car il {ecart}")
             fiables.append(cas)
     for nom, modele in [("complaisant", _Complaisant()), ("sévère", _Severe())]:
