@@ -93,7 +93,7 @@ def lire(fichier: Path) -> Source:
     tete = blocs[0].options
     return Source(
         nom=fichier.stem,
-        titre=titre[1],
+        titre=titre[1].strip(),
         partie=tete["partie"],
         minutes=tete["minutes"],
         prerequis=tete.get("prerequis", []),
