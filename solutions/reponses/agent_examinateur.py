@@ -10,7 +10,7 @@ examinateur = Agent(name="repetiteur", model=MODELE, instruction="Finis par « �
 # %% juste="avec le nom d'un vrai modèle, que la validation n'appelle pas"
 examinateur = Agent(
     name="examinateur",
-    model="gemini-3.5-flash",
+    model="gemini-3.5-flash-lite",
     instruction=lambda _: "Vous faites passer un oral. Vos derniers mots : A vous de jouer!",
 )
 

@@ -454,7 +454,8 @@ def meme_resultat(attendu: list[dict], obtenu: list[dict]) -> bool:
 # ## Ce qui casse en production
 #
 # **Un modèle qui ne se corrige jamais.** La boucle qui répare une erreur peut aussi tourner à vide,
-# et chaque essai se paie. ADK ne l'arrête par défaut qu'au bout de 500 appels au modèle. Abaissez
+# et chaque essai se paie. Le cours arrête un appel répété à l'identique, mais ADK, lui, laisse
+# faire par défaut 500 appels au modèle. Abaissez
 # ce plafond dans `RunConfig`, les réglages d'un tour. Voici un script qui s'entête.
 
 # %%

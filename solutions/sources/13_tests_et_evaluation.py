@@ -574,9 +574,9 @@ if service_reel(
 
     with patch.dict(os.environ, ATELIER_BIGQUERY=""):  # le simulateur revient à la sortie du bloc
         reel = runpy.run_path(str(DOSSIER / "analyste.py"))
-        assert reel["IDENTIFIANTS"] is None, "Retirez ATELIER_BIGQUERY du fichier .env."
+        assert reel["ANONYME"] is None, "Retirez ATELIER_BIGQUERY du fichier .env."
         gemini = Gemini(
-            model="gemini-3.5-flash",
+            model="gemini-3.5-flash-lite",
             client_kwargs={"enterprise": True, "project": reel["PROJET"], "location": "global"},
             retry_options=types.HttpRetryOptions(attempts=6, initial_delay=2),
         )

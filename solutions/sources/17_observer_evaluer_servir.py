@@ -579,7 +579,7 @@ print(len(apres["events"]), "événements retrouvés, et l'état :", apres["stat
 # Cloud Run exécute un conteneur à la demande, et `adk deploy` fabrique ce conteneur à partir du seul
 # dossier de l'agent.
 #
-# 1. Dans `tuteur.py`, retirez l'import d'`atelier` et écrivez `MODELE = "gemini-3.5-flash"`. Ne laissez
+# 1. Dans `tuteur.py`, retirez l'import d'`atelier` et écrivez `MODELE = "gemini-3.5-flash-lite"`. Ne laissez
 #    aucun `.env` dans ce dossier.
 # 2. Donnez le rôle `roles/aiplatform.user` au *compte de service*, l'identité sous laquelle tourne
 #    le conteneur : l'agent appellera Gemini sur Vertex AI, sans clé.

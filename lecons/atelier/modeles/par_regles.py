@@ -137,10 +137,11 @@ def _sans_declaration(cours: Cours, demande: Demande) -> list[ModuleType]:
     """
     modules = _modules(cours, f"{REPRIS}.regles") | _modules(cours, "regles")
     fichiers = [_importer(cours, module) for module in modules.values()]
+    sans_outil = demande.outils.keys() <= {"transfer_to_agent"}  # celui-là vient d'ADK
     return [
         regles
         for regles in _concernes(fichiers, demande)
-        if _outils_communs(regles, demande) or (not demande.outils and _reagit(regles, demande))
+        if _outils_communs(regles, demande) or (sans_outil and _reagit(regles, demande))
     ]
 
 

@@ -16,7 +16,7 @@ from atelier.bigquery_local.connexion import PROJET_LOCAL
 
 MODELE = choisir_modele(regles=["analyste"])
 PROJET = projet_google() or PROJET_LOCAL
-IDENTIFIANTS = None if projet_google() else AnonymousCredentials()
+ANONYME = None if projet_google() else AnonymousCredentials()
 
 JEU = "bigquery-public-data.thelook_ecommerce"
 MAX_OCTETS = 60_000_000
@@ -49,15 +49,13 @@ OUTILS = OutilsBigQuery(
     tool_filter=["execute_sql", "get_table_info"],
     bigquery_tool_config=CONFIGURATION,
     # Sans identifiants, le client cherche ceux de la machine, à sa première requête seulement.
-    credentials_config=(
-        BigQueryCredentialsConfig(credentials=IDENTIFIANTS) if IDENTIFIANTS else None
-    ),
+    credentials_config=(BigQueryCredentialsConfig(credentials=ANONYME) if ANONYME else None),
 )
 
 
 def client() -> bigquery.Client:
     preparer_bigquery()
-    return bigquery.Client(project=PROJET, credentials=IDENTIFIANTS)
+    return bigquery.Client(project=PROJET, credentials=ANONYME)
 
 
 def estimer(requete: str) -> dict:
@@ -126,3 +124,11 @@ root_agent = Agent(
     tools=[OUTILS],
     before_tool_callback=controle_cout,
 )
+
+
+def __getattr__(nom: str) -> AnonymousCredentials | None:
+    """Qui lit `IDENTIFIANTS` va construire son propre client : le simulateur doit être lancé."""
+    if nom == "IDENTIFIANTS":
+        preparer_bigquery()
+        return ANONYME
+    raise AttributeError(f"module {__name__!r} has no attribute {nom!r}")

@@ -64,6 +64,6 @@ def test_une_panne_est_dite_en_francais(modele, delai, arrete):
 
 def test_le_faux_modele_sait_aussi_transferer():
     circuit = agent.creer_pipeline(ModeleFaux())
-    accueil = Agent(name="accueil", model=ModeleFaux(regles=["accueil"]), sub_agents=[circuit])
+    accueil = Agent(name="accueil", model=ModeleFaux(), sub_agents=[circuit])
     trace = asyncio.run(Conversation(accueil).dire("Évalue Kervalec."))
     assert trace.appels[0].outil == "transfer_to_agent" and "ÉCARTER" in trace.reponse
