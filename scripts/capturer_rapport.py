@@ -14,7 +14,7 @@ from atelier.socle.fichiers import ecrire_sans_risque
 from bancs import _classe
 from tests.navigateur import chromium
 
-EFFECTIF = 28
+EFFECTIF = 30
 
 
 def main() -> None:
@@ -25,14 +25,14 @@ def main() -> None:
     noms = [f"Élève fictif {rang:02}" for rang in range(1, EFFECTIF + 1)]
     copies = [copie for copie, _ in _classe.copies(sujet, EFFECTIF - 1)]
     copies[2] = copies[2][:9000]  # un envoi interrompu
-    for nom, copie in zip(noms, copies, strict=False):
+    for nom, copie in zip(["Élève 01", *noms[1:]], copies, strict=False):  # un nom incomplet
         ecrire_sans_risque(dossier / "copies" / f"{nom}.ipynb", copie)
     ecrire_sans_risque(dossier / "classe.csv", "\n".join(noms).encode())
     options = lot.Options(classe=dossier / "classe.csv", graine="classe-fictive")
     lot.noter(dossier / "copies", dossier / "notes", options)
     with chromium(1100, 900) as page:
         page.goto((dossier / "notes" / "classe.html").as_uri())
-        suite = page.get_by_text("Toutes les notes").bounding_box()
+        suite = page.get_by_text("Copies à regarder").bounding_box()
         cadre = {"x": 0, "y": 0, "width": 1100, "height": suite["y"]}
         image = racine() / "docs" / "images" / "rapport-classe.png"
         page.screenshot(path=image, full_page=True, clip=cadre)

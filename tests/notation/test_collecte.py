@@ -1,26 +1,16 @@
 """Trouver les copies et leurs auteurs, sans rien exécuter."""
 
-import io
+import os
 import zipfile
 
 import pytest
 
 from atelier.cli import main
 from atelier.notation import collecte
-from atelier.notation.copie import Copie
-from atelier.notation.identite import nommer
+from tests.notation.classe import LECON, zipper
 from tests.notation.copies import deposer, noter
 
-LECON = "02_outils_et_etat.ipynb"
 ETRANGER = b'{"cells": [], "nbformat": 4}'
-
-
-def zipper(fichiers):
-    octets = io.BytesIO()
-    with zipfile.ZipFile(octets, "w", zipfile.ZIP_DEFLATED) as archive:
-        for nom, contenu in fichiers.items():
-            archive.writestr(nom, contenu)
-    return octets.getvalue()
 
 
 @pytest.mark.parametrize("zippe", [False, True])
@@ -37,8 +27,20 @@ def zipper(fichiers):
             "Noé Roux_34_assignsubmission_file_tp.ipynb": "Noé Roux (34)",
             "Noé Roux_56_assignsubmission_file/tp.ipynb": "Noé Roux (56)",
         },
+        {"Groupe A/zoe/tp.ipynb": "zoe", "Groupe A/noe/tp.ipynb": "noe", "TD2/ines.ipynb": "ines"},
+        {f"{d}/{n}/tp.ipynb": n for d, n in [("Lyon", "zoe"), ("Lyon", "noe"), ("Brest", "ines")]},
+        {f"INFO/Matin/{n}/lecons/{LECON}": n for n in ("zoe", "noe")}
+        | {"INFO/Soir/li/a.ipynb": "li"},
+        {
+            "Submitted files/Zoé Le Gall/Outils/Version 1/tp.ipynb": "Zoé Le Gall",
+            "Submitted files/Zoé Le Gall/Outils/Version 2/tp.ipynb": "Zoé Le Gall",
+            "Submitted files/Noé Roux/Outils/Version 1/tp.ipynb": "Noé Roux",
+        },
+        {f"Submitted files/Zoé/{LECON}": "Zoé"},
+        {f"Groupe {n}/{LECON}": f"Groupe {n}" for n in (1, 2)},
+        {"zoe/brouillon/a.ipynb": "zoe", "zoe/propre/a.ipynb": "zoe", "noe/a.ipynb": "noe"},
     ],
-    ids=["à plat", "anonymes", "par dossier", "emballés", "un seul étudiant", "Moodle"],
+    ids=lambda attendus: next(iter(attendus)),
 )
 def test_dispositions(tmp_path, attendus, zippe):
     parasites = ["__MACOSX/._tp.ipynb", "zoe/.ipynb_checkpoints/tp.ipynb", ".DS_Store"]
@@ -50,9 +52,18 @@ def test_dispositions(tmp_path, attendus, zippe):
 
 
 def test_le_nom_ecrit_l_emporte_sur_le_fichier_mais_pas_sur_le_dossier(tmp_path):
-    copies = [Copie("tp.ipynb", nom_ecrit="Zoé"), Copie("noe/tp.ipynb", nom_ecrit="Inès")]
-    nommer(copies, tmp_path)
-    assert [copie.etudiant for copie in copies] == ["Zoé", "noe"]
+    signe = b'{"cells": [{"cell_type": "code", "source": "ETUDIANT = \'Zoe\'"}]}'
+    deposer(tmp_path / "copies", {"tp.ipynb": signe, "noe/tp.ipynb": signe})
+    notes = noter(tmp_path / "copies", tmp_path / "notes")
+    assert [notes[nom]["etudiant"] for nom in ("tp.ipynb", "noe/tp.ipynb")] == ["Zoe", "noe"]
+
+
+def test_le_zip_d_un_etudiant_peut_depasser_la_taille_d_un_notebook(tmp_path, monkeypatch):
+    lourd = zipper({"tp.ipynb": ETRANGER, "video.mp4": os.urandom(25 * 2**20)})
+    deposer(tmp_path / "copies", {"zoe.zip": lourd})
+    assert list(noter(tmp_path / "copies", tmp_path / "notes")) == ["zoe.zip/tp.ipynb"]
+    monkeypatch.setattr(collecte, "ARCHIVE_D_ETUDIANT_MAX", 24 * 2**20)
+    assert "dépasse 24 Mo" in noter(tmp_path / "copies", tmp_path / "n")["zoe.zip"]["statut"]
 
 
 def test_un_zip_d_etudiant_s_ouvre_et_un_pdf_se_voit(tmp_path):

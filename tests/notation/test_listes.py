@@ -1,7 +1,6 @@
 import pytest
 
-from atelier.notation.copie import Copie
-from atelier.notation.listes import lire_bareme, lire_classe, rapprocher
+from atelier.notation.listes import lire_bareme, lire_classe
 from atelier.socle.erreurs import ErreurAtelier
 from tests.notation.copies import DEUXIEME, PREMIER
 
@@ -15,7 +14,9 @@ def fichier(tmp_path):
     return ecrire
 
 
-@pytest.mark.parametrize("encodage", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    "encodage", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "mac_roman", "cp850"]
+)
 @pytest.mark.parametrize(
     "texte",
     [
@@ -31,13 +32,17 @@ def test_liste_de_la_classe(fichier, texte, encodage):
     assert [i.nom for i in lire_classe(fichier(texte, encodage))] == ["Zoé Le Gall", "Noé Roux"]
 
 
-def test_une_copie_rejoint_son_auteur_mais_jamais_au_hasard(fichier):
-    lignes = "Nom;Prénom;Identifiant\nLe Gall;Zoé;zlg\nRoux;Noé;nr1\nRoux;Noé;nr2"
-    noms = ["LE GALL zoe", "zlg", "tp2_zoe_le_gall", "nr2", "Noé Roux", "Inès"]
-    copies = [Copie("", nom) for nom in noms]
-    rapprocher(copies, lire_classe(fichier(lignes)))
-    assert [c.etudiant for c in copies] == [*["Zoé Le Gall"] * 3, "Noé Roux (nr2)", *noms[4:]]
-    assert [bool(c.signalements) for c in copies] == [False] * 4 + [True] * 2
+@pytest.mark.parametrize("encodage", ["cp1252", "mac_roman"])
+@pytest.mark.parametrize(
+    "nom", ["Émile Roux", "ZOÉ ROUX", "Loïc Noël", "Inès N’Diaye", "José Muñoz"]
+)
+def test_un_seul_nom_suffit_a_reconnaitre_l_encodage(fichier, nom, encodage):
+    assert lire_classe(fichier(nom, encodage))[0].nom == nom
+
+
+def test_une_ligne_en_double_n_est_pas_un_homonyme(fichier):
+    lignes = "Nom;Prénom;Identifiant\nRoux;Noé;nr1\nRoux;Noé;nr2\nROUX;Noé;NR1"
+    assert [i.nom for i in lire_classe(fichier(lignes))] == ["Noé Roux (nr1)", "Noé Roux (nr2)"]
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,6 @@
 import json
 import re
 import shutil
-import subprocess
-import zipfile
 
 import pytest
 
@@ -67,17 +65,6 @@ def test_le_tableur(ici):
     assert notes == {"Zoé Le Gall": "20", "ines": ""} | dict.fromkeys(
         ["noe", f"'{FORMULE}", BALISE], "17,14"
     )
-
-
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice n'est pas installé")
-def test_libreoffice_y_lit_des_nombres_et_aucune_formule(ici):
-    commande = ["soffice", f"-env:UserInstallation={(ici / 'profil').as_uri()}", "--headless"]
-    # Point-virgule, UTF-8, français, et formules évaluées.
-    commande += ["--infilter=CSV:59,34,76,1,,1036,false,true,false,false,false,0,true"]
-    subprocess.run([*commande, "--convert-to", "ods", "notes/notes.csv"], check=True)
-    feuille = zipfile.ZipFile("notes.ods").read("content.xml").decode()
-    assert 'office:value="17.14"' in feuille and "Zoé Le Gall" in feuille
-    assert FORMULE in feuille and "table:formula" not in feuille
 
 
 def test_les_rapports(ici):

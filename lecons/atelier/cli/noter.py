@@ -12,18 +12,39 @@ from atelier.socle.ramasse_miettes import espacer_les_collectes
 if TYPE_CHECKING:
     from atelier.notation.copie import Copie
 
+_RETENUES = ("classe", "bareme", "lecons", "moodle", "partiel", "delai", "tout-executer")
+
 
 def declarer(analyseur: ArgumentParser) -> None:
     option = analyseur.add_argument
-    option("copies", type=Path, metavar="COPIES", help="un notebook, un dossier ou un zip")
+    option(
+        "copies",
+        type=Path,
+        nargs="?",
+        metavar="COPIES",
+        help="un notebook, un dossier ou un zip ; il rejoint les copies déjà reçues",
+    )
     option("--sortie", type=Path, required=True, metavar="DOSSIER", help="où écrire les notes")
     option(
         "--classe", type=Path, metavar="CSV", help="la liste de la classe, pour voir les absents"
     )
     option("--bareme", type=Path, metavar="CSV", help="des lignes « exercice;points »")
     option("--lecons", nargs="+", default=[], metavar="LECON", help="celles qui font la note")
+    option("--partiel", action="store_true", help="donne des points pour chaque cas réussi")
+    option(
+        "--moodle", type=Path, metavar="CSV", help="la feuille d'évaluation du devoir, à remplir"
+    )
+    option("--retirer", nargs="+", default=[], metavar="COPIE", help="ôte une copie des notes")
+    option(
+        "--oublier",
+        nargs="+",
+        default=[],
+        choices=_RETENUES,
+        metavar="OPTION",
+        help=f"annule une option que le dossier a retenue : {', '.join(_RETENUES)}",
+    )
     option("--graine", help="tire les cas ; par défaut, choisie au hasard puis conservée")
-    option("--delai", type=float, default=5, metavar="S", help="secondes de calcul par cellule (5)")
+    option("--delai", type=float, metavar="S", help="secondes de calcul par cellule (5)")
     option("--ouvriers", type=int, metavar="N", help="copies notées à la fois ; une par cœur")
     option("--refaire", action="store_true", help="rejoue aussi les copies déjà notées")
     option("--tout-executer", action="store_true", help="joue aussi les démonstrations de la leçon")
@@ -34,10 +55,11 @@ def declarer(analyseur: ArgumentParser) -> None:
 def executer(options: Namespace) -> int:
     from atelier.bac_a_sable.politique import REGLAGE
     from atelier.notation import lot
+    from atelier.notation.releve import INTACTE
     from atelier.socle.reglages import reglage
 
     espacer_les_collectes()
-    if not 0 < options.delai <= 600:
+    if options.delai is not None and not 0 < options.delai <= 600:
         raise ErreurAtelier("--delai attend un nombre de secondes entre 0 et 600, par exemple 10.")
     if options.ouvriers is not None and options.ouvriers < 1:
         raise ErreurAtelier("--ouvriers attend un nombre d'au moins 1.")
@@ -50,11 +72,16 @@ def executer(options: Namespace) -> int:
         bareme=options.bareme,
         lecons=options.lecons,
         graine=options.graine,
-        delai=options.delai,
+        delai=options.delai or lot.Options.delai,
         ouvriers=options.ouvriers or 0,
         fork=not options.sans_fork,
         elaguer=not options.tout_executer,
         refaire=options.refaire,
+        partiel=options.partiel,
+        moodle=options.moodle,
+        retirer=options.retirer,
+        # « --delai 5 » remplace le délai retenu, bien que ce soit la valeur par défaut.
+        oublier=[*options.oublier, "delai"] if options.delai else options.oublier,
     )
     try:
         bilan = lot.noter(options.copies, options.sortie, reglages, _suivre, options.cours)
@@ -62,19 +89,26 @@ def executer(options: Namespace) -> int:
         print("\nRelancez la même commande pour reprendre où vous en étiez.", file=sys.stderr)
         raise
     releve = bilan.releve
-    for copie in releve.copies:
+    copies = [copie for copie in releve.copies if copie.statut != INTACTE]
+    for copie in copies:
         if not copie.reponses or copie.doublon:
-            _dire(f"{copie.fichier} : {copie.statut}.")
+            _dire(f"{copie.fichier} : {copie.statut.rstrip('.')}.")
     for avis in bilan.avis:
         _dire(avis)
-    notees = sum(bool(copie.reponses) for copie in releve.copies)
-    print(
-        f"Copies notées : {notees} sur {len(releve.copies)} (exécutées cette fois : {bilan.executees})."
-    )
-    if absents := [ligne.etudiant for ligne in releve.lignes if not ligne.copies]:
+    notees = sum(bool(copie.reponses) for copie in copies)
+    print(f"Copies notées : {notees} sur {len(copies)} (exécutées cette fois : {bilan.executees}).")
+    if absents := [ligne.etudiant for ligne in releve.lignes if ligne.absent]:
         _dire(f"N'ont rien rendu : {', '.join(absents)}.")
     print(f"Étudiants à regarder : {sum(ligne.a_regarder for ligne in releve.lignes)}.")
     print(f"Ouvrez {options.sortie / 'classe.html'} et {options.sortie / 'notes.csv'}.")
+    if bilan.a_deposer:
+        print(f"À déposer dans Moodle : {' et '.join(map(str, bilan.a_deposer))}.")
+    if pannes := sum(copie.panne for copie in copies):
+        print(
+            f"Copies non notées par notre faute : {pannes}. Corrigez la cause, puis relancez.",
+            file=sys.stderr,
+        )
+        return 1
     return 0
 
 

@@ -20,6 +20,7 @@ from atelier.socle.erreurs import ErreurAtelier
 
 MO = 2**20
 FICHIER_MAX = 20 * MO
+ARCHIVE_D_ETUDIANT_MAX = 100 * MO
 ARCHIVE_MAX = 2000 * MO
 ENTREES_MAX = 20_000
 _ABIME = (
@@ -31,7 +32,7 @@ _ABIME = (
     zlib.error,
     lzma.LZMAError,
 )
-_PARASITES = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+_PARASITES = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages"}
 
 
 @dataclass(frozen=True)
@@ -41,18 +42,18 @@ class Rendu:
     taille: int = 0
     refus: str = ""
 
-    def lire(self) -> bytes:
+    def lire(self, plafond: int = FICHIER_MAX) -> bytes:
         if self.refus:
             raise CopieEcartee(self.refus)
         try:
-            if self.taille <= FICHIER_MAX:
+            if self.taille <= plafond:
                 with self.ouvrir() as flux:
-                    return flux.read(FICHIER_MAX)
+                    return flux.read(plafond)
         except _ABIME as erreur:
             cause = "archive abîmée ou protégée par un mot de passe"
             cause = getattr(erreur, "strerror", None) or cause
             raise CopieEcartee(f"illisible : {cause}") from None
-        raise CopieEcartee(f"refusée : le fichier dépasse {FICHIER_MAX // MO} Mo")
+        raise CopieEcartee(f"refusée : le fichier dépasse {plafond // MO} Mo")
 
     @property
     def est_une_copie(self) -> bool:
@@ -81,13 +82,7 @@ def collecter(copies: Path, sortie: Path) -> list[Rendu]:
             ) from None
     else:
         return [Rendu(_propre(copies.name), partial(_ouvrir, copies), copies.stat().st_size)]
-    rendus = [contenu for rendu in rendus for contenu in _deballer(rendu)]
-    # Qui rend tout le dossier du cours rend aussi ses corrigés : ce ne sont pas ses copies.
-    cours = {r.fichier.partition("lecons/")[0] for r in rendus if "lecons/" in r.fichier}
-    corriges = tuple(f"{dossier}solutions/" for dossier in cours)
-    return sorted(
-        (r for r in rendus if not r.fichier.startswith(corriges)), key=lambda r: r.fichier
-    )
+    return sorted((r for rendu in rendus for r in _deballer(rendu)), key=lambda r: r.fichier)
 
 
 def sort_de_l_archive(nom: str) -> bool:
@@ -129,10 +124,21 @@ def _deballer(rendu: Rendu) -> list[Rendu]:
     if rendu.refus or not rendu.fichier.lower().endswith(".zip"):
         return [rendu]
     try:
-        contenu = _de_l_archive(io.BytesIO(rendu.lire()), f"{rendu.fichier}/", 5 * FICHIER_MAX)
+        archive = io.BytesIO(rendu.lire(ARCHIVE_D_ETUDIANT_MAX))
+        entrees = _de_l_archive(archive, f"{rendu.fichier}/", ARCHIVE_D_ETUDIANT_MAX)
+        contenu = list(map(_detacher, entrees))
     except CopieEcartee as cause:
         return [Rendu(rendu.fichier, io.BytesIO, refus=str(cause))]
     return contenu or [Rendu(rendu.fichier, io.BytesIO, refus="illisible : l'archive est vide")]
+
+
+def _detacher(rendu: Rendu) -> Rendu:
+    """Seuls les notebooks restent en mémoire : toutes les archives d'une classe n'y tiendraient pas."""
+    try:
+        octets = zlib.compress(rendu.lire() if rendu.est_une_copie else b"", 1)
+    except CopieEcartee as cause:
+        return Rendu(rendu.fichier, io.BytesIO, refus=str(cause))
+    return Rendu(rendu.fichier, lambda: io.BytesIO(zlib.decompress(octets)), rendu.taille)
 
 
 def _de_l_archive(source: Path | IO[bytes], prefixe: str, plafond: int) -> list[Rendu]:

@@ -1,120 +1,202 @@
-"""Les corrections faites à la main : relevées dans les notes, gardées dans `corrections.csv`."""
+"""Les corrections faites à la main, que garde `corrections.csv`."""
 
-import json
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import astuple
-from datetime import datetime
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from atelier.cours import Cours
-from atelier.notation import tableur
-from atelier.notation.identite import cle
+from atelier.notation import colonnes, tableur
+from atelier.notation.colonnes import NOTE, Colonne
+from atelier.notation.effectif import Etudiant
+from atelier.notation.historique import Historique
+from atelier.notation.identite import Annuaire, citer, mots
 from atelier.notation.memoire import Memoire
-from atelier.notation.releve import NOTE, Correction
 from atelier.socle.erreurs import ErreurAtelier
-from atelier.socle.fichiers import decoder, ecrire_sans_risque
+from atelier.socle.fichiers import ecrire_sans_risque
 
-ETUDIANT = "Étudiant"
-_TETE = [ETUDIANT, "Colonne", "Valeur", "Empreinte", "Fichier"]
-_CALCULEES = tuple(map(cle, (ETUDIANT, "Statut", "À regarder", "Corrigé à la main")))
-
-
-def reprendre(sortie: Path, memoire: Memoire, cours: Cours) -> tuple[list[Correction], list[str]]:
-    """Toutes les corrections, et les avis à donner à l'enseignant."""
-    fichier = sortie / "corrections.csv"
-    connues = {(cle(c.etudiant), c.colonne): c for c in _lire(fichier, cours)}
-    nouvelles, avis = [], []
-    for nom, relever in (("notes.json", _dans_le_json), ("notes.csv", _dans_le_csv)):
-        notes = sortie / nom
-        if not notes.exists() or memoire.a_ecrit(notes):
-            continue
-        abri = sortie / "sauvegardes" / f"{datetime.now():%Y-%m-%d_%H%M%S}_{nom}"
-        if memoire.etat.get("tables"):
-            nouvelles += list(relever(notes, memoire, cours))
-        ecrire_sans_risque(abri, notes.read_bytes())
-        avis.append(f"{nom} a été modifié à la main : il est sauvegardé dans {abri.parent}.")
-    connues |= {(cle(c.etudiant), c.colonne): c for c in nouvelles}
-    corrections = [correction for correction in connues.values() if correction.valeur]
-    if nouvelles:
-        lignes = map(astuple, corrections)
-        ecrire_sans_risque(fichier, tableur.ecrire([_TETE, *lignes]))
-        avis.append(f"Corrections reportées dans {fichier.name} : {len(nouvelles)}.")
-    return corrections, avis
+FICHIER = "corrections.csv"
+VIDE = "(vide)"  # l'enseignant a effacé ce que nous avions calculé
+SANS_COPIE = "aucune"
+_TETE = ["Étudiant", "Colonne", "Valeur", "Empreinte", "Fichier", "Sur", "Identifiant"]
+_MENTION = re.compile(
+    r"ab[sij]\w*|abs? ?\w*justifie\w*|disp\w*|def\w*|exc\w*|neu\w*|[an]|n ?[anre]|non \w+|"
+)
 
 
-def _colonne(titre: str, cours: Cours) -> str:
-    """« rejouer (/2) » désigne l'exercice `rejouer`."""
-    if cle(titre) in (cle(NOTE), "note"):
-        return NOTE
-    with suppress(ErreurAtelier):
-        return cours.exercice(titre.partition(" (")[0].lower()).id
-    return titre
+@dataclass(frozen=True)
+class Correction:
+    etudiant: str
+    colonne: Colonne
+    valeur: str  # vide : elle annule la précédente
+    empreinte: str = ""  # celle des copies que l'enseignant avait sous les yeux
+    fichier: str = ""
+    sur: float | None = None  # le barème qu'il avait sous les yeux
+    identifiant: str = ""
+    ajouts: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def nombre(self) -> float | None:
+        """Rien pour une mention, comme « ABS »."""
+        return tableur.lire_nombre(self.valeur)
 
 
-def _verifier(correction: Correction, lieu: str, cours: Cours) -> Correction:
-    if correction.valeur and (correction.colonne == NOTE or correction.colonne in cours.exercices):
-        valeur = tableur.lire_nombre(correction.valeur)
-        if valeur is None or (correction.colonne == NOTE and valeur > 20):
-            raise ErreurAtelier(
-                f"{lieu} : « {correction.valeur} » ne convient pas pour {correction.colonne} "
-                f"({correction.etudiant}). Écrivez un nombre positif, comme 1,5, et 20 au plus "
-                "pour une note. Rien n'a été modifié."
-            )
+def verifier(correction: Correction, lieu: str) -> Correction:
+    """La correction, une fois « 15/20 » ramené à « 15 »."""
+    if not correction.colonne.chiffree or correction.valeur in ("", VIDE):
+        return correction
+    points, barre, sur = correction.valeur.partition("/")
+    attendu = 20 if correction.colonne == NOTE else correction.sur
+    if barre and attendu and tableur.lire_nombre(sur) == attendu:
+        correction = replace(correction, valeur=points.strip())
+    if correction.nombre is not None:
+        convient = correction.colonne != NOTE or correction.nombre <= 20
+    elif correction.colonne == NOTE:
+        convient = not re.search(r"\d|^[#=]", correction.valeur)
+    else:
+        convient = bool(_MENTION.fullmatch(" ".join(mots(correction.valeur))))
+    if not convient:
+        raise ErreurAtelier(
+            f"{lieu} : « {correction.valeur} » ne convient pas pour {correction.colonne.nom} "
+            f"({correction.etudiant}). Écrivez un nombre positif, comme 1,5, et 20 au plus pour "
+            "une note ; ou une mention, comme ABS. Rien n'a été modifié."
+        )
     return correction
 
 
-def _lire(fichier: Path, cours: Cours) -> Iterator[Correction]:
-    for rang, ligne in enumerate(tableur.lire(fichier) if fichier.exists() else [], 1):
-        etudiant, colonne, *suite = [*ligne, *[""] * 5][:5]
-        if colonne and cle(etudiant) != cle(ETUDIANT):
-            correction = Correction(etudiant, _colonne(colonne, cours), *suite)
-            yield _verifier(correction, f"{fichier.name}, ligne {rang}", cours)
+def lire(sortie: Path, cours: Cours) -> Iterator[Correction]:
+    if not (sortie / FICHIER).exists():
+        return
+    for rang, valeurs, ajouts in tableur.lire_par_titres(sortie / FICHIER, _TETE, requis=3):
+        etudiant, titre, valeur, empreinte, fichier, sur, identifiant = valeurs
+        if titre and (etudiant or identifiant):
+            colonne = _colonne(titre, cours)
+            bareme = tableur.lire_nombre(sur) if sur else colonnes.bareme(titre)
+            lue = Correction(
+                etudiant, colonne, valeur, empreinte, fichier, bareme, identifiant, ajouts
+            )
+            yield verifier(lue, f"{FICHIER}, ligne {rang}")
 
 
-def _egales(a: str, b: str) -> bool:
-    nombre = tableur.lire_nombre(a)
-    return a.split() == b.split() or (nombre is not None and nombre == tableur.lire_nombre(b))
+def _colonne(titre: str, cours: Cours) -> Colonne:
+    """Entre guillemets, « Note » est une colonne de l'enseignant."""
+    if titre.startswith("«") and titre.endswith("»"):
+        return Colonne("texte", titre[1:-1].strip())
+    colonne = colonnes.reconnaitre(titre, cours)
+    return colonne if colonne and colonne.genre != "calculee" else colonnes.ajoutee(titre)
 
 
-def _dans_le_csv(fichier: Path, memoire: Memoire, cours: Cours) -> Iterator[Correction]:
-    lignes = tableur.lire(fichier)
-    tete = next((r for r, ligne in enumerate(lignes) if cle(ETUDIANT) in map(cle, ligne)), None)
-    if tete is None:
-        raise ErreurAtelier(
-            f"{fichier} n'a plus de colonne « {ETUDIANT} » : rétablissez-la, ou renommez ce fichier."
+class Registre:
+    """Les corrections de chaque étudiant ; pour une même colonne, la dernière l'emporte."""
+
+    def __init__(
+        self,
+        corrections: Sequence[Correction],
+        etudiants: Sequence[Etudiant],
+        historique: Historique,
+        memoire: Memoire,
+    ) -> None:
+        self._historique, self._memoire, self._annuaire = historique, memoire, Annuaire(etudiants)
+        self._par_nom = {etudiant.nom: etudiant for etudiant in etudiants}
+        self._par_repere = {p.repere: e for e in etudiants for p in e.pieces}
+        self._par_fichier = defaultdict(set)
+        for etudiant in etudiants:
+            for piece in etudiant.pieces:
+                self._par_fichier[piece.fichier].add(etudiant)
+        retenues: dict[tuple[Etudiant | str, Colonne], Correction] = {}
+        for correction in corrections:
+            destinataire = self._destinataire(correction)
+            place = destinataire or correction.etudiant, correction.colonne
+            ajouts = (retenues[place].ajouts if place in retenues else {}) | correction.ajouts
+            correction = replace(correction, ajouts=ajouts)
+            retenues[place] = self._ancrer(correction, destinataire) if destinataire else correction
+        self._toutes = [correction for correction in retenues.values() if correction.valeur]
+        # Une correction qui n'a pas trouvé son étudiant est rangée sous le nom qu'elle cite.
+        self.siennes: dict[Etudiant | str, list[Correction]] = defaultdict(list)
+        for (qui, _), correction in retenues.items():
+            if correction.valeur:
+                self.siennes[qui].append(correction)
+
+    def _destinataire(self, correction: Correction) -> Etudiant | None:
+        """Une liste, un homonyme ou une attribution peuvent l'avoir renommé depuis."""
+        nom, identifiant = correction.etudiant, correction.identifiant
+        nomme = self._par_nom.get(tableur.retrouver(nom, self._par_nom) or "")
+        identifie = self._par_repere.get(identifiant) or _seul(
+            self._annuaire.identifier(identifiant)
         )
-    colonnes = [_colonne(titre, cours) for titre in lignes[tete]]
-    ecrite = memoire.etat["tables"]["notes.csv"]
-    ecrites = [_colonne(titre, cours) for titre in ecrite[0]]
-    avant = {cle(ligne[0]): dict(zip(ecrites, ligne, strict=True)) for ligne in ecrite[1:]}
-    for rang, ligne in enumerate(lignes[tete + 1 :], tete + 2):
-        valeurs = dict(zip(colonnes, ligne, strict=False))
-        etudiant = next((v for colonne, v in valeurs.items() if cle(colonne) == cle(ETUDIANT)), "")
-        lieu = f"{fichier.name}, ligne {rang}"
-        if any(ligne[len(colonnes) :]):
-            raise ErreurAtelier(f"{lieu} : une valeur n'a pas de colonne. Donnez-lui un titre.")
-        for colonne, valeur in valeurs.items() if etudiant else ():
-            if not colonne or cle(colonne) in _CALCULEES or colonne.startswith("Total"):
-                continue
-            if not _egales(valeur, avant.get(cle(etudiant), {}).get(colonne, "")):
-                copie = memoire.etat["empreintes"].get(cle(etudiant), ())
-                yield _verifier(Correction(etudiant, colonne, valeur, *copie), lieu, cours)
+        auteur = _seul(list(self._par_fichier.get(correction.fichier, ())))
+        # L'enseignant qui recopie une ligne n'y change que le nom.
+        notre = self._historique.a_nomme(nom, identifiant)
+        if identifie and (notre or not nomme):
+            return identifie
+        if notre and nomme and nomme.moodle and identifiant.startswith("Participant"):
+            return None  # un homonyme de celui qu'elle visait
+        if correction.empreinte in self._memoire.etat.get("empreintes_0_1", ()):
+            return auteur or nomme or _seul(self._annuaire.chercher(nom))
+        return nomme or _seul(self._annuaire.chercher(nom)) or (None if identifiant else auteur)
+
+    def _ancrer(self, correction: Correction, etudiant: Etudiant) -> Correction:
+        """Complète une ligne tapée à la main d'après les dernières notes, et suit les renommages."""
+        vue = self._historique.derniere(etudiant.nom)
+        empreinte, sur = correction.empreinte, correction.sur
+        recopiee = correction.identifiant and not self._historique.a_nomme(
+            correction.etudiant, correction.identifiant
+        )
+        if not empreinte or (recopiee and vue):
+            empreinte = (vue.empreinte if vue else etudiant.empreinte) or SANS_COPIE
+        # La version 0.1 calculait autrement ses empreintes, de même longueur.
+        if empreinte in self._memoire.etat.get("empreintes_0_1", ()):
+            empreinte = (
+                etudiant.empreinte if len(empreinte) == len(etudiant.empreinte) else empreinte
+            )
+        if sur is None and correction.colonne.chiffree:
+            sur = self._historique.bareme(correction.colonne)
+        fichier = etudiant.pieces[-1].fichier if etudiant.pieces else ""
+        return replace(
+            correction,
+            etudiant=etudiant.nom,
+            empreinte=empreinte,
+            fichier=fichier,
+            sur=sur,
+            identifiant=etudiant.identifiant,
+        )
+
+    def ecrire(
+        self,
+        sortie: Path,
+        lues: Sequence[Correction],
+        cours: Cours,
+        bareme: Mapping[Colonne, float],
+    ) -> list[str]:
+        """Renvoie les avis à donner à l'enseignant."""
+        avis = []
+        presentes = {_resumer(correction) for correction in [*lues, *self._toutes]}
+        if otees := [
+            c
+            for c in self._memoire.etat.get("corrections", ())
+            if c.partition(" = ")[0] not in presentes
+        ]:
+            avis.append(f"Annulées, car elles ne sont plus dans {FICHIER} : {citer(otees, 20)}.")
+        toutes = [
+            replace(c, sur=bareme.get(c.colonne)) if c.sur is None else c for c in self._toutes
+        ]
+        if toutes != list(lues):
+            table = tableur.avec_ajouts(_TETE, [(_ligne(c, cours), c.ajouts) for c in toutes])
+            ecrire_sans_risque(sortie / FICHIER, tableur.ecrire(table))
+        self._memoire.retenir(corrections=[f"{_resumer(c)} = {c.valeur[:40]}" for c in toutes])
+        return avis
 
 
-def _dans_le_json(fichier: Path, memoire: Memoire, cours: Cours) -> Iterator[Correction]:
-    avant: dict[str, Any] = memoire.etat["tables"]["notes.json"]
-    try:
-        for copie in json.loads(decoder(fichier.read_bytes()))["copies"]:
-            for nom, exercice in copie["exercices"].items():
-                if exercice["points"] != avant.get(copie["fichier"], {}).get(nom):
-                    empreinte = memoire.etat["empreintes"].get(cle(copie["etudiant"]), ())
-                    valeur = str(exercice["points"]).replace(".", ",")
-                    yield _verifier(
-                        Correction(copie["etudiant"], nom, valeur, *empreinte), fichier.name, cours
-                    )
-    except (ValueError, KeyError, TypeError, AttributeError) as erreur:
-        raise ErreurAtelier(
-            f"{fichier} a été modifié et ne se lit plus ({erreur}) : réparez-le, ou supprimez-le."
-        ) from None
+def _ligne(c: Correction, cours: Cours) -> list[str]:
+    titre = c.colonne.nom if _colonne(c.colonne.nom, cours) == c.colonne else f"« {c.colonne.nom} »"
+    sur = "" if c.sur is None else tableur.nombre(c.sur)
+    return [c.etudiant, titre, c.valeur, c.empreinte, c.fichier, sur, c.identifiant]
+
+
+def _resumer(correction: Correction) -> str:
+    return f"{correction.colonne.nom} de {correction.etudiant}"
+
+
+def _seul(etudiants: Sequence[Etudiant]) -> Etudiant | None:
+    return etudiants[0] if len(etudiants) == 1 else None

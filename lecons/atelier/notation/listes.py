@@ -1,83 +1,75 @@
 """Les deux fichiers facultatifs de l'enseignant : la liste de la classe et le barème."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from atelier.cours import Cours, cours_courant
 from atelier.notation import tableur
-from atelier.notation.copie import Copie
-from atelier.notation.identite import cle
+from atelier.notation.identite import PARTICIPANT, Personne, cle, distinguer, mots
 from atelier.socle.erreurs import ErreurAtelier
 
 _TITRES = {
-    "prenom": "prénom, prénoms, first name, firstname, given name",
-    "nom": "nom, noms, nom de famille, nom d'usage, last name, lastname, surname, family name",
+    "prenom": "prénom, prénoms, prénom(s), prénom usuel, first name, firstname, given name",
+    "famille": "nom, noms, nom de famille, nom d'usage, nom usuel, last name, lastname, surname, "
+    "family name",
     "complet": "nom complet, étudiant, étudiants, étudiante, étudiant(e), élève, élèves, "
     "nom prénom, nom et prénom, nom de l'étudiant, name, full name, student",
-    "autre": "courriel, mail, email, e-mail, adresse de courriel, adresse mail, email address, "
-    "identifiant, login, username, nom d'utilisateur, id, numéro, numéro étudiant, n° étudiant, "
-    "numéro d'étudiant, numéro d'identification, matricule, id number",
+    "courriel": "courriel, mail, mél, email, e-mail, adresse de courriel, adresse courriel, "
+    "adresse mail, adresse e-mail, adresse email, adresse électronique, email address",
+    "numero": "numéro, numéro étudiant, n° étudiant, no étudiant, numéro d'étudiant, code étudiant, "
+    "numéro d'identification, matricule, id number, student id, student number",
+    "identifiant": "identifiant, login, username, nom d'utilisateur, id, ine",
 }
-_ROLES = {cle(titre): role for role, titres in _TITRES.items() for titre in titres.split(", ")}
+ROLES = {cle(titre): role for role, titres in _TITRES.items() for titre in titres.split(", ")}
 
 
-@dataclass(frozen=True)
-class Inscrit:
-    nom: str
-    cles: frozenset[str]  # tout ce qui peut le désigner : nom, courriel, identifiant
-
-
-def lire_classe(fichier: Path) -> list[Inscrit]:
+def lire_classe(fichier: Path) -> list[Personne]:
     lignes = [ligne for ligne in tableur.lire(fichier) if any(ligne) and ligne[0][:1] != "#"]
-    roles: list[str] = []
-    scores = [sum(cle(titre) in _ROLES for titre in ligne) for ligne in lignes[:10]]
+    titres: list[str] = []
+    scores = [sum(cle(titre) in ROLES for titre in ligne) for ligne in lignes[:10]]
     if any(scores):
         tete = scores.index(max(scores))
-        roles, entete = [_ROLES.get(cle(titre), "") for titre in lignes[tete]], lignes[tete]
-        lignes = [ligne for ligne in lignes[tete + 1 :] if ligne != entete]
+        titres = lignes[tete]
+        lignes = [ligne for ligne in lignes[tete + 1 :] if ligne != titres]
     elif any(len(list(filter(None, ligne))) > 3 for ligne in lignes):
         raise ErreurAtelier(f"{fichier.name} : titrez « Nom » et « Prénom » les colonnes à lire.")
-    fiches = []
-    for ligne in lignes:
-        champs: dict[str, list[str]] = defaultdict(list)
-        devines = ["autre" if "@" in c or c.isdigit() else "nom" for c in ligne]
-        for role, valeur in zip(roles or devines, ligne, strict=False):
-            if valeur:
-                champs[role].append(" ".join(valeur.split()))
-        nom = " ".join(champs["prenom"] + champs["nom"] or champs["complet"] or champs["autre"][:1])
-        if nom:
-            fiches.append((nom, tuple(champs["autre"])))
-    if not fiches:
+    # Deux lignes de même nom sont deux homonymes, à moins d'avoir les mêmes identifiants.
+    personnes: dict[object, Personne] = {}
+    for rang, ligne in enumerate(lignes):
+        if personne := lire_une_personne(titres, ligne):
+            designations = tuple(d.casefold() for d in personne.designations)
+            personnes.setdefault((cle(personne.nom), designations or rang), personne)
+    if not personnes:
         raise ErreurAtelier(f"{fichier.name} ne contient aucun étudiant : mettez-en un par ligne.")
-    fiches = list(dict.fromkeys(fiches))
-    homonymes = Counter(cle(nom) for nom, _ in fiches)
-    return [
-        Inscrit(
-            f"{nom} ({autres[0]})" if homonymes[cle(nom)] > 1 and autres else nom,
-            frozenset(map(cle, [nom, *autres, *(autre.partition("@")[0] for autre in autres)])),
-        )
-        for nom, autres in fiches
-    ]
+    distinguer(personnes.values())
+    return list(personnes.values())
 
 
-def rapprocher(copies: Sequence[Copie], classe: Sequence[Inscrit]) -> None:
-    """Donne à chaque copie le nom qu'a son auteur dans la liste, s'il y est sans ambiguïté."""
-    index = defaultdict(list)
-    for inscrit in classe:
-        for designation in inscrit.cles:
-            index[designation].append(inscrit)
-    for copie in copies:
-        trouves = index.get(cle(copie.etudiant)) or index.get(cle(copie.nom_ecrit))
-        if not trouves:  # « tp2_zoe_dupont » contient un nom entier
-            mots = set(cle(copie.etudiant).split())
-            trouves = [i for i in classe if " " in i.nom and mots >= set(cle(i.nom).split())]
-        if len(trouves) == 1:
-            copie.etudiant = trouves[0].nom
-        else:
-            cause = "désigne plusieurs étudiants de" if trouves else "n'est pas dans"
-            copie.signalements.append(f"Ce nom {cause} la liste de la classe.")
+def lire_une_personne(titres: Sequence[str], ligne: Sequence[str]) -> Personne | None:
+    champs: dict[str, list[str]] = defaultdict(list)
+    for rang, valeur in enumerate(" ".join(cellule.split()) for cellule in ligne):
+        role = ROLES.get(cle(titres[rang]), "") if rang < len(titres) else ""
+        if participant := PARTICIPANT.fullmatch(valeur):
+            champs["moodle"].append(participant[1])
+        elif re.fullmatch(r"\S+@\S+", valeur) and (role or not titres or not champs["courriel"]):
+            champs["courriel"].append(valeur)
+        elif mots(valeur):
+            champs[role if titres else "numero" if valeur.isdigit() else "complet"].append(valeur)
+    famille, prenom, complet = champs["famille"][:1], champs["prenom"][:1], champs["complet"]
+    autres = champs["courriel"] + champs["numero"] + champs["identifiant"]
+    nom = " ".join(prenom + famille or complet or autres[:1])
+    if not nom or cle(nom) == "total":
+        return None
+    if not prenom:  # « Nom » est alors le nom entier
+        famille = []
+    if any(mots(titre) in (["nom", "prenom"], ["nom", "et", "prenom"]) for titre in titres):
+        famille = famille or complet
+    numeros = champs["numero"] + champs["identifiant"]
+    premiers = (famille, champs["courriel"], numeros, champs["moodle"])
+    de_famille, courriel, numero, moodle = (next(iter(valeurs), "") for valeurs in premiers)
+    return Personne(nom, nom, de_famille, courriel, numero, moodle, tuple(autres))
 
 
 def lire_bareme(fichier: Path | None, cours: Cours | None = None) -> dict[str, float]:

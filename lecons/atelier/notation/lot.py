@@ -1,6 +1,7 @@
 """Noter un lot de copies, de la collecte aux rapports."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,17 +9,35 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from atelier.cours import Cours, cours_courant
-from atelier.notation import corrections, listes, sorties
-from atelier.notation.collecte import Rendu, collecter
+from atelier.notation import (
+    corrections,
+    listes,
+    masquage,
+    migration,
+    moodle,
+    rapports,
+    reglages,
+    ressemblances,
+    sorties,
+)
+from atelier.notation.attributions import FICHIER as ATTRIBUTIONS
+from atelier.notation.attributions import Attributions
 from atelier.notation.copie import Copie
+from atelier.notation.depot import Depot, Piece
+from atelier.notation.effectif import Effectif
 from atelier.notation.equipe import Equipe, Suivi
-from atelier.notation.identite import nommer
+from atelier.notation.identite import Annuaire, Personne, citer
 from atelier.notation.memoire import Memoire
-from atelier.notation.options import Options
-from atelier.notation.releve import Releve
+from atelier.notation.reception import Envoi
+from atelier.notation.reglages import Options
+from atelier.notation.releve import INTACTE, Releve, intacte, les_plus_rendues
+from atelier.notation.saisies import Saisies
 from atelier.originaux.reference import References
 from atelier.socle.emplacements import PAQUET
 from atelier.socle.erreurs import ErreurAtelier
+
+__all__ = ["Bilan", "Options", "noter"]
+_DU_SYSTEME = ("bin", "sbin", "lib", "lib64", "libexec", "share", "ssl")
 
 
 @dataclass
@@ -26,91 +45,236 @@ class Bilan:
     releve: Releve
     executees: int
     avis: list[str] = field(default_factory=list)
+    a_deposer: list[Path] = field(default_factory=list)  # dans Moodle
 
 
 def noter(
-    source: Path,
+    source: Path | None,
     sortie: Path,
     options: Options,
     suivi: Suivi = lambda *_: None,
     cours: Cours | None = None,
 ) -> Bilan:
+    """Sans `source`, reprend les copies que `sortie` a déjà reçues."""
     cours = cours or cours_courant()
-    references = References(cours)
-    classe = listes.lire_classe(options.classe) if options.classe else []
-    bareme = listes.lire_bareme(options.bareme, cours)
-    attendues = [cours.lecon(numero).numero for numero in options.lecons]
-    _verifier_les_dossiers(source, sortie, cours)
-    rendus, avis = _trier(collecter(source, sortie), source, cours)
+    _Consignes(options, cours)  # une faute se dit avant de créer quoi que ce soit
+    _verifier_les_dossiers(source, sortie, options, cours)
+    envoi = Envoi(source, sortie) if source else None
     with _reserver(sortie):
         memoire = Memoire(sortie)
-        retouches, remarques = corrections.reprendre(sortie, memoire, cours)
-        equipe = Equipe(references, memoire, options)
-        copies = [equipe.ajouter(rendu) for rendu in rendus]
-        nommer(copies, source, cours)
-        if classe:
-            listes.rapprocher(copies, classe)
-        executees = equipe.executer(suivi)
-        if executees:  # L'enseignant a pu corriger pendant ce temps.
-            retouches, _ = corrections.reprendre(sortie, memoire, cours)
-        releve = Releve(
-            cours, copies, [inscrit.nom for inscrit in classe], bareme, retouches, attendues
-        )
-        sorties.ecrire(releve, sortie, memoire)
-    avis += remarques
-    for nom in sorted({correction.etudiant for correction in releve.orphelines}):
-        avis.append(f"corrections.csv cite « {nom} », qui n'a ni copie ni place dans la liste.")
-    for lecon in releve.lecons:
-        if any(c.lecon == lecon.numero and c.reponses for c in copies) and not all(
-            references[lecon.numero].solution(exercice.id) for exercice in lecon.exercices
-        ):
-            avis.append(
-                f"Leçon {lecon.numero} : sans ses solutions, les recopiages ne sont pas cherchés."
+        migration.migrer(memoire, cours)
+        return _Notation(sortie, options, memoire, cours).mener(envoi, suivi)
+
+
+class _Consignes:
+    """Ce que contiennent les fichiers nommés par les options."""
+
+    def __init__(self, options: Options, cours: Cours) -> None:
+        self.liste = listes.lire_classe(options.classe) if options.classe else []
+        self.bareme = listes.lire_bareme(options.bareme, cours)
+        self.lecons = [cours.lecon(numero).numero for numero in options.lecons]
+        self.feuille = moodle.Feuille(options.moodle) if options.moodle else None
+        self.comptes = self.feuille.comptes if self.feuille else []
+
+
+class _Notation:
+    def __init__(self, sortie: Path, options: Options, memoire: Memoire, cours: Cours) -> None:
+        self._sortie, self._donnees, self._memoire, self._cours = sortie, options, memoire, cours
+        self._options, self._avis = reglages.completer(options, memoire)
+        self._consignes = _Consignes(self._options, cours)
+        self._references, self._depot = References(cours), Depot(memoire)
+        self._attributions = Attributions(sortie)
+        # Une correction illisible se dit avant une longue notation. Elles seront relues après.
+        list(corrections.lire(sortie, cours))
+        Saisies(sortie, memoire, cours)
+        self._equipe = Equipe(self._references, memoire, self._options)
+        self._lues: set[Piece] = set()
+
+    def mener(self, envoi: Envoi | None, suivi: Suivi) -> Bilan:
+        effectif = self._recevoir(envoi)
+        attendues = self._consignes.lecons or les_plus_rendues(effectif.etudiants)
+        self._preparer(effectif, attendues)
+        executees = self._equipe.executer(suivi)
+        releve = self._ecrire(effectif, attendues)
+        self._conseiller(releve, effectif)
+        a_deposer = (moodle.NOTES, moodle.RETOURS) if self._consignes.feuille else ()
+        return Bilan(releve, executees, self._avis, [self._sortie / nom for nom in a_deposer])
+
+    def _lire(self, piece: Piece) -> Copie:
+        if piece.resultat:
+            return migration.retrouver(piece, self._cours)
+        if self._depot.perdue(piece):
+            statut = "non notée : ce fichier manque au dossier des notes, redonnez-le"
+            return Copie(piece.fichier, statut=statut, panne=True)
+        self._lues.add(piece)
+        return self._equipe.ajouter(self._depot.rendu(piece))
+
+    def _recevoir(self, envoi: Envoi | None) -> Effectif:
+        consignes, depot, attributions = self._consignes, self._depot, self._attributions
+        if envoi:
+            ailleurs = [p for p in depot.pieces if p.envoi != depot.envoi(envoi.source)]
+            noms = {
+                p.auteur.nom
+                for p in ailleurs
+                if p.auteur.origine in ("moodle", "dossier", "signature")
+            }
+            connus = Annuaire(
+                [*consignes.liste, *consignes.comptes, *(Personne(n, n) for n in noms)]
             )
-    return Bilan(releve, executees, avis)
+            reclames = [attribution.copie for attribution in attributions.reponses]
+            self._avis += envoi.deposer(
+                depot, self._cours, self._lire, lambda nom: bool(connus.chercher(nom)), reclames
+            )
+        for piece in depot.pieces:
+            if piece not in self._lues:
+                piece.copie = self._lire(piece)
+        for nom in self._options.retirer:
+            attributions.retirer(nom, depot.pieces)
+        if consignes.feuille:
+            consignes.feuille.verifier({piece.auteur.moodle for piece in depot.pieces} - {""})
+        effectif = Effectif(depot.pieces, consignes.liste, consignes.comptes, attributions)
+        reglages.retenir(self._donnees, self._memoire)
+        depot.enregistrer()
+        attributions.ecrire(effectif.questions)
+        return effectif
+
+    def _preparer(self, effectif: Effectif, attendues: Sequence[str]) -> None:
+        """Ne laisse à l'équipe que les copies qui servent : qui rend tout le cours en a vingt."""
+        utiles = []
+        for etudiant in effectif.etudiants:
+            travaillees = {p.copie.lecon for p in etudiant.pieces if not intacte(p.copie)}
+            for piece in etudiant.pieces:
+                lecon, reponses = piece.copie.lecon, piece.copie.reponses.values()
+                en_trop = lecon in travaillees and not any(reponse.aides for reponse in reponses)
+                if intacte(piece.copie) and (lecon not in attendues or en_trop):
+                    piece.copie = Copie(piece.fichier, lecon=lecon, statut=INTACTE)
+                else:
+                    utiles.append(piece)
+        if not self._lues.issubset(utiles):
+            self._equipe = Equipe(self._references, self._memoire, self._options)
+            for piece in utiles:
+                piece.copie = self._lire(piece)
+        for etudiant in effectif.etudiants:
+            for piece in etudiant.pieces:
+                piece.copie.etudiant = etudiant.nom
+                piece.copie.signalements += piece.remarques
+
+    def _ecrire(self, effectif: Effectif, attendues: Sequence[str]) -> Releve:
+        sortie, memoire, cours, consignes = (
+            self._sortie,
+            self._memoire,
+            self._cours,
+            self._consignes,
+        )
+        avec_cle = self._masquer(effectif)
+        lues, saisies = list(corrections.lire(sortie, cours)), Saisies(sortie, memoire, cours)
+        historique = saisies.historique
+        registre = corrections.Registre(
+            [*lues, *saisies.corrections], effectif.etudiants, historique, memoire
+        )
+        releve = Releve(
+            cours,
+            effectif.etudiants,
+            consignes.bareme,
+            registre.siennes,
+            attendues,
+            self._options.partiel,
+        )
+        self._avis += saisies.avis + registre.ecrire(sortie, lues, cours, releve.baremes)
+        groupes = ressemblances.signaler(releve, self._references)
+        graine = memoire.etat["graine"]
+        modifiables = sorties.notes(releve, historique, graine)
+        pages = {
+            ligne: rapports.page_d_etudiant(releve, ligne, ligne.personne in avec_cle)
+            for ligne in releve.lignes
+            if ligne.copies
+        }
+        autres = rapports.site(releve, pages, groupes, effectif, graine)
+        if consignes.feuille:
+            fichiers, avis = consignes.feuille.remplir(releve, pages, memoire)
+            modifiables[moodle.NOTES], autres[moodle.RETOURS] = (
+                fichiers[moodle.NOTES],
+                fichiers[moodle.RETOURS],
+            )
+            self._avis += avis
+        self._avis += sorties.ecrire(sortie, modifiables, autres, memoire)
+        return releve
+
+    def _masquer(self, effectif: Effectif) -> set[Personne]:
+        """Renvoie ceux dont une copie contient une clé."""
+        avec_cle: set[Personne] = set()
+        for etudiant in effectif.etudiants:
+            for piece in etudiant.pieces:
+                copie, rendu = piece.copie, self._depot.rendu(piece)
+                masquage.masquer(copie)
+                if not (copie.reponses and copie.lecon and piece.contenu):
+                    continue
+                if masquage.contient_une_cle(rendu, self._references[copie.lecon]):
+                    copie.signalements.append(masquage.SIGNALEMENT)
+                    avec_cle.add(etudiant)
+        return avec_cle
+
+    def _conseiller(self, releve: Releve, effectif: Effectif) -> None:
+        pieces = [piece for etudiant in effectif.etudiants for piece in etudiant.pieces]
+        intactes = [piece.copie.etudiant for piece in pieces if piece.copie.statut == INTACTE]
+        hors_note = {n for ligne in releve.lignes for n in ligne.retenues} - set(releve.attendues)
+        self._avis += effectif.avis
+        if not self._consignes.lecons and (intactes or hors_note or len(releve.attendues) > 1):
+            self._avis.append(
+                f"Leçons qui font la note : {', '.join(releve.attendues)}. --lecons en choisit d'autres."
+            )
+        cas = {
+            "Leçons rendues intactes, qui ne comptent pas, chez : {}.": intactes,
+            f"Retirées par {ATTRIBUTIONS} : {{}}.": [piece.fichier for piece in effectif.retirees],
+            f"À attribuer, dans {ATTRIBUTIONS} : {{}}.": [q.copie for q in effectif.questions],
+            "Résultats repris tels quels, car la version précédente ne gardait pas les copies : {}. "
+            "Redonnez ces copies pour les noter de nouveau.": [
+                p.copie.etudiant for p in pieces if p.resultat
+            ],
+            f"{corrections.FICHIER} cite {{}}, qui n'a ni copie ni place dans la liste.": [
+                lg.etudiant for lg in releve.orphelines
+            ],
+        }
+        self._avis += [texte.format(citer(noms)) for texte, noms in cas.items() if noms]
+        self._avis += [
+            f"{lg.etudiant} : {alerte}".replace("`", "")
+            for lg in releve.lignes
+            for alerte in lg.alertes
+        ]
+        for lecon in releve.lecons:
+            if any(lecon.numero in ligne.retenues for ligne in releve.lignes) and not all(
+                self._references[lecon.numero].solution(exercice.id) for exercice in lecon.exercices
+            ):
+                self._avis.append(
+                    f"Leçon {lecon.numero} : sans ses solutions, les recopiages ne sont pas cherchés."
+                )
 
 
-def _verifier_les_dossiers(source: Path, sortie: Path, cours: Cours) -> None:
-    if sortie.resolve() == source.resolve():
+def _verifier_les_dossiers(
+    source: Path | None, sortie: Path, options: Options, cours: Cours
+) -> None:
+    if not source and not (sortie / ".notation").is_dir():
+        raise ErreurAtelier(
+            f"{sortie} n'a encore reçu aucune copie : donnez un notebook, un dossier ou un zip."
+        )
+    if source and sortie.resolve() == source.resolve():
         raise ErreurAtelier(
             "Les notes se mêleraient aux copies : donnez à --sortie un autre dossier."
         )
-    for dossier in (source, sortie):
-        for ouvert in (cours.donnees(), cours.code, PAQUET):
+    if options.moodle and options.moodle.resolve() == (sortie / moodle.NOTES).resolve():
+        raise ErreurAtelier(
+            f"{options.moodle} est le fichier que nous écrivons : renommez votre feuille."
+        )
+    # Le bac à sable laisse lire le cours, le moteur, Python et les programmes du système.
+    ouverts = [cours.donnees(), cours.code, PAQUET]
+    prefixes = ("/", "/usr", "/usr/local", sys.base_prefix, sys.prefix)
+    ouverts += [Path(prefixe, nom) for prefixe in prefixes for nom in _DU_SYSTEME]
+    for dossier in filter(None, (source, sortie)):
+        for ouvert in ouverts:
             if dossier.resolve().is_relative_to(ouvert.resolve()):
                 raise ErreurAtelier(
                     f"Les copies peuvent lire {ouvert} : placez {dossier} ailleurs."
                 )
-
-
-def _trier(rendus: list[Rendu], source: Path, cours: Cours) -> tuple[list[Rendu], list[str]]:
-    """Les copies. Un étudiant qui n'a rendu qu'un PDF en a une aussi, pour que cela se voie."""
-    if source.is_file() and source.suffix.lower() != ".zip":
-        return rendus, []
-    copies = [rendu for rendu in rendus if rendu.est_une_copie]
-    if not copies:
-        raise ErreurAtelier(f"Aucun notebook (.ipynb) dans {source} : vérifiez ce chemin.")
-    tous = [Copie(rendu.fichier, statut=rendu.refus) for rendu in rendus]
-    nommer(tous, source, cours)
-    fichiers, ignores = {rendu.fichier for rendu in copies}, []
-    servis = {copie.etudiant for copie in tous if copie.fichier in fichiers}
-    for rendu, copie in zip(rendus, tous, strict=True):
-        if copie.etudiant in servis:
-            continue
-        if (
-            Path(rendu.fichier).name.startswith(copie.etudiant)
-            and "_assignsub" not in rendu.fichier
-        ):
-            ignores.append(rendu.fichier)
-        elif not rendu.fichier.startswith(("atelier/", "agents/", "sources/")):
-            servis.add(copie.etudiant)
-            copies.append(
-                Rendu(rendu.fichier, rendu.ouvrir, refus="illisible : aucun notebook rendu")
-            )
-    if not ignores:
-        return copies, []
-    cites = ", ".join(ignores[:5]) + ("…" if len(ignores) > 5 else "")
-    return copies, [f"Ignorés, car ce ne sont pas des notebooks : {cites}."]
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import json
 import secrets
 from contextlib import suppress
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,8 @@ class Memoire:
             pass
         except (ValueError, TypeError):
             raise ErreurAtelier(
-                f"{self._fichier} est abîmé : supprimez-le, puis relancez."
+                f"{self._fichier} est abîmé : supprimez-le, puis relancez sur toutes les copies et "
+                "avec toutes vos options. corrections.csv et attributions.csv seront repris."
             ) from None
 
     def retenir(self, **valeurs: Any) -> None:
@@ -38,12 +40,21 @@ class Memoire:
 
     def graine(self, choisie: str | None) -> str:
         """Celle de l'enseignant ; sinon celle de la fois précédente ; sinon une nouvelle."""
-        self.retenir(graine=choisie or self.etat.get("graine") or secrets.token_hex(4))
+        graine = choisie or self.etat.get("graine") or secrets.token_hex(4)
+        if graine != self.etat.get("graine"):
+            self.retenir(graine=graine)
         return str(self.etat["graine"])
 
     def a_ecrit(self, fichier: Path) -> bool:
         """Vrai si ce fichier est tel que nous l'avons laissé."""
         return resumer(fichier.read_bytes()) in self.etat.get("ecrits", ())
+
+    def sauvegarder(self, fichier: Path) -> Path:
+        """Met à l'abri un fichier que nous allons remplacer."""
+        contenu, abri = fichier.read_bytes(), self.dossier.parent / "sauvegardes"
+        nom = f"{datetime.now():%Y-%m-%d_%H%M%S}_{resumer(contenu)[:4]}_{fichier.name}"
+        ecrire_sans_risque(abri / nom, contenu)
+        return abri
 
     def jugement(self, cle: str) -> Jugement | None:
         with suppress(OSError, ValueError, TypeError):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,9 +14,12 @@ from markupsafe import Markup
 
 from atelier.affichage.vue import phrase
 from atelier.cours import Exercice
+from atelier.notation.colonnes import COMMENTAIRE, NOTE, TOTAL
 from atelier.notation.copie import NOTEE
-from atelier.notation.identite import cle
-from atelier.notation.releve import COMMENTAIRE, NOTE, Ligne, Releve
+from atelier.notation.effectif import Effectif
+from atelier.notation.identite import mots
+from atelier.notation.releve import INTACTE, Ligne, Releve
+from atelier.notation.ressemblances import Ressemblance
 from atelier.notation.tableur import nombre
 
 CLASSE = "classe.html"
@@ -31,22 +34,30 @@ class _Reussite:
     rendus: int
 
 
-def pages(releve: Releve, graine: str) -> Iterator[tuple[str, str]]:
-    """Le chemin et le contenu de chaque page."""
-    adresses: dict[str, str] = {}
+def page_d_etudiant(releve: Releve, ligne: Ligne, avec_cle: bool) -> str:
+    return _rendre("etudiant.html", releve=releve, ligne=ligne, avec_cle=avec_cle)
+
+
+def site(
+    releve: Releve,
+    pages: Mapping[Ligne, str],
+    ressemblances: Sequence[Ressemblance],
+    effectif: Effectif,
+    graine: str,
+) -> dict[str, bytes]:
+    """Les pages des étudiants et celle de la classe, par chemin."""
+    adresses: dict[Ligne, str] = {}
     pris: Counter[str] = Counter()
-    for ligne in (ligne for ligne in releve.lignes if ligne.copies):
-        mots = "-".join(map(cle, re.findall(r"[^\W_]+", ligne.etudiant)))
-        nom = re.sub(r"[^\w-]", "", mots)[:50] or "etudiant"
+    for ligne in pages:
+        nom = re.sub(r"[^\w-]", "", "-".join(mots(ligne.etudiant)))[:50] or "etudiant"
         pris[nom] += 1
         if pris[nom] > 1:
             nom += f"_{pris[nom]}"
-        adresses[ligne.etudiant] = f"etudiants/{nom}.html"
-        yield adresses[ligne.etudiant], _rendre("etudiant.html", releve=releve, ligne=ligne)
-    yield (
-        CLASSE,
-        _rendre(CLASSE, releve=releve, adresses=adresses, graine=graine, **_classe(releve)),
-    )
+        adresses[ligne] = f"etudiants/{nom}.html"
+    valeurs = {"adresses": adresses, "ressemblances": ressemblances, "effectif": effectif}
+    textes = {adresses[ligne]: page for ligne, page in pages.items()}
+    textes[CLASSE] = _rendre(CLASSE, releve=releve, graine=graine, **valeurs, **_classe(releve))
+    return {nom: texte.encode(errors="replace") for nom, texte in textes.items()}
 
 
 @cache
@@ -61,7 +72,8 @@ def _gabarits() -> jinja2.Environment:
     )
     gabarits.filters["phrase"] = lambda texte: Markup(phrase(texte))
     gabarits.filters["nombre"] = lambda valeur: "—" if valeur is None else nombre(valeur)
-    gabarits.globals.update(NOTE=NOTE, NOTEE=NOTEE, COMMENTAIRE=COMMENTAIRE, motifs=_motifs)
+    gabarits.globals.update(NOTE=NOTE, TOTAL=TOTAL, COMMENTAIRE=COMMENTAIRE)
+    gabarits.globals.update(NOTEE=NOTEE, INTACTE=INTACTE, motifs=_motifs)
     return gabarits
 
 
@@ -74,7 +86,8 @@ def _classe(releve: Releve) -> dict[str, Any]:
     echecs = Counter(
         (releve.cours.exercice(nom), reponse.resume)
         for ligne in releve.lignes
-        for copie in ligne.retenues.values()
+        for lecon, copie in ligne.retenues.items()
+        if lecon in releve.attendues
         for nom, reponse in copie.reponses.items()
         if reponse.echecs
     )
@@ -104,7 +117,10 @@ def _reussites(releve: Releve) -> Iterator[_Reussite]:
 
 def _motifs(ligne: Ligne) -> list[str]:
     """Pourquoi cet étudiant est à regarder."""
-    motifs = [f"`{c.fichier}` : {c.statut}." for c in ligne.copies if not c.reponses]
-    if ligne.retenues and ligne.statut != NOTEE:
-        motifs.insert(0, f"{ligne.statut[:1].upper()}{ligne.statut[1:]}.")
+    ecartees = [c for c in ligne.copies if not c.reponses and c.statut != INTACTE]
+    if ligne.statut == NOTEE or ligne.absent or ligne.statut in (c.statut for c in ecartees):
+        motifs = []
+    else:
+        motifs = [f"{ligne.statut[:1].upper()}{ligne.statut[1:].rstrip('.')}."]
+    motifs += [f"`{c.fichier}` : {c.statut.rstrip('.')}." for c in ecartees]
     return motifs + ligne.signalements

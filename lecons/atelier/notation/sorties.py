@@ -1,70 +1,112 @@
 """Écrire le dossier des notes."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from atelier.notation import rapports, tableur
-from atelier.notation.copie import Copie
-from atelier.notation.corrections import ETUDIANT
-from atelier.notation.identite import cle
+from atelier.notation import colonnes, tableur
+from atelier.notation.colonnes import COMMENTAIRE, NOTE, REPERE, TOTAL, Colonne
+from atelier.notation.depot import Piece
+from atelier.notation.historique import Historique, Version
 from atelier.notation.memoire import Memoire, resumer
-from atelier.notation.releve import COMMENTAIRE, NOTE, Ligne, Releve
+from atelier.notation.releve import Ligne, Releve
 from atelier.socle.fichiers import ecrire_sans_risque
 
 FORMAT = 1
 
 
-def ecrire(releve: Releve, sortie: Path, memoire: Memoire) -> None:
-    table = _table(releve)
-    copies = [_copie(releve, ligne, copie) for ligne in releve.lignes for copie in ligne.copies]
-    notes = {
-        "format": FORMAT,
-        "graine": memoire.etat["graine"],
-        "copies": copies,
-        "absents": [ligne.etudiant for ligne in releve.lignes if not ligne.copies],
-    }
-    points = {c["fichier"]: {n: e["points"] for n, e in c["exercices"].items()} for c in copies}
-    texte = json.dumps(notes, indent=1, ensure_ascii=False) + "\n"
-    for nom, contenu, valeurs in (
-        ("notes.csv", tableur.ecrire(table), table),
-        ("notes.json", texte.encode(errors="replace"), points),
-    ):
-        # Annoncé avant d'être écrit : interrompus, nous ne le prendrions pas pour une correction.
-        memoire.retenir(ecrits=[*memoire.etat.get("ecrits", []), resumer(contenu)])
-        ecrire_sans_risque(sortie / nom, contenu)
-        tables = {"notes.csv": table, "notes.json": points} | memoire.etat.get("tables", {})
-        memoire.retenir(
-            tables=tables | {nom: valeurs},
-            empreintes={
-                cle(lg.etudiant): (lg.empreinte, c.fichier)
-                for lg in releve.lignes
-                for c in lg.copies
-            },
+def notes(releve: Releve, historique: Historique, graine: str) -> dict[str, bytes]:
+    """`notes.csv` et `notes.json`. Leurs lignes sont dans l'historique avant d'être sur le disque."""
+    lignes = [*releve.lignes, *releve.orphelines]
+    corrigees = dict.fromkeys(colonne for ligne in lignes for colonne in ligne.corrections)
+    exercices = [Colonne("exercice", exercice.id) for exercice in releve.exercices]
+    exercices += [c for c in corrigees if c.genre == "exercice" and c not in exercices]
+    nom, statut, a_regarder, corrige, *identite = colonnes.CALCULEES
+    notres = [nom, NOTE, TOTAL, *exercices, statut, a_regarder, corrige, COMMENTAIRE, *identite]
+    ajoutees = [*(Colonne("texte", titre) for titre in historique.ajoutees), *corrigees]
+    titres = {c: c.titre(releve.baremes.get(c)) for c in [*notres, *ajoutees]}
+    table, copies, etudiants = [list(titres.values())], [], []
+    for ligne in lignes:
+        personne, cellules = ligne.personne, _cellules(ligne)
+        siennes = [_copie(releve, ligne, piece) for piece in personne.pieces]
+        version = Version(
+            ligne.etudiant,
+            personne.identifiant,
+            personne.empreinte,
+            siennes[-1]["fichier"] if siennes else "",
+            {titre: cellules.get(colonne, "") for colonne, titre in titres.items()},
+            sorted(ligne.corriges),
+            {c["fichier"]: {n: e["points"] for n, e in c["exercices"].items()} for c in siennes},
         )
-    pages = dict(rapports.pages(releve, memoire.etat["graine"]))
-    for nom, page in pages.items():
-        ecrire_sans_risque(sortie / nom, page.encode(errors="replace"))
-    for perimee in set(memoire.etat.get("pages", ())) - pages.keys():
-        (sortie / perimee).unlink(missing_ok=True)
-    memoire.retenir(pages=list(pages), ecrits=memoire.etat["ecrits"][-2:])
+        cellules[REPERE] = historique.inscrire(version)
+        table.append([cellules.get(colonne, "") for colonne in titres])
+        copies += [copie | {"repere": cellules[REPERE]} for copie in siennes]
+        etudiants.append(_identite(ligne) | {"note": ligne.note, "statut": ligne.statut})
+    historique.enregistrer(table[0][: len(notres)], table[0][len(notres) :])
+    contenu = {
+        "format": FORMAT,
+        "graine": graine,
+        "partiel": releve.partiel,
+        "lecons": releve.attendues,
+        "copies": copies,
+        "absents": [ligne.etudiant for ligne in releve.lignes if ligne.absent],
+        "etudiants": etudiants,
+    }
+    texte = json.dumps(contenu, indent=1, ensure_ascii=False) + "\n"
+    return {"notes.csv": tableur.ecrire(table), "notes.json": texte.encode(errors="replace")}
 
 
-def _copie(releve: Releve, ligne: Ligne, copie: Copie) -> dict[str, Any]:
-    exercices = {}
+def ecrire(
+    sortie: Path, modifiables: Mapping[str, bytes], pages: Mapping[str, bytes], memoire: Memoire
+) -> list[str]:
+    """Remplace les fichiers de la fois précédente. Renvoie les avis à donner à l'enseignant."""
+    avis, anciens = [], memoire.etat.get("pages", [])
+    for nom in {*modifiables, *(nom for nom in anciens if nom.endswith(".csv"))}:
+        if (sortie / nom).exists() and not memoire.a_ecrit(sortie / nom):
+            abri = memoire.sauvegarder(sortie / nom)
+            avis.append(f"{nom} a été modifié à la main : il est sauvegardé dans {abri}.")
+    # Annoncés avant d'être écrits : interrompus, nous les reconnaîtrons.
+    fichiers, empreintes = {**modifiables, **pages}, [resumer(c) for c in modifiables.values()]
+    memoire.retenir(
+        ecrits=[*memoire.etat.get("ecrits", []), *empreintes], pages=sorted({*anciens, *fichiers})
+    )
+    for nom, contenu in fichiers.items():
+        ecrire_sans_risque(sortie / nom, contenu)
+    for perime in set(anciens) - fichiers.keys():
+        (sortie / perime).unlink(missing_ok=True)
+    memoire.retenir(pages=list(fichiers), ecrits=empreintes)
+    return sorted(avis)
+
+
+def _identite(ligne: Ligne) -> dict[str, Any]:
+    personne = ligne.personne
+    return {
+        "etudiant": ligne.etudiant,
+        "courriel": personne.courriel,
+        "numero": personne.numero,
+        "moodle": personne.moodle,
+    }
+
+
+def _copie(releve: Releve, ligne: Ligne, piece: Piece) -> dict[str, Any]:
+    copie, exercices = piece.copie, {}
     for nom, points in releve.points(copie).items():
         message = copie.reponses[nom].message
-        if nom in ligne.corriges and ligne.retenues.get(copie.lecon or "") is copie:
+        if (
+            nom in ligne.corriges & ligne.points.keys()
+            and ligne.retenues.get(copie.lecon or "") is copie
+        ):
             points, message = ligne.points[nom], f"{message}\nPoints corrigés à la main."
         sur = releve.bareme[nom]
         exercices[nom] = {"points": _court(points), "sur": _court(sur), "message": message}
-    return {
-        "etudiant": ligne.etudiant,
+    return _identite(ligne) | {
         "fichier": copie.fichier,
+        "envoi": piece.envoi,
         "lecon": copie.lecon,
         "statut": copie.statut,
         "exercices": exercices,
-        "signalements": copie.signalements,
+        "signalements": [*ligne.personne.signalements, *ligne.alertes, *copie.signalements],
     }
 
 
@@ -72,21 +114,19 @@ def _court(valeur: float) -> float:
     return int(valeur) if valeur == int(valeur) else valeur
 
 
-def _table(releve: Releve) -> list[list[str]]:
-    libres = list(dict.fromkeys([COMMENTAIRE, *(c for lg in releve.lignes for c in lg.textes)]))
-    tete = [ETUDIANT, NOTE, f"Total (/{tableur.nombre(releve.maximum)})"]
-    tete += [f"{e.id} (/{tableur.nombre(releve.bareme[e.id])})" for e in releve.exercices]
-    table = [[*tete, "Statut", "À regarder", "Corrigé à la main", *libres]]
-    for ligne in releve.lignes:
-        nombres = [ligne.note, ligne.total, *(ligne.points.get(e.id) for e in releve.exercices)]
-        table.append(
-            [
-                ligne.etudiant,
-                *("" if valeur is None else tableur.nombre(valeur) for valeur in nombres),
-                ligne.statut,
-                " ".join(" ".join(ligne.signalements).replace("`", "").split()),
-                ", ".join(sorted(ligne.corriges)),
-                *(ligne.textes.get(colonne, "") for colonne in libres),
-            ]
-        )
-    return table
+def _cellules(ligne: Ligne) -> dict[Colonne, str]:
+    nombres = {Colonne("exercice", nom): points for nom, points in ligne.points.items()}
+    nombres |= {c: n for c, n in ((NOTE, ligne.note), (TOTAL, ligne.total)) if n is not None}
+    return (
+        {c: ligne.mention(c) if c.chiffree else x.valeur for c, x in ligne.corrections.items()}
+        | {colonne: tableur.nombre(valeur) for colonne, valeur in nombres.items()}
+        | {
+            colonnes.ETUDIANT: ligne.etudiant,
+            colonnes.STATUT: ligne.statut,
+            colonnes.A_REGARDER: " ".join(" ".join(ligne.signalements).replace("`", "").split()),
+            colonnes.CORRIGE: ", ".join(sorted(ligne.corriges)),
+            colonnes.COURRIEL: ligne.personne.courriel,
+            colonnes.NUMERO: ligne.personne.numero,
+            colonnes.MOODLE: ligne.personne.moodle,
+        }
+    )

@@ -1,0 +1,85 @@
+"""Les colonnes de `notes.csv` : les nôtres, et celles qu'ajoute l'enseignant."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+from atelier.cours import Cours
+from atelier.notation import tableur
+from atelier.notation.identite import cle
+
+
+class Colonne(NamedTuple):
+    genre: Literal["note", "total", "exercice", "texte", "calculee"]
+    nom: str
+
+    @property
+    def chiffree(self) -> bool:
+        return self.genre in ("note", "total", "exercice")
+
+    def titre(self, sur: float | None = None) -> str:
+        avec_bareme = sur is not None and self.genre != "note"
+        return f"{self.nom} (/{tableur.nombre(sur or 0)})" if avec_bareme else self.nom
+
+
+NOTE, TOTAL = Colonne("note", "Note sur 20"), Colonne("total", "Total")
+COMMENTAIRE = Colonne("texte", "Commentaire")
+_CALCULEES = (
+    "Étudiant",
+    "Statut",
+    "À regarder",
+    "Corrigé à la main",
+    "Courriel",
+    "Numéro",
+    "Numéro Moodle",
+    "Repère",
+)
+CALCULEES = [Colonne("calculee", nom) for nom in _CALCULEES]
+ETUDIANT, STATUT, A_REGARDER, CORRIGE, COURRIEL, NUMERO, MOODLE, REPERE = CALCULEES
+_FIXES = {cle(colonne.nom): colonne for colonne in (NOTE, COMMENTAIRE, *CALCULEES)}
+_BAREME = re.compile(r"\s*\(\s*/\s*([\d.,]+)\s*\)$")
+
+
+def bareme(titre: str) -> float | None:
+    """2, pour « rejouer (/2) »."""
+    if cle(titre) == cle(NOTE.nom):
+        return 20
+    return tableur.lire_nombre(trouve[1]) if (trouve := _BAREME.search(titre)) else None
+
+
+def reconnaitre(titre: str, cours: Cours) -> Colonne | None:
+    """Celle de nos colonnes que ce titre peut désigner."""
+    nom = _BAREME.sub("", titre)
+    if (exercice := re.sub(r"[\s_]+", "-", nom.lower())) in cours.exercices:
+        return Colonne("exercice", exercice)
+    return {"note": NOTE, "total": TOTAL}.get(cle(nom)) or _FIXES.get(cle(titre))
+
+
+def ajoutee(titre: str) -> Colonne:
+    """Une colonne de l'enseignant. Elle ne peut pas garder le titre d'une des nôtres."""
+    return Colonne("texte", f"{titre} (2)" if cle(titre) in _FIXES else titre)
+
+
+def lire(
+    titres: Sequence[str], notres: Collection[str], siens: Collection[str], cours: Cours
+) -> list[Colonne]:
+    """`notres` et `siens` : les titres que nous avons déjà écrits, pour nos colonnes et les siennes."""
+    exacts = {cle(titre) for titre in notres}
+    lues: dict[int, Colonne] = {}
+    # « Note » n'est la nôtre que si « Note sur 20 » n'est plus là.
+    for rang, titre in sorted(enumerate(titres), key=lambda t: cle(t[1]) not in exacts):
+        colonne = reconnaitre(titre, cours)
+        if not colonne or colonne in lues.values() or titre in siens:
+            continue
+        if cle(titre) in exacts or colonne.chiffree:
+            lues[rang] = colonne
+    for rang, titre in enumerate(titres):
+        colonne, doubles = (
+            ajoutee(tableur.retrouver(titre, siens) or titre or f"Colonne {rang + 1}"),
+            1,
+        )
+        while rang not in lues and colonne in lues.values():
+            doubles += 1
+            colonne = Colonne("texte", f"{titre} ({doubles})")
+        lues.setdefault(rang, colonne)
+    return [lues[rang] for rang in range(len(titres))]

@@ -1,0 +1,96 @@
+"""Faire d'un envoi des pièces du dépôt : une par notebook, et une par étudiant qui n'en a pas rendu."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from atelier.cours import Cours
+from atelier.notation.auteurs import Arborescence, Auteur, annexe
+from atelier.notation.collecte import Rendu, collecter
+from atelier.notation.copie import Copie
+from atelier.notation.depot import Depot, Piece
+from atelier.notation.identite import citer, cle
+from atelier.socle.erreurs import ErreurAtelier
+
+SANS_NOTEBOOK = "illisible : aucun notebook rendu"
+
+
+class Envoi:
+    def __init__(self, source: Path, sortie: Path) -> None:
+        self.source = source
+        self._notebooks: list[Rendu] = []
+        self._autres: list[Rendu] = []
+        seul = source.is_file() and source.suffix.lower() != ".zip"
+        for rendu in collecter(source, sortie):
+            (self._notebooks if seul or rendu.est_une_copie else self._autres).append(rendu)
+        if not self._notebooks:
+            raise ErreurAtelier(f"Aucun notebook (.ipynb) dans {source} : vérifiez ce chemin.")
+
+    def deposer(
+        self,
+        depot: Depot,
+        cours: Cours,
+        lire: Callable[[Piece], Copie],
+        connu: Callable[[str], bool],
+        reclames: Collection[str],
+    ) -> list[str]:
+        """`reclames` : les fichiers que l'enseignant a attribués. Renvoie les avis à lui donner."""
+        envoi = depot.envoi(self.source)
+        pieces = [depot.copier(envoi, rendu) for rendu in self._notebooks]
+        for piece in pieces:
+            piece.copie = lire(piece)
+        arborescence = Arborescence([p.copie for p in pieces], self.source, cours, connu)
+        for piece in pieces:
+            piece.auteur, piece.signature = arborescence.auteur(piece.copie), piece.copie.nom_ecrit
+        ecartees = _annexes(pieces, reclames)
+        pieces = [piece for piece in pieces if piece not in ecartees]
+        servis, ignores = {_qui(piece.auteur) for piece in pieces}, []
+        # Un cours rendu en entier : ses autres dossiers ne sont pas des étudiants.
+        cours_rendus = tuple(
+            {p.fichier.rpartition("lecons/")[0] for p in pieces if "lecons/" in p.fichier}
+        )
+        for rendu in self._autres:
+            auteur = arborescence.auteur(Copie(rendu.fichier))
+            if _qui(auteur) in servis or rendu.fichier.startswith(cours_rendus):
+                continue
+            if auteur.a_son_dossier and (connu(auteur.nom) or auteur.nom not in _DU_COURS):
+                servis.add(_qui(auteur))
+                pieces.append(depot.copier(envoi, replace(rendu, refus=SANS_NOTEBOOK)))
+                pieces[-1].auteur = auteur
+            else:
+                ignores.append(rendu.fichier)
+        avis = depot.recevoir(envoi, pieces, self.source.is_dir())
+        if ignores:
+            avis.append(f"Ignorés, car ce ne sont pas des notebooks : {citer(ignores, 5)}.")
+        if ecartees:
+            fichiers = sorted(piece.fichier for piece in ecartees)
+            avis.append(
+                f"Ignorés, car rangés avec des corrigés ou des brouillons : {citer(fichiers, 3)}."
+            )
+        return avis
+
+
+_DU_COURS = ("agents", "sources", "reponses")  # quand on note le dossier `solutions/` lui-même
+
+
+def _qui(auteur: Auteur) -> tuple[str, str, str]:
+    return cle(auteur.nom), auteur.moodle, auteur.groupe
+
+
+def _annexes(pieces: Sequence[Piece], reclames: Collection[str]) -> set[Piece]:
+    """Un notebook de `solutions/` n'est la copie de quelqu'un que s'il n'a rien rendu d'autre."""
+    principales = {_qui(p.auteur)[:2]: p for p in pieces if not annexe(p.fichier)}
+    ecartees = set()
+    for piece in pieces:
+        if not (dossier := annexe(piece.fichier)) or piece.fichier in reclames:
+            continue
+        if principale := principales.get(_qui(piece.auteur)[:2]):
+            ecartees.add(piece)
+            principale.remarques = [f"Ses notebooks du dossier `{dossier}` ne sont pas notés."]
+        elif principales and not piece.auteur.a_son_dossier:
+            ecartees.add(piece)
+        else:
+            piece.remarques = [
+                f"Cette copie vient du dossier `{dossier}` : est-ce bien son travail ?"
+            ]
+    return ecartees

@@ -1,0 +1,88 @@
+"""Une classe fictive de trente, du zip de Moodle aux deux fichiers à y déposer, puis ses pages."""
+
+import zipfile
+
+import pytest
+
+from tests.navigateur import CHROMIUM, chromium
+from tests.notation.classe import (
+    COLONNE,
+    INHABITUELLE,
+    MAQUILLEE,
+    NOTE,
+    chez,
+    fausse,
+    feuille_moodle,
+    juste,
+    vierge,
+    zipper,
+)
+from tests.notation.copies import FAUSSE, PREMIER, Cahier
+
+pytestmark = pytest.mark.xdist_group("lot")
+NOMS = ["Léa Martin", "Léa Martin", "Pierre Martin", "Anh Nguyễn", "Zoé Dupont", "Kévin Roux"]
+NOMS += [f"Élève Fictif{lettre}" for lettre in "abcdefghijklmnopqrstuvwx"]
+COMPTES = {100 + rang: (nom, f"e{rang}@example.org") for rang, nom in enumerate(NOMS)}
+CLE = "AIza" + "fictive0" * 4
+
+
+def test_du_zip_au_depot(c):
+    copies = {n: juste() if n % 2 == 0 else fausse() for n in COMPTES if n not in (102, 128, 129)}
+    copies |= {101: vierge(), 105: fausse().signer("Zoé Dupont")}
+    export = {chez(COMPTES[n][0], n): copie for n, copie in copies.items()}
+    liste = "Nom complet;Courriel\n" + "\n".join(";".join(compte) for compte in COMPTES.values())
+    c.deposer(
+        {"a.zip": zipper(export), "l.csv": liste, "f.csv": feuille_moodle(COMPTES, "20,00")}, "."
+    )
+    assert len(c.noter("a.zip", "--classe", "l.csv", "--moodle", "f.csv")) == 30
+    ouverte = c.ouvrir()
+    c.corriger("Anh Nguyễn", {COLONNE: "0,5", "Commentaire": "Presque"}, ouverte, encodage="cp1252")
+    c.corriger("Pierre Martin", {NOTE: "ABS"}, ouverte, encodage="cp1252")
+    c.deposer({"tp.ipynb": juste().signer("E. Fictifw")}, ".").noter("tp.ipynb")
+    c.repondre({"tp.ipynb": "oui"})
+    export |= {chez("Léa Martin", 101): fausse(), chez(NOMS[29], 129): juste()}
+    c.deposer({"a (1).zip": zipper(export)}, ".").noter("a (1).zip")
+    c.corriger("Zoé Dupont", {NOTE: "18"}, ouverte)
+    c.noter("a (1).zip")
+    attendues = {n: "20,00" if n % 2 == 0 else "17,14" for n in COMPTES}
+    attendues |= {102: "", 103: "18,57", 104: "18,00", 129: "20,00"}
+    deposees = {int(lg["Identifiant"][-3:]): lg["Note"] for lg in c.ouvrir("moodle.csv", ",")}
+    assert deposees == attendues and len(c.ouvrir("corrections.csv")) == 4
+    archive = zipfile.ZipFile(c.sortie / "retours.zip")
+    assert len(archive.namelist()) == 29
+    for numero in COMPTES.keys() - {102}:
+        nom, courriel = COMPTES[numero]
+        page = archive.read(chez(nom, numero, "retour.html")).decode()
+        assert courriel in page and f"{attendues[numero].removesuffix(',00')} / 20" in page
+
+
+def test_les_pages(c):
+    bavarde = Cahier().repondre(f"{FAUSSE}\nCLE = '{CLE}'\n# {'long ' * 40}{'x' * 200}")
+    copies = {"zoe": Cahier().repondre(INHABITUELLE), "noe": Cahier().repondre(MAQUILLEE)}
+    c.deposer(
+        {f"{nom}.ipynb": copie for nom, copie in (copies | {"ines": bavarde}).items()}
+    ).noter()
+    c.corriger("ines", {NOTE: "12", "Commentaire": "Un\nDeux"})
+    c.noter()
+    assert f"{PREMIER} : même réponse inhabituelle que noe" in c.lignes["zoe"]["À regarder"]
+    assert "noe" not in c.page("zoe") and "noté en tout ou rien" in c.page("ines")
+    assert "clé d'API" in c.lignes["ines"]["À regarder"] and "Révoquez-la" in c.page("ines")
+    assert "clé d'API" not in c.lignes["zoe"]["À regarder"]
+    for fichier in [*c.sortie.glob("notes.*"), *c.sortie.rglob("*.html")]:
+        assert CLE.encode() not in fichier.read_bytes()
+    assert "fixée par l'enseignant" in c.page("ines") and "à la main" in c.page("classe")
+    if not CHROMIUM:
+        pytest.skip("Chromium n'est pas installé")
+    with chromium(360, 700) as page:
+        for nom in ("classe.html", "etudiants/ines.html"):
+            page.goto((c.sortie / nom).as_uri())
+            deborde = "e => e.filter(e => e.scrollWidth > e.clientWidth + 1).length"
+            assert page.locator("html, pre, .defile").evaluate_all(deborde) == 0
+        assert page.locator(".commentaire").inner_text() == "Un\nDeux"
+        page.emulate_media(media="print", color_scheme="dark")
+        fond = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert fond == "rgb(255, 255, 255)"
+        page.set_viewport_size({"width": 1100, "height": 700})
+        page.goto((c.sortie / "classe.html").as_uri())
+        gauche, droite = (code.bounding_box() for code in page.locator(".cote-a-cote pre").all())
+        assert gauche["y"] == droite["y"] and gauche["x"] < droite["x"]
