@@ -168,8 +168,10 @@ class Saisies:
     def _dans_le_json(self, fichier: Path) -> None:
         versions = self.historique.versions
         try:
-            for copie in json.loads(decoder(fichier.read_bytes()))["copies"]:
-                version = versions.get(copie.get("repere")) or next(
+            notes = json.loads(decoder(fichier.read_bytes()))
+            reperes = {ligne["etudiant"]: ligne["repere"] for ligne in notes.get("etudiants", ())}
+            for copie in notes["copies"]:
+                version = versions.get(reperes.get(copie["etudiant"], "")) or next(
                     (v for v in reversed(versions.values()) if copie["fichier"] in v.copies),
                     Version(""),
                 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from atelier.notation import colonnes, tableur
 from atelier.notation.colonnes import COMMENTAIRE, NOTE, REPERE, TOTAL, Colonne
-from atelier.notation.depot import Piece
+from atelier.notation.copie import Copie
 from atelier.notation.historique import Historique, Version
 from atelier.notation.memoire import Memoire, resumer
 from atelier.notation.releve import Ligne, Releve
@@ -29,7 +29,7 @@ def notes(releve: Releve, historique: Historique, graine: str) -> dict[str, byte
     table, copies, etudiants = [list(titres.values())], [], []
     for ligne in lignes:
         personne, cellules = ligne.personne, _cellules(ligne)
-        siennes = [_copie(releve, ligne, piece) for piece in personne.pieces]
+        siennes = [_copie(releve, ligne, copie) for copie in ligne.copies]
         version = Version(
             ligne.etudiant,
             personne.identifiant,
@@ -41,8 +41,10 @@ def notes(releve: Releve, historique: Historique, graine: str) -> dict[str, byte
         )
         cellules[REPERE] = historique.inscrire(version)
         table.append([cellules.get(colonne, "") for colonne in titres])
-        copies += [copie | {"repere": cellules[REPERE]} for copie in siennes]
-        etudiants.append(_identite(ligne) | {"note": ligne.note, "statut": ligne.statut})
+        copies += siennes
+        bilan = {"note": ligne.note, "statut": ligne.statut, "repere": cellules[REPERE]}
+        envois = {piece.fichier: piece.envoi for piece in personne.pieces}
+        etudiants.append(_identite(ligne) | bilan | {"envois": envois})
     historique.enregistrer(table[0][: len(notres)], table[0][len(notres) :])
     contenu = {
         "format": FORMAT,
@@ -89,8 +91,8 @@ def _identite(ligne: Ligne) -> dict[str, Any]:
     }
 
 
-def _copie(releve: Releve, ligne: Ligne, piece: Piece) -> dict[str, Any]:
-    copie, exercices = piece.copie, {}
+def _copie(releve: Releve, ligne: Ligne, copie: Copie) -> dict[str, Any]:
+    exercices = {}
     for nom, points in releve.points(copie).items():
         message = copie.reponses[nom].message
         if (
@@ -102,7 +104,6 @@ def _copie(releve: Releve, ligne: Ligne, piece: Piece) -> dict[str, Any]:
         exercices[nom] = {"points": _court(points), "sur": _court(sur), "message": message}
     return _identite(ligne) | {
         "fichier": copie.fichier,
-        "envoi": piece.envoi,
         "lecon": copie.lecon,
         "statut": copie.statut,
         "exercices": exercices,
