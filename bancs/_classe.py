@@ -28,14 +28,16 @@ def reponses(lecon: str, exercice: str) -> dict[str, list[str]]:
 
 
 def copies(sujet: dict[str, Any], nombre: int) -> Iterator[tuple[bytes, float]]:
-    """Chaque copie et les points qu'elle mérite. Aucune n'a le code d'une autre."""
+    """Chaque copie et les points qu'elle mérite. Une sur deux en perd, et toutes diffèrent."""
     lecon = reference(sujet["metadata"]["atelier"]["lecon"]).lecon
     possibles = {e.id: reponses(lecon.numero, e.id) for e in lecon.exercices}
     for rang in range(nombre):
         alea, notebook, points = random.Random(rang), copy.deepcopy(sujet), 0
         cellules = {cellule["id"]: cellule for cellule in notebook["cells"]}
+        manques = alea.sample(list(possibles), alea.randint(1, min(2, len(possibles))))
         for exercice in lecon.exercices:
-            poids = {"juste": 14, "solution": 1, "faux": 2 * exercice.difficulte + 1, "vide": 1}
+            manque = rang % 2 == 1 and exercice.id in manques
+            poids = {"faux": 4, "vide": 1} if manque else {"juste": 14, "solution": 1}
             [genre] = alea.choices(list(poids), list(poids.values()))
             code = alea.choice(possibles[exercice.id][genre])
             cellules[f"reponse-{exercice.id}"]["source"] = f"{code}\n# Copie fictive {rang}"
