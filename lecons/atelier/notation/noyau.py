@@ -1,7 +1,7 @@
 """IPython, sans Jupyter autour : mêmes commandes, même `await`, même historique, aucun affichage."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NoReturn
 
@@ -9,6 +9,8 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.error import StdinNotImplementedError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
+
+from atelier.notation.noms import arbre
 
 _INSTALLATION = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.*\b(install|add)\b")
 _SANS_EFFET = "pip conda mamba micromamba uv matplotlib autosave clear less more man"
@@ -27,6 +29,12 @@ class _SansAffichage(DisplayHook):
 
 
 class Noyau(InteractiveShell):
+    _traduites: Mapping[str, str] = {}
+
+    def traduire_d_avance(self, cellules: Sequence[str]) -> None:
+        """Chercher les commandes d'IPython dans une cellule prend plus de temps que l'exécuter."""
+        self._traduites = {code: self.transform_cell(code) for code in cellules if arbre(code)}
+
     def showtraceback(self, *_: Any, **__: Any) -> None:
         pass
 
@@ -43,7 +51,7 @@ class Noyau(InteractiveShell):
     async def executer(self, code: str) -> BaseException | None:
         """L'exception qui a arrêté la cellule, s'il y en a une."""
         try:
-            python = self.transform_cell(code)
+            python = self._traduites.get(code) or self.transform_cell(code)
         except Exception as exception:
             self.execution_count += 1
             return exception

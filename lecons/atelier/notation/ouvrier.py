@@ -25,6 +25,7 @@ from atelier.bac_a_sable import (
 from atelier.bac_a_sable.politique import REGLAGE
 from atelier.cours import Cours
 from atelier.notation.copie import Panne
+from atelier.notation.demonstrations import code_de, definitions
 from atelier.notation.noms import arbre
 from atelier.originaux.reference import Reference
 from atelier.socle.emplacements import PAQUET, installe_par_pip
@@ -53,6 +54,7 @@ class Preparation:
     lecon: str
     imports: list[str]
     politique: Politique
+    cellules: list[str]  # celles de la leçon, entières et abrégées
     fork: str  # le mécanisme du préchargeur ; vide pour la voie lente
 
 
@@ -80,6 +82,8 @@ def preparer(
     arbres = filter(None, map(arbre, textes))
     noeuds = [n for m in arbres for n in m.body if isinstance(n, ast.Import | ast.ImportFrom)]
     imports = [*dict.fromkeys(map(ast.unparse, noeuds)), *(f"import {nom}" for nom in modules)]
+    cellules = list(code_de(reference).values()) if fork else []
+    cellules += [definitions(cellule) for cellule in cellules]
     dossiers = (cours.donnees(), cours.code, PAQUET.parent if installe_par_pip() else PAQUET)
     lecture = [str(dossier) for dossier in dossiers if dossier.is_dir()]
     environnement = {
@@ -94,7 +98,7 @@ def preparer(
     politique = Politique(
         lecture, environnement, MEMOIRE_MO, 128, boucle_locale=True, imbrication=True
     )
-    return Preparation(reference.lecon.numero, imports, politique, fork)
+    return Preparation(reference.lecon.numero, imports, politique, cellules, fork)
 
 
 def _avec_la_boutique(politique: Politique) -> Politique:
@@ -162,6 +166,7 @@ class Ouvrier:
     def _commande(self, dossier: str) -> list[str]:
         fichier, preparation = Path(dossier, "prechargeur.json"), self._preparation
         reglages = {"lecon": preparation.lecon, "imports": preparation.imports}
+        reglages["cellules"] = preparation.cellules
         fichier.write_text(json.dumps(reglages | {"servir": bool(preparation.fork)}))
         return [sys.executable, "-P", "-m", "atelier.notation.prechargeur", str(fichier)]
 
