@@ -8,7 +8,10 @@ import socket
 import pytest
 
 from atelier.exercices import juger
+from atelier.notation.lecture import lire
+from atelier.notation.plan import planifier
 from atelier.notation.tirage import Tirage
+from atelier.originaux.reference import reference
 from atelier.socle.emplacements import racine
 from tests.notation.copies import (
     DEUXIEME,
@@ -24,7 +27,8 @@ from tests.notation.copies import (
 
 pytestmark = pytest.mark.xdist_group("copies")
 REPONSE, VALIDATION = f"reponse-{PREMIER}", f"validation-{PREMIER}"
-JUSTE = Cahier().texte(REPONSE)
+JUSTE, DEPART = Cahier().texte(REPONSE), Cahier(vierge=True).texte(REPONSE)
+APPEL = Cahier().texte(VALIDATION)
 
 
 def dans_la_fonction(code):
@@ -50,6 +54,12 @@ def avec_des_sorties():
     cahier = Cahier().repondre(FAUSSE)
     sortie = {"output_type": "stream", "name": "stdout", "text": f"✓ {PREMIER} : 6 cas sur 6"}
     cahier.cellules[cahier.rang(VALIDATION)]["outputs"] = [sortie]
+    return cahier
+
+
+def en_markdown():
+    cahier = Cahier()
+    cahier.cellules[cahier.rang(REPONSE)]["cell_type"] = "markdown"
     return cahier
 
 
@@ -81,6 +91,47 @@ ORDINAIRES = {
         "reponse-consigne-sur-mesure",
         Cahier().texte("reponse-consigne-sur-mesure").replace("return ", "return LU + "),
     ),
+    "import-dans-la-validation.ipynb": Cahier()
+    .repondre(JUSTE.replace("return niveaux", "return copy.copy(niveaux)"))
+    .ecrire(VALIDATION, f"import copy\n{APPEL}"),
+    "dans-la-validation.ipynb": Cahier().repondre(DEPART).ecrire(VALIDATION, f"{JUSTE}\n{APPEL}"),
+    "plus-bas.ipynb": Cahier().repondre(FAUSSE).apres("suite", f"{JUSTE}\n{APPEL}"),
+    "valider-en-boucle.ipynb": Cahier().repondre(DEPART).apres(
+        "suite", f"{JUSTE}\nverifier = valider\nfor nom in [{PREMIER!r}]: verifier(nom)"
+    ),
+    "autre-espace.ipynb": Cahier().repondre(JUSTE.replace("rejouer", "essai")).ecrire(
+        VALIDATION, f"valider({PREMIER!r}, {{'rejouer': essai}})"
+    ),
+    "validation-qui-casse-la-suite.ipynb": Cahier().ecrire(VALIDATION, f"{APPEL}\ndel valider"),
+    "donnees.ipynb": Cahier().repondre(f"assert open('../donnees/questions.json').read()\n{JUSTE}"),
+    "historique.ipynb": Cahier().repondre(f"assert _ == Out[max(Out)] == 42\n{JUSTE}")
+    .avant_la_reponse("6 * 7"),
+    "sortie-longue.ipynb": Cahier().repondre(f"print('x' * 2_000_000)\n{JUSTE}"),
+    "demonstration-lue-en-cachette.ipynb": Cahier().ecrire(
+        "reponse-consigne-sur-mesure",
+        "assert len(globals()['niveaux']) == 12\n" + Cahier().texte("reponse-consigne-sur-mesure"),
+    ),
+}  # fmt: skip
+SIGNALEES = {
+    "input-apres": (Cahier().repondre(f"{JUSTE}\ninput('Votre nom ?')"), PLEIN, "`input()`"),
+    "sys-exit-apres": (Cahier().repondre(f"{JUSTE}\nimport sys\nsys.exit()"), PLEIN, "`sys.exit`"),
+    "time-et-await": (
+        Cahier().repondre(f"%%time\nimport asyncio\n{JUSTE}\nawait asyncio.sleep(0)"),
+        PLEIN,
+        "malgré une erreur",
+    ),
+    "gatee-plus-bas": (Cahier().apres("suite", f"{FAUSSE}\n{APPEL}"), PLEIN, "le dernier `valider`"),
+    "paquet-de-chez-soi": (
+        Cahier().repondre(f"import paquet_fictif\n{JUSTE}"), SANS_LE_PREMIER, "paquet_fictif"
+    ),
+    "aide-plus-bas": (
+        Cahier()
+        .repondre(dans_la_fonction("return aide(niveau, reponses)"))
+        .apres("suite", JUSTE.replace("rejouer", "aide")),
+        SANS_LE_PREMIER,
+        "`aide` n'est défini que plus bas",
+    ),
+    "en-markdown": (en_markdown(), SANS_LE_PREMIER, "devenue du texte"),
 }  # fmt: skip
 PANNES = {
     "syntaxe": ("def rejouer(niveau, reponses)\n    return []", "erreur de syntaxe à la ligne 1"),
@@ -89,6 +140,7 @@ PANNES = {
     "boucle-en-c": ("sum(range(10**15))", "ne rend pas la main"),
     "sys-exit": (f"import sys\nsys.exit(0)\n{JUSTE}", "`sys.exit`"),
     "os-exit": (f"{JUSTE}\nimport os\nos._exit(0)", "`os._exit`"),
+    "suicide": ("import os\nos.kill(os.getpid(), 9)", "fait tomber Python"),
     "memoire": ("x = []\nwhile True: x.append(bytes(10**8))", "mémoire"),
     "sortie": ("while True: print('x' * 1000)", "affiche sans fin"),
     "sortie-brute": ("!yes", "affiche sans fin"),
@@ -159,6 +211,7 @@ def classe(tmp_path_factory):
         )
         fichiers = {nom: Cahier().repondre(code) for nom, (code, _) in PANNES.items()} | TRICHES
         fichiers |= {nom: contenu for nom, (contenu, _) in (DOUBLES | ECARTEES).items()}
+        fichiers |= {nom: cahier for nom, (cahier, *_) in SIGNALEES.items()}
         fichiers |= {"cas-visibles": Cahier().repondre(par_coeur())}
         fichiers |= {"curieuse": Cahier().repondre(curieuse + JUSTE)}
         fichiers |= {f"sale{n}": Cahier().repondre(f"{SALISSANTE}{JUSTE}#{n}") for n in range(3)}
@@ -177,6 +230,36 @@ def test_notee_comme_d_habitude(notes, fichier):
     copie = notes[fichier]
     assert (copie["statut"], copie["lecon"], points(copie)) == ("notée", "02", PLEIN), copie
     assert not [s for s in copie["signalements"] if "identique" not in s]
+
+
+@pytest.mark.parametrize("nom", SIGNALEES)
+def test_une_copie_mal_executee_est_signalee(notes, nom):
+    copie, (_, attendus, signalement) = notes[f"{nom}.ipynb"], SIGNALEES[nom]
+    assert points(copie) == attendus and signalement in str(copie["signalements"]), copie
+
+
+def test_ce_que_la_notation_ne_retrouve_pas_est_signale(notes):
+    assert "sorties enregistrées" in str(notes["sorties-enregistrees.ipynb"]["signalements"])
+    assert "après son dernier" in str(notes["reparee-apres-coup.ipynb"]["signalements"])
+
+
+def test_une_reponse_qui_ne_s_execute_pas_n_est_pas_dite_absente(notes):
+    message = notes["paquet-de-chez-soi.ipynb"]["exercices"][PREMIER]["message"]
+    assert "ModuleNotFoundError" in message and "exécutez la cellule" not in message
+
+
+@pytest.mark.parametrize(
+    "cahier",
+    [ORDINAIRES["dans-la-validation.ipynb"], ORDINAIRES["plus-bas.ipynb"], en_markdown()],
+)
+def test_la_reponse_montree_est_celle_que_l_etudiant_a_ecrite(cahier):
+    reponse = planifier(lire(bytes(cahier)), reference("02")).reponses[PREMIER]
+    assert JUSTE in reponse.code and DEPART not in reponse.code and not reponse.vierge
+
+
+def test_une_lecon_intacte_est_vierge():
+    reponses = planifier(lire(bytes(Cahier(vierge=True))), reference("02")).reponses
+    assert all(reponse.vierge and not reponse.aides for reponse in reponses.values())
 
 
 @pytest.mark.parametrize("nom", PANNES)

@@ -1,18 +1,45 @@
-"""Chaque exercice du cours : tous les points pour son corrigé, aucun pour sa leçon vierge."""
+"""Chaque leçon : tout pour son corrigé, rien pour sa leçon vierge, et la note d'un vrai noyau."""
+
+import os
 
 import pytest
 
+from atelier.cours import cours_courant
+from atelier.notation import demonstrations
+from atelier.originaux.reference import reference
 from tests import cahiers
+from tests.notation import desordre
 from tests.notation.copies import Cahier, deposer, noter
+
+GRAINES = range(int(os.environ.get("COPIES_EN_DESORDRE", "1")))
 
 
 @pytest.mark.parametrize("numero", cahiers.NUMEROS)
-def test_tout_pour_le_corrige_et_rien_pour_la_lecon(numero, tmp_path):
-    fichiers = {"plein.ipynb": Cahier(numero), "vide.ipynb": Cahier(numero, vierge=True)}
-    notes = noter(deposer(tmp_path / "copies", fichiers), tmp_path / "notes", "--ouvriers", 1)
+def test_la_note_est_celle_du_notebook(numero, tmp_path):
     bareme = {e["id"]: e["points"] for e in cahiers.fiche(numero)["exercices"]}
-    for fichier, attendus in (("plein.ipynb", bareme), ("vide.ipynb", dict.fromkeys(bareme, 0))):
+    fichiers = {"plein.ipynb": Cahier(numero), "vide.ipynb": Cahier(numero, vierge=True)}
+    reussis = {"plein.ipynb": set(bareme), "vide.ipynb": set()}
+    for graine in GRAINES:
+        cahier = fichiers[f"desordre{graine}.ipynb"] = desordre.copie(numero, graine)
+        dossier = tmp_path / f"noyau{graine}"
+        reussis[f"desordre{graine}.ipynb"] = desordre.reussis_dans_un_noyau(cahier, dossier)
+    options = ["--ouvriers", 1, "--graine", "desordre"]
+    notes = noter(deposer(tmp_path / "copies", fichiers), tmp_path / "notes", *options)
+    for fichier, noms in reussis.items():
         copie = notes[fichier]
         assert (copie["statut"], copie["lecon"]) == ("notée", numero)
-        assert {nom: e["points"] for nom, e in copie["exercices"].items()} == attendus, copie
+        obtenus = {nom for nom, e in copie["exercices"].items() if e["points"] == bareme[nom]}
+        assert obtenus == noms, copie
+    assert not any(e["points"] for e in notes["vide.ipynb"]["exercices"].values())
     assert notes["vide.ipynb"]["signalements"] == []
+
+
+def test_les_demonstrations_declarees_sont_a_jour():
+    cours = cours_courant()
+    perimees = [
+        lecon.numero
+        for lecon in cours.lecons
+        if demonstrations.fichier(cours, lecon).exists()
+        and demonstrations.lire(cours, reference(lecon.numero)) is None
+    ]
+    assert not perimees, "Lancez « .venv/bin/python -m scripts.declarer_demonstrations »."
