@@ -22,8 +22,8 @@ def demarrer(lecon: str, strict: bool = False, enregistrement: str = "") -> "Bas
     """Ouvre la leçon, annonce quel modèle répond et le renvoie.
 
     En mode `strict`, celui des corrigés, une validation qui échoue lève une exception et
-    la progression n'est pas enregistrée. `enregistrement` nomme un fichier de
-    `donnees/enregistrements/`, que la leçon rejoue là où le faux modèle aurait répondu.
+    la progression n'est pas enregistrée. `enregistrement` est le chemin, dans
+    `donnees/`, d'un fichier que la leçon rejoue là où le faux modèle aurait répondu.
     """
     espacer_les_collectes()
     cours = Cours(racine())
@@ -37,7 +37,7 @@ def demarrer(lecon: str, strict: bool = False, enregistrement: str = "") -> "Bas
     if enregistrement and modeles.est_faux(modele.model):
         from atelier.modeles.enregistrement import ModeleEnregistre
 
-        rejeu = ModeleEnregistre(cours.donnees("enregistrements", enregistrement))
+        rejeu = ModeleEnregistre(cours.donnees(enregistrement), modele)
         display(affichage.encart(*rejeu.presenter()))
         return rejeu
     display(affichage.encart(*modeles.presenter(modele)))

@@ -23,6 +23,7 @@ FAUTES = [
     (' tool_filter=["lire"],', ""),
     ('appel("transfer_to_agent", agent_name="expert")', '"Je réponds moi-même."'),
     (" output_schema=Point,", ""),
+    ('"generate_content_config": reglages, ', ""),
 ]
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* is deprecated in favor of Workflow")

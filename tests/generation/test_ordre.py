@@ -46,6 +46,18 @@ def test_carte_liens_et_progression_suivent_l_ordre_de_lecture(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("reprises", "ordre"),
+    [
+        (["01", "02", "19"], ["01", "19", "02", "50"]),
+        (["00", "02", "19"], ["00", "19", "02", "50"]),
+        (["19"], ["19", "50"]),
+    ],
+)
+def test_une_lecon_reprise_garde_sa_place_meme_sans_celle_qu_elle_suit(tmp_path, reprises, ordre):
+    assert ordre_des_liens(creer(tmp_path, {"50": ""}, reprises)) == ordre
+
+
+@pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"50": "", "51": 'apres="49"'}, "ne désigne aucune leçon du cours. Il y a : 50, 51"),

@@ -16,7 +16,8 @@ def exercices(numero):
 def test_vierge_va_au_bout_et_ne_reussit_rien(numero, tmp_path):
     notebook = cahiers.executer(cahiers.vierge(numero), tmp_path)
     assert cahiers.verdicts(notebook) == [(nom, False) for nom in exercices(numero)]
-    assert "Modèle : faux" in cahiers.texte(cahiers.sorties(notebook)[0][1])
+    annonce = cahiers.texte(cahiers.sorties(notebook)[0][1]).splitlines()[0]
+    assert annonce == "Modèle : faux" or annonce.endswith(", rejoué")
 
 
 def test_corrige_reussit_tout_sans_bruit(numero, tmp_path):

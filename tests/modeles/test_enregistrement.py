@@ -163,8 +163,10 @@ def test_une_autre_requete_montre_ce_qui_differe(fichier, changement, attendus):
         dire(ModeleEnregistre(fichier, Compteur()), message, **base)
     with pytest.raises(RequeteNonEnregistree) as refus:
         dire(ModeleEnregistre(fichier), **base | changement)
-    assert all(attendu in str(refus.value) for attendu in [*attendus, "MODEL=local"]), refus.value
-    assert len(str(refus.value)) < 700
+    assert all(
+        attendu in str(refus.value) for attendu in [*attendus, "second argument", "MODEL=local"]
+    ), refus.value
+    assert len(str(refus.value)) < 800
 
 
 def test_une_valeur_egale_pour_python_ne_suffit_pas(fichier):
@@ -331,6 +333,11 @@ def test_des_arguments_errones_sont_expliques(tmp_path):
 def test_une_lecon_sans_son_enregistrement_le_dit():
     with pytest.raises(ErreurAtelier, match="Il manque l'enregistrement"):
         demarrer("01", enregistrement="absent.json")
+
+
+def test_le_modele_local_est_nomme_par_son_depot(fichier):
+    dire(ModeleEnregistre(fichier, Compteur(model="local/petit")))
+    assert ModeleEnregistre(fichier).model == "ibm-granite/granite-4.0-350m"
 
 
 def test_dans_le_pytest_d_un_apprenant(fichier):

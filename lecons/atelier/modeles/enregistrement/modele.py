@@ -19,7 +19,8 @@ from atelier.modeles.enregistrement import differences, fichier, forme
 from atelier.modeles.faux import ModeleFaux
 from atelier.modeles.gemini_local import protocole
 from atelier.modeles.imposition import faux_impose
-from atelier.modeles.nom import SIMULATEUR, est_faux
+from atelier.modeles.local.offre import OFFRES
+from atelier.modeles.nom import SIMULATEUR, est_faux, est_local
 from atelier.socle.cles import masquer_toute_cle
 from atelier.socle.erreurs import ErreurAtelier, situer
 
@@ -42,6 +43,7 @@ class ModeleEnregistre(BaseLlm):
 
     _chemin: Path = PrivateAttr()
     _reel: BaseLlm | None = PrivateAttr()
+    _sans_modele: bool = PrivateAttr()
     _contenu: fichier.Enregistrement | None = PrivateAttr()
     _demandes: Counter[str] = PrivateAttr(default_factory=Counter)
     _execution: object = PrivateAttr(default=None)
@@ -55,11 +57,12 @@ class ModeleEnregistre(BaseLlm):
         chemin = Path(chemin).expanduser().resolve()
         contenu = fichier.lire(chemin)
         reel = None if isinstance(modele, ModeleFaux) else modele
-        nom = masquer_toute_cle(reel.model) if reel else "enregistrement absent"
+        nom = _nom_public(reel) if reel else "enregistrement absent"
         if contenu and reel:
             contenu.exiger_le_modele(nom, chemin)
         super().__init__(model=contenu.modele if contenu else nom)
         self._chemin, self._reel, self._contenu = chemin, reel, contenu
+        self._sans_modele = modele is None
 
     @property
     def capabilities(self) -> LlmCapabilities:
@@ -120,6 +123,7 @@ class ModeleEnregistre(BaseLlm):
         # ADK agit sur une réponse entière dès qu'il la reçoit, et peut ne jamais demander la
         # suite : elle attend donc d'être écrite.
         retenues: list[LlmResponse] = []
+        llm_request.model = reel.model
         async with aclosing(reel.generate_content_async(llm_request, flux)) as reponses:
             async for reponse in reponses:
                 if reponse.partial and not retenues:
@@ -142,19 +146,31 @@ class ModeleEnregistre(BaseLlm):
     def _expliquer(self, requete: dict[str, Any]) -> str:
         if faux_impose():
             remede = "Une validation n'appelle aucun vrai modèle : enregistrez cette requête avant."
+        elif self._sans_modele:
+            remede = (
+                "Pour enregistrer une requête nouvelle, passez choisir_modele() en second argument "
+                f"de ModeleEnregistre, avec un vrai modèle {_UN_VRAI_MODELE}."
+            )
         else:
-            remede = f"Pour une requête nouvelle, il faut un vrai modèle {_UN_VRAI_MODELE}."
+            remede = (
+                f"Pour une requête nouvelle, prenez un vrai modèle {_UN_VRAI_MODELE}, et relancez "
+                "depuis le début."
+            )
         if not self._contenu or not self._contenu.echanges:
             return (
-                f"Rien n'est enregistré dans {situer(self._chemin)} : vérifiez ce chemin, ou "
-                f'créez le fichier par ModeleEnregistre("{self._chemin.name}", choisir_modele()). '
-                f"{remede}"
+                f"Rien n'est enregistré dans {situer(self._chemin)} : vérifiez ce chemin. {remede}"
             )
         ecarts = differences.decrire(requete, [e.requete for e in self._contenu.echanges])
         return (
             f"Cette requête n'est pas dans {self._chemin.name} : on ne sait pas ce que {self.model} "
             f"y aurait répondu.\n{ecarts}\nRevenez au texte enregistré pour le rejouer. {remede}"
         )
+
+
+def _nom_public(modele: BaseLlm) -> str:
+    """« local/petit » ne dirait pas, sur une autre machine ou plus tard, quel modèle a répondu."""
+    offre = OFFRES.get(modele.model.partition("/")[2]) if est_local(modele.model) else None
+    return offre.depot if offre else masquer_toute_cle(modele.model)
 
 
 def _execution_en_cours() -> tuple[int | None, str | None]:

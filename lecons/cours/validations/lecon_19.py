@@ -1,0 +1,201 @@
+"""Leçon 19 : écrire une consigne, et la mesurer. Aucun modèle n'intervient ici."""
+
+import re
+import unicodedata
+from collections import Counter
+from typing import Any
+
+from atelier.exercices import Epreuve, validation
+from atelier.exercices.epreuve import ReponseAbsente, montrer
+
+OUTILS = ("chercher", "consulter", "transmettre")
+CATEGORIES = (*OUTILS, "positif", "negatif", "question", "urgent", "facture", "retour")
+# Ceux de `JEU` et de `RESERVE`, que l'apprenant a pu modifier dans son notebook.
+DEJA_MESURES = (
+    "Qu'est-ce qu'un tuple ?",
+    "Que veut dire le mot « itérateur » ?",
+    "Je ne comprends pas ce qu'est une boucle.",
+    "À quoi sert un dictionnaire ?",
+    "Quelle note ai-je eue au dernier contrôle ?",
+    "Combien d'absences ai-je ce trimestre ?",
+    "Donne-moi ma moyenne.",
+    "Ai-je rendu tous mes devoirs ?",
+    "Mon mot de passe ne marche plus.",
+    "La vidéo du cours ne se lance pas.",
+    "Le site affiche une erreur 500.",
+    "Je n'arrive pas à me connecter.",
+    "C'est quoi, une classe ?",
+    "Explique-moi les exceptions.",
+    "liste ou tuple, quelle différence ?",
+    "Ça signifie quoi, « erreur de syntaxe » ?",
+    "J'ai eu combien en algorithmique ?",
+    "Est-ce que je passe en deuxième année ?",
+    "mon bulletin stp",
+    "Suis-je noté absent mardi ?",
+    "Plus de son depuis ce matin.",
+    "La page de mes notes reste blanche.",
+    "ça plante quand j'envoie mon devoir",
+    "Mon compte est bloqué.",
+)
+
+
+def _resultat(message: str, attendu: str, obtenu: str) -> dict[str, Any]:
+    return {"message": message, "attendu": attendu, "obtenu": obtenu, "juste": obtenu == attendu}
+
+
+def _messages(e: Epreuve, nombre: int) -> list[str]:
+    return [f"message {n}" for n in e.alea.sample(range(10, 100), nombre)]
+
+
+@validation("score-par-categorie")
+async def score_par_categorie(e: Epreuve) -> None:
+    fonction = e.fonction("score_par_categorie")
+    a, b, c = e.alea.sample(CATEGORIES, 3)
+    n, m = e.alea.randint(2, 5), e.alea.randint(6, 9)
+    # Pour chaque cas : les scores à trouver, et ce que le modèle répond quand il se trompe.
+    cas: list[tuple[str, dict[str, tuple[int, int]], str]] = [
+        (f"Avec {n} cas « {a} », tous justes", {a: (n, n)}, ""),
+        (f"Quand des cas « {a} » sont pris pour « {b} »", {a: (n, m), b: (n, n)}, b),
+        (f"Quand aucun cas « {c} » n'est juste", {a: (1, 1), b: (n, m), c: (0, n)}, a),
+        ("Quand le modèle répond parfois « aucun outil »", {b: (1, n), c: (n, m)}, "aucun outil"),
+        ("Avec une liste vide", {}, ""),
+    ]
+    for situation, scores, erreur in cas:
+        resultats = [
+            _resultat(f"{attendu} {rang}", attendu, attendu if rang < justes else erreur)
+            for attendu, (justes, total) in scores.items()
+            for rang in range(total)
+        ]
+        e.alea.shuffle(resultats)
+        with e.cas(situation):
+            obtenu = await e.appeler(fonction, resultats)
+            if isinstance(obtenu, dict):  # un couple peut s'écrire en liste
+                obtenu = {k: tuple(v) if isinstance(v, list) else v for k, v in obtenu.items()}
+            e.egal(obtenu, scores)
+
+
+def _lettres(message: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", message.casefold()))
+
+
+@validation("mon-jeu-d-essai")
+async def mon_jeu(e: Epreuve) -> None:
+    jeu = e.valeur("MON_JEU", dict, "un dictionnaire, qui associe un outil à chaque message")
+    if not jeu:
+        raise ReponseAbsente("`MON_JEU` est encore vide : complétez la cellule, puis exécutez-la.")
+    with e.cas("Parmi les réponses attendues"):
+        for attendu in jeu.values():
+            e.exiger(
+                attendu in OUTILS,
+                f"il y a {'une fonction' if callable(attendu) else montrer(attendu)}",
+                "le nom d'un outil, entre guillemets : " + ", ".join(f'`"{o}"`' for o in OUTILS),
+            )
+    with e.cas("Quand on compte les cas de chaque outil", "au moins deux cas par outil"):
+        for outil in OUTILS:
+            nombre = list(jeu.values()).count(outil)
+            e.exiger(nombre >= 2, f"`{outil}` en a {nombre}")
+    with e.cas("Parmi les messages"):
+        connus = set(map(_lettres, DEJA_MESURES))
+        vus: dict[str, str] = {}
+        for message in jeu:
+            lettres = _lettres(message) if isinstance(message, str) else ""
+            e.exiger(lettres, f"{montrer(message)} n'est pas un message", "un texte, avec des mots")
+            e.exiger(
+                lettres not in connus,
+                f"« {message} » a déjà été mesuré",
+                "des messages qui ne sont ni dans `JEU` ni dans `RESERVE`",
+            )
+            e.exiger(
+                lettres not in vus,
+                f"« {message} » répète « {vus.get(lettres)} »",
+                "des messages tous différents",
+            )
+            vus[lettres] = message
+
+
+@validation("gagnes-et-perdus")
+async def gagnes_et_perdus(e: Epreuve) -> None:
+    comparer = e.fonction("comparer")
+    g1, g2, p1, p2, juste, faux = _messages(e, 6)
+    # Dans un ordre qui n'est ni alphabétique ni celui de la seconde mesure.
+    (g1, g2), (p1, p2) = sorted([g1, g2], reverse=True), sorted([p1, p2], reverse=True)
+    bon, mauvais, autre = e.alea.sample(CATEGORIES, 3)
+    avant = {g1: mauvais, p1: bon, juste: bon, g2: mauvais, faux: mauvais, p2: bon}
+    apres = {g1: bon, p1: mauvais, juste: bon, g2: bon, faux: mauvais, p2: autre}
+
+    def sans(mesure: dict[str, str], *absents: str) -> dict[str, str]:
+        return {message: obtenu for message, obtenu in mesure.items() if message not in absents}
+
+    cas: list[tuple[str, dict[str, str], dict[str, str], list[str], list[str]]] = [
+        ("Avec deux cas gagnés et deux cas perdus", avant, apres, [g1, g2], [p1, p2]),
+        ("Avec deux mesures identiques", avant, avant, [], []),
+        ("Quand une erreur en remplace une autre", {faux: mauvais}, {faux: autre}, [], []),
+        ("Quand `apres` est dans l'ordre inverse", avant, dict(reversed(apres.items())), [g1, g2], [p1, p2]),
+        ("Quand deux messages manquent dans `apres`", avant, sans(apres, g1, p1), [g2], [p2]),
+        ("Quand deux messages manquent dans `avant`", sans(avant, g1, p1), apres, [g2], [p2]),
+        ("Avec deux listes vides", {}, {}, [], []),
+    ]  # fmt: skip
+    for situation, premiere, seconde, gagnes, perdus in cas:
+        mesures = [[_resultat(m, bon, o) for m, o in x.items()] for x in (premiere, seconde)]
+        with e.cas(situation):
+            e.egal(await e.appeler(comparer, *mesures), {"gagnes": gagnes, "perdus": perdus})
+
+
+@validation("mettre-de-cote")
+async def mettre_de_cote(e: Epreuve) -> None:
+    fonction = e.fonction("mettre_de_cote")
+    graine = e.alea.randint(1, 999)
+
+    def inventer(*tailles: int) -> dict[str, str]:
+        noms = e.alea.sample(CATEGORIES, len(tailles))
+        attendus = [nom for nom, taille in zip(noms, tailles, strict=True) for _ in range(taille)]
+        e.alea.shuffle(attendus)
+        return dict(zip(_messages(e, len(attendus)), attendus, strict=True))
+
+    async def partager(jeu: dict[str, str], n: int, graine: int) -> list[dict[str, str]]:
+        copie = dict(jeu)
+        couple = await e.appeler(fonction, copie, n, graine)
+        e.exiger(
+            isinstance(couple, tuple | list)
+            and [isinstance(x, dict) for x in couple] == [True] * 2,
+            f"votre fonction renvoie {montrer(couple)}",
+            "un couple de deux dictionnaires, `(essai, reserve)`",
+        )
+        e.exiger(copie == jeu, "votre fonction modifie `jeu`", "un jeu intact après l'appel")
+        return list(couple)
+
+    for tailles, n in [((5, 5, 5), 2), ((9, 4, 6, 5), 3), ((2, 7), 1), ((3, 2), 0)]:
+        jeu = inventer(*tailles)
+        with e.cas(f"Avec des catégories de {' + '.join(map(str, tailles))} cas, et `n={n}`"):
+            essai, reserve = await partager(jeu, n, graine)
+            e.exiger(
+                not essai.keys() & reserve.keys(),
+                "un même message est dans `essai` et dans la réserve",
+                "chaque cas d'un seul côté",
+            )
+            e.exiger(
+                essai | reserve == jeu,
+                "les deux parts réunies ne redonnent pas le jeu",
+                "tous les messages, chacun avec sa réponse attendue",
+            )
+            comptes = Counter(reserve.values())
+            e.egal(
+                {nom: comptes[nom] for nom in jeu.values()},
+                dict.fromkeys(jeu.values(), n),
+                "la réserve compte, par réponse attendue,",
+            )
+    jeu = inventer(12, 12, 12)
+    with e.cas("Avec deux fois la même graine", "deux fois le même partage"):
+        for meme in (graine, 0):
+            premier, second = await partager(jeu, 4, meme), await partager(jeu, 4, meme)
+            e.exiger(premier == second, f"le partage change (`graine={meme}`)")
+    with e.cas("Avec cinq graines différentes", "un tirage qui dépend de `graine`"):
+        reserves = {frozenset((await partager(jeu, 4, graine + k))[1]) for k in range(5)}
+        e.exiger(len(reserves) > 1, "la réserve est toujours la même")
+    for taille in (3, 2):
+        with e.cas(f"Avec `n=3` et une catégorie de {taille} cas", "`ValueError`"):
+            try:
+                await e.appeler(fonction, inventer(6, taille, 5), 3, graine)
+            except ValueError:
+                continue
+            e.refuser("votre fonction accepte de partager le jeu")

@@ -1,0 +1,34 @@
+# %% faux="a déjà été mesuré"
+MON_JEU = dict(RESERVE)
+
+# %% faux="a déjà été mesuré"
+MON_JEU = {message.upper(): outil for message, outil in JEU.items()}
+
+# %% faux="`transmettre` en a 1"
+MON_JEU = dict(zip(A_CLASSER, ["chercher"] * 3 + ["consulter"] * 2 + ["transmettre"]))
+
+# %% faux="il y a une fonction"
+MON_JEU = dict(zip(A_CLASSER, [chercher, consulter, transmettre] * 2))
+
+# %% faux="il y a `'signaler'`"
+MON_JEU = dict(zip(A_CLASSER, ["chercher", "consulter", "transmettre"] * 2 + ["signaler"]))
+
+# %% faux="répète"
+MON_JEU = dict(zip(A_CLASSER, ["chercher", "consulter", "transmettre"] * 2))
+MON_JEU["ca veut dire quoi immuable"] = "chercher"
+
+# %% faux="n'est pas un message"
+MON_JEU = dict(zip(A_CLASSER, ["chercher", "consulter", "transmettre"] * 2)) | {" ": "chercher"}
+
+# %% faux="un dictionnaire"
+MON_JEU = A_CLASSER[:6]
+
+# %% juste="six messages inventés"
+MON_JEU = {
+    "Un générateur, c'est quoi ?": "chercher",
+    "Définis « portée ».": "chercher",
+    "Ma note de projet ?": "consulter",
+    "Ai-je manqué le cours de lundi ?": "consulter",
+    "Le forum est en panne.": "transmettre",
+    "Impossible de télécharger le sujet.": "transmettre",
+}
