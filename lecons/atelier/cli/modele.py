@@ -83,7 +83,7 @@ def _fichier(demande: str, nom: str) -> Path:
 
     if nom in installes():
         return installes()[nom].chemin
-    fichier = Path(demande).expanduser()
+    fichier = Path(os.path.expanduser(demande))
     if "://" in demande or not (nom.endswith(".gguf") or os.path.isfile(fichier)):
         choix = f"Choisissez {', '.join(OFFRES)}, ou un fichier GGUF déjà sur votre disque."
         raise ErreurAtelier(f"« {demande} » n'est pas proposé. {suggerer(nom, OFFRES, choix)}")

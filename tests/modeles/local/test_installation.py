@@ -248,6 +248,7 @@ def test_un_nom_inconnu_est_refuse(atelier):
         2,
         "« peti » n'est pas proposé. Vouliez-vous dire « petit » ?\n",
     )
+    assert "n'existe pas" in atelier(*INSTALLER, "~personne/x.gguf")[1]
     assert atelier("modele", "supprimer", "../petit")[0] == 2
 
 

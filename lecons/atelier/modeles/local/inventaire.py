@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import time
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
@@ -45,7 +46,7 @@ class Installe:
 def dossier() -> Path:
     """Hors du cours, pour servir à tous ses exemplaires et survivre à une réinstallation."""
     if choisi := reglage(REGLAGE):
-        return racine() / Path(choisi).expanduser()
+        return racine() / os.path.expanduser(choisi)
     return user_data_path("atelier-adk", appauthor=False) / "modeles"
 
 

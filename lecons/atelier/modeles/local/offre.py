@@ -54,7 +54,7 @@ OFFRES = {
         licence="Apache-2.0",
         memoire=1_100_000_000,
         aptitudes="Très petit, il sait choisir un outil et l'appeler, mais ne mène pas une tâche "
-        "en plusieurs étapes, invente des valeurs et répond parfois en anglais.",
+        "en plusieurs étapes, invente des valeurs et répond souvent en anglais.",
         octets_convertis=378_136_832,
     ),
     "grand": Offre(
