@@ -20,7 +20,6 @@ LUS = [
 ]
 # À aligner sur `recommandation.GEMINI`, puis à retirer de cette liste.
 EN_RETARD = {
-    "modeles.md",
     "aide-memoire.md",
     "13_tests_et_evaluation.py",
     "17_observer_evaluer_servir.py",
