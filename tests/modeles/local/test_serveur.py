@@ -140,7 +140,7 @@ def test_un_defaut_s_explique_au_tour_et_au_diagnostic(
         ("MODEL", "LOCAL/grand", "« atelier modele installer grand »"),
         ("MODEL", "local/esai", r"installés : essai"),
         ("MODEL", "local/~/modeles/x.gguf", "installer FICHIER.gguf"),
-        ("MODEL", "local/AIza" + "x" * 35, r"« \[clé masquée\] »"),
+        ("MODEL", "local/AIza" + "x" * 35, "MODEL contient une clé"),
         ("ATELIER_CONTEXTE", "16k", "ATELIER_CONTEXTE doit être un entier"),
         ("ATELIER_INACTIVITE", "0", "ATELIER_INACTIVITE doit être un entier"),
     ],

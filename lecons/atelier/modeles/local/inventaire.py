@@ -11,7 +11,6 @@ from typing import cast
 from platformdirs import user_data_path
 
 from atelier.modeles.local.offre import OFFRES
-from atelier.socle.cles import masquer_toute_cle
 from atelier.socle.emplacements import racine
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import ecrire_sans_risque
@@ -88,7 +87,7 @@ def trouver(nom: str = "") -> Installe:
             f"« atelier modele installer {cherche} », ou mettez MODEL=faux."
         )
     raise ErreurAtelier(
-        f"Aucun modèle local ne s'appelle « {masquer_toute_cle(nom)} » (installés : "
+        f"Aucun modèle local ne s'appelle « {nom} » (installés : "
         f"{', '.join(modeles) or 'aucun'}). Pour un fichier GGUF à vous, lancez d'abord "
         "« atelier modele installer FICHIER.gguf »."
     )
