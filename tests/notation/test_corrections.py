@@ -138,6 +138,12 @@ def test_une_ligne_recopiee_dans_les_corrections_va_au_nom_qu_elle_porte(c):
     assert c.ouvrir("corrections.csv")[1]["Motif"] == "retard"
 
 
+def test_des_corrections_sans_leur_colonne_d_etudiants_sont_refusees(c):
+    c.enregistrer([{"Colonne": NOTE, "Valeur": "3"}], "corrections.csv")
+    c.noter(code=2)
+    assert "doit avoir les colonnes Étudiant" in c.dit
+
+
 def test_une_correction_ne_passe_pas_a_un_homonyme(c):
     c.deposer({chez("Léa Martin", 1): fausse()}).noter()
     c.corriger("Léa Martin", {NOTE: "5"})

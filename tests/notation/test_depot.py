@@ -100,6 +100,7 @@ def test_une_panne_ne_laisse_ni_note_partielle_ni_note_dans_moodle(c, monkeypatc
     with monkeypatch.context() as panne:
         panne.setattr(Equipe, "ajouter", ajouter)
         assert c.noter("copies", "--moodle", "f.csv", code=1) == {"Zoé": "", "Noé": "20"}
+    assert [bool(copie["exercices"]) for copie in c.json["copies"]] == [True, False, False]
     assert c.lignes["Zoé"][COLONNE] == "" and "disque plein" in c.page("classe")
     assert [ligne["Note"] for ligne in c.ouvrir("moodle.csv", ",")] == ["", "100,00"]
     assert zipfile.ZipFile(c.sortie / "retours.zip").namelist() == [chez("Noé", 2, "retour.html")]
@@ -128,6 +129,13 @@ def test_un_arret_a_chaque_ecriture_ne_perd_ni_n_invente_rien(c, monkeypatch):
         assert c.noter("copies", "--bareme", "b.csv") == {"noe": "17,5", "zoe": "0"}
         assert [ligne["Valeur"] for ligne in c.ouvrir("corrections.csv")] == ["0,5"]
     assert arret > 10
+
+
+def test_un_autre_cours_ne_renote_pas_la_classe(c):
+    c.deposer(TROIS).noter()
+    assert main(["creer", "autre"]) == 0
+    c.noter("copies", "--cours", "autre", code=2)
+    assert "celles d'un autre cours" in c.dit and c.noter() == NOTES
 
 
 def test_les_copies_ne_vont_pas_ou_le_bac_a_sable_les_lirait(c):

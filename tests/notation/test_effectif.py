@@ -119,6 +119,13 @@ def test_une_signature_ne_donne_pas_sa_note_a_une_autre(c, fichier):
     assert "signée « Zoé Dupont »" in c.lignes["Kévin Roux"]["À regarder"]
 
 
+@pytest.mark.parametrize("fichier", ["Kevin Rous", "Kévin Roux", "Marc Dupont"])
+def test_un_fichier_au_nom_d_un_autre_ne_va_pas_a_sa_signataire(c, fichier):
+    c.deposer({f"{fichier}.ipynb": juste().signer("Zoé Dupont")})
+    c.deposer({"liste.csv": "Zoé Dupont\nKévin Roux\nMarc Dupont"}, ".").noter(*AVEC_LISTE)
+    assert c.lignes["Zoé Dupont"]["Note sur 20"] == "" and len(c.ouvrir("attributions.csv")) == 1
+
+
 def test_ce_qui_designe_un_inscrit_sans_ambiguite(c):
     liste = (
         "Nom;Prénom;Courriel;Numéro\nLe Gall;Zoé;;\nRoux;Noé;;021001\nRoux;Noé;;021002\n"

@@ -40,6 +40,11 @@ def test_un_seul_nom_suffit_a_reconnaitre_l_encodage(fichier, nom, encodage):
     assert lire_classe(fichier(nom, encodage))[0].nom == nom
 
 
+@pytest.mark.parametrize("numero", ["21003", "21 003", "21.003", "21003.0", '="21003"'])
+def test_un_numero_mis_en_forme_par_un_tableur(fichier, numero):
+    assert lire_classe(fichier(f"Nom;Numéro\nRoux;{numero}"))[0].numero == "21003"
+
+
 def test_une_ligne_en_double_n_est_pas_un_homonyme(fichier):
     lignes = "Nom;Prénom;Identifiant\nRoux;Noé;nr1\nRoux;Noé;nr2\nROUX;Noé;NR1"
     assert [i.nom for i in lire_classe(fichier(lignes))] == ["Noé Roux (nr1)", "Noé Roux (nr2)"]

@@ -6,8 +6,9 @@ from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
 from atelier.notation import tableur
+from atelier.notation.auteurs import de_moodle
 from atelier.notation.depot import Piece
-from atelier.notation.identite import citer, cle
+from atelier.notation.identite import PARTICIPANT, citer, cle
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import ecrire_sans_risque
 
@@ -28,6 +29,14 @@ class Attribution:
     @property
     def etudiant(self) -> str:
         return self.proposition if cle(self.reponse) == "oui" else self.reponse
+
+    @property
+    def compte(self) -> str:
+        """Le numéro de Moodle, si la ligne vise tout un compte et non l'un de ses fichiers."""
+        dernier = self.copie.rpartition("/")[2]
+        if participant := PARTICIPANT.fullmatch(dernier):
+            return participant[1]
+        return auteur.moodle if (auteur := de_moodle(dernier)) else ""
 
     @property
     def retire(self) -> bool:
@@ -54,7 +63,8 @@ class Attributions:
         """La réponse qui vaut pour chaque pièce : un retrait, sinon la plus précise."""
         designees, trouvees = _designations(pieces), {}
         for attribution in sorted(self.reponses, key=lambda a: (a.retire, a.copie.count("/"))):
-            nom = attribution.repere or tableur.retrouver(attribution.copie, designees)
+            compte = attribution.compte and f"Participant{attribution.compte}"
+            nom = attribution.repere or compte or tableur.retrouver(attribution.copie, designees)
             trouvees |= dict.fromkeys(designees.get(nom or "", []), attribution)
         return trouvees
 
@@ -95,4 +105,6 @@ def _designations(pieces: Sequence[Piece]) -> dict[str, list[Piece]]:
         chemins = ["/".join(parties[:rang]) for rang in range(1, len(parties) + 1)]
         for nom in {piece.repere, *chemins, *(f"{envoi}/{chemin}" for chemin in chemins)}:
             designees[nom].append(piece)
+        if piece.auteur.moodle:
+            designees[f"Participant{piece.auteur.moodle}"].append(piece)
     return designees

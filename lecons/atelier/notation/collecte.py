@@ -150,7 +150,7 @@ def _de_l_archive(source: Path | IO[bytes], prefixe: str, plafond: int) -> list[
     if len(entrees) > ENTREES_MAX:
         raise CopieEcartee(f"refusée : plus de {ENTREES_MAX} fichiers")
     # Un fichier trop gros ne sera pas lu : il ne condamne pas les autres.
-    if sum(e.file_size for e in entrees if e.file_size <= FICHIER_MAX) > plafond:
+    if sum(e.file_size for e in entrees if e.file_size <= _taille_max(e.filename)) > plafond:
         raise CopieEcartee(f"refusée : plus de {plafond // MO} Mo une fois décompressée")
     rendus = []
     for entree in entrees:
@@ -166,6 +166,10 @@ def _de_l_archive(source: Path | IO[bytes], prefixe: str, plafond: int) -> list[
             refus = "refusée : compression inhabituelle, refaites un zip ordinaire"
         rendus.append(Rendu(prefixe + nom, partial(archive.open, entree), entree.file_size, refus))
     return rendus
+
+
+def _taille_max(nom: str) -> int:
+    return ARCHIVE_D_ETUDIANT_MAX if nom.lower().endswith(".zip") else FICHIER_MAX
 
 
 def _nom(entree: zipfile.ZipInfo) -> str:

@@ -37,7 +37,7 @@ _CALCULEES = (
 CALCULEES = [Colonne("calculee", nom) for nom in _CALCULEES]
 ETUDIANT, STATUT, A_REGARDER, CORRIGE, COURRIEL, NUMERO, MOODLE, REPERE = CALCULEES
 _FIXES = {cle(colonne.nom): colonne for colonne in (NOTE, COMMENTAIRE, *CALCULEES)}
-_BAREME = re.compile(r"\s*\(\s*/\s*([\d.,]+)\s*\)$")
+_BAREME = re.compile(r"\s*[(（]\s*/\s*([\d.,]+)\s*[)）]$")
 
 
 def bareme(titre: str) -> float | None:

@@ -73,6 +73,8 @@ def lire(sortie: Path, cours: Cours) -> Iterator[Correction]:
         if titre and (etudiant or identifiant):
             colonne = _colonne(titre, cours)
             bareme = tableur.lire_nombre(sur) if sur else colonnes.bareme(titre)
+            if sur and bareme is None:
+                raise ErreurAtelier(f"{FICHIER}, ligne {rang} : « Sur » attend un nombre, ou rien.")
             lue = Correction(
                 etudiant, colonne, valeur, empreinte, fichier, bareme, identifiant, ajouts
             )
@@ -143,7 +145,10 @@ class Registre:
         recopiee = correction.identifiant and not self._historique.a_nomme(
             correction.etudiant, correction.identifiant
         )
-        if not empreinte or (recopiee and vue):
+        # La version 0.1 ne donnait pas d'empreinte au zéro d'un absent, même s'il rendait ensuite.
+        if not empreinte and vue and not vue.identifiant and correction.nombre == 0:
+            empreinte = SANS_COPIE
+        elif not empreinte or (recopiee and vue):
             empreinte = (vue.empreinte if vue else etudiant.empreinte) or SANS_COPIE
         # La version 0.1 calculait autrement ses empreintes, de même longueur.
         if empreinte in self._memoire.etat.get("empreintes_0_1", ()):
@@ -170,21 +175,23 @@ class Registre:
         bareme: Mapping[Colonne, float],
     ) -> list[str]:
         """Renvoie les avis à donner à l'enseignant."""
-        avis = []
-        presentes = {_resumer(correction) for correction in [*lues, *self._toutes]}
-        if otees := [
-            c
-            for c in self._memoire.etat.get("corrections", ())
-            if c.partition(" = ")[0] not in presentes
-        ]:
-            avis.append(f"Annulées, car elles ne sont plus dans {FICHIER} : {citer(otees, 20)}.")
         toutes = [
             replace(c, sur=bareme.get(c.colonne)) if c.sur is None else c for c in self._toutes
         ]
+        table = tableur.avec_ajouts(_TETE, [(_ligne(c, cours), c.ajouts) for c in toutes])
+        # Resté ouvert puis enregistré, ce fichier perd les lignes que nous y avions ajoutées.
+        avis, precedente = [], self._memoire.etat.get("table_des_corrections", [])
+        presentes = {tuple(_ligne(c, cours)[:2]) for c in [*lues, *toutes]}
+        if otees := [ligne for ligne in precedente[1:] if tuple(ligne[:2]) not in presentes]:
+            abri = self._memoire.sauvegarder(FICHIER, tableur.ecrire(precedente))
+            citees = citer(f"{titre} de {etudiant}" for etudiant, titre, *_ in otees)
+            avis.append(
+                f"Annulées, car elles ne sont plus dans {FICHIER} : {citees}. "
+                f"Sa version précédente est dans {abri}."
+            )
         if toutes != list(lues):
-            table = tableur.avec_ajouts(_TETE, [(_ligne(c, cours), c.ajouts) for c in toutes])
             ecrire_sans_risque(sortie / FICHIER, tableur.ecrire(table))
-        self._memoire.retenir(corrections=[f"{_resumer(c)} = {c.valeur[:40]}" for c in toutes])
+        self._memoire.retenir(table_des_corrections=table)
         return avis
 
 
@@ -192,10 +199,6 @@ def _ligne(c: Correction, cours: Cours) -> list[str]:
     titre = c.colonne.nom if _colonne(c.colonne.nom, cours) == c.colonne else f"« {c.colonne.nom} »"
     sur = "" if c.sur is None else tableur.nombre(c.sur)
     return [c.etudiant, titre, c.valeur, c.empreinte, c.fichier, sur, c.identifiant]
-
-
-def _resumer(correction: Correction) -> str:
-    return f"{correction.colonne.nom} de {correction.etudiant}"
 
 
 def _seul(etudiants: Sequence[Etudiant]) -> Etudiant | None:

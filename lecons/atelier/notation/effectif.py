@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from atelier.notation import tableur
 from atelier.notation.attributions import FICHIER, Attribution, Attributions
 from atelier.notation.depot import Piece
 from atelier.notation.identite import Annuaire, Personne, citer, cle, distinguer, mots
@@ -79,18 +78,12 @@ class Effectif:
             for numero, p in de_moodle.items()
         } | {compte.moodle: compte for compte in feuille}
         homonymes = Counter(cle(compte.nom_entier) for compte in comptes.values())
-        reponses = {attribution.copie: attribution for attribution in attributions.reponses}
+        reponses = {attribution.compte: attribution for attribution in attributions.reponses}
         etudiants = {}
         for numero, compte in comptes.items():
             piece = de_moodle.get(numero)
             copie = piece.auteur.lieu if piece else f"Participant{numero}"
-            reponse = reponses.get(f"Participant{numero}")
-            if (
-                piece
-                and (relu := self._reponses.get(piece))
-                and tableur.meme_texte(relu.copie, copie)
-            ):
-                reponse = relu
+            reponse = reponses.get(numero)
             nommes = inscrits.chercher(compte.nom_entier)
             if reponse and not reponse.retire:
                 candidats = [] if reponse.laisse_a_part else inscrits.chercher(reponse.etudiant)
@@ -103,6 +96,8 @@ class Effectif:
                 etudiant.moodle, etudiant.numero = numero, etudiant.numero or compte.numero
                 etudiant.courriel = etudiant.courriel or compte.courriel
                 etudiant.identifiants += compte.identifiants
+                if "?" in etudiant.nom_entier:  # l'encodage de la liste a perdu une lettre
+                    etudiant.nom_entier = compte.nom_entier
                 if reponse:
                     self._appliquees.append(reponse)
             else:
@@ -178,7 +173,11 @@ class Effectif:
                 and set(mots(auteur.nom)) <= set(mots(autres[0].nom))
             ):
                 return autres[0]  # signée de son seul prénom
-            if (autres or disputee) and not communs and not _se_recoupent(fichier, auteur.nom):
+            # Le nom du fichier est, ou rappelle, celui d'un autre.
+            proche = self._annuaire.proche(fichier) if self._a_une_liste else None
+            d_un_autre = nommes and (autres or (proche and proche not in nommes))
+            sans_rapport = (autres or disputee) and not _se_recoupent(fichier, auteur.nom)
+            if not communs and (d_un_autre or sans_rapport):
                 question = (
                     f"Le fichier s'appelle « {fichier} », mais il est signé « {auteur.nom} »."
                 )

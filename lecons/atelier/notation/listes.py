@@ -55,6 +55,8 @@ def lire_une_personne(titres: Sequence[str], ligne: Sequence[str]) -> Personne |
             champs["moodle"].append(participant[1])
         elif re.fullmatch(r"\S+@\S+", valeur) and (role or not titres or not champs["courriel"]):
             champs["courriel"].append(valeur)
+        elif role == "numero" and re.fullmatch(r"\d{1,3}([ .,]\d{3})+|\d+[.,]0", valeur):
+            champs[role].append(re.sub(r"[.,]0$|\D", "", valeur))  # mis en forme par un tableur
         elif mots(valeur):
             champs[role if titres else "numero" if valeur.isdigit() else "complet"].append(valeur)
     famille, prenom, complet = champs["famille"][:1], champs["prenom"][:1], champs["complet"]

@@ -62,6 +62,7 @@ def noter(
     envoi = Envoi(source, sortie) if source else None
     with _reserver(sortie):
         memoire = Memoire(sortie)
+        _verifier_le_cours(memoire, cours)
         migration.migrer(memoire, cours)
         return _Notation(sortie, options, memoire, cours).mener(envoi, suivi)
 
@@ -95,6 +96,9 @@ class _Notation:
         attendues = self._consignes.lecons or les_plus_rendues(effectif.etudiants)
         self._preparer(effectif, attendues)
         executees = self._equipe.executer(suivi)
+        reglages.retenir(self._donnees, self._memoire)  # pas avant : une option peut être refusée
+        exercices = [e.id for numero in attendues for e in self._cours.lecon(numero).exercices]
+        self._memoire.retenir(cours=str(self._cours.racine), exercices=exercices)
         releve = self._ecrire(effectif, attendues)
         self._conseiller(releve, effectif)
         a_deposer = (moodle.NOTES, moodle.RETOURS) if self._consignes.feuille else ()
@@ -133,7 +137,6 @@ class _Notation:
         if consignes.feuille:
             consignes.feuille.verifier({piece.auteur.moodle for piece in depot.pieces} - {""})
         effectif = Effectif(depot.pieces, consignes.liste, consignes.comptes, attributions)
-        reglages.retenir(self._donnees, self._memoire)
         depot.enregistrer()
         attributions.ecrire(effectif.questions)
         return effectif
@@ -275,6 +278,15 @@ def _verifier_les_dossiers(
                 raise ErreurAtelier(
                     f"Les copies peuvent lire {ouvert} : placez {dossier} ailleurs."
                 )
+
+
+def _verifier_le_cours(memoire: Memoire, cours: Cours) -> None:
+    precedent, exercices = memoire.etat.get("cours"), memoire.etat.get("exercices", ())
+    if precedent != str(cours.racine) and not cours.exercices.keys() >= set(exercices):
+        raise ErreurAtelier(
+            f"Ces notes sont celles d'un autre cours : ajoutez « --cours {precedent} », ou "
+            "choisissez un autre dossier pour --sortie."
+        )
 
 
 @contextmanager

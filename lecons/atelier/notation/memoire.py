@@ -49,10 +49,10 @@ class Memoire:
         """Vrai si ce fichier est tel que nous l'avons laissé."""
         return resumer(fichier.read_bytes()) in self.etat.get("ecrits", ())
 
-    def sauvegarder(self, fichier: Path) -> Path:
+    def sauvegarder(self, fichier: str, contenu: bytes) -> Path:
         """Met à l'abri un fichier que nous allons remplacer."""
-        contenu, abri = fichier.read_bytes(), self.dossier.parent / "sauvegardes"
-        nom = f"{datetime.now():%Y-%m-%d_%H%M%S}_{resumer(contenu)[:4]}_{fichier.name}"
+        abri = self.dossier.parent / "sauvegardes"
+        nom = f"{datetime.now():%Y-%m-%d_%H%M%S}_{resumer(contenu)[:4]}_{fichier}"
         ecrire_sans_risque(abri / nom, contenu)
         return abri
 

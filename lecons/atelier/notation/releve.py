@@ -12,6 +12,7 @@ from atelier.notation.effectif import Etudiant
 from atelier.notation.tableur import nombre
 
 NON_RENDUE, A_ATTRIBUER, INCONNU = "non rendue", "copie à attribuer", "hors de la classe"
+EN_ATTENTE = "en attente : une autre copie de cette leçon reste à noter"
 INTACTE = "non comptée : l'étudiant n'a pas touché à cette leçon"
 
 
@@ -129,6 +130,8 @@ class Releve:
         for copie in ligne.copies:
             if copie.lecon and copie.reponses and copie.lecon not in pannes:
                 par_lecon[copie.lecon].append(copie)
+            elif copie.reponses:
+                copie.statut, copie.reponses = EN_ATTENTE, {}
         for lecon, rivales in sorted(par_lecon.items()):
             meilleure = max(rivales, key=lambda copie: sum(self.points(copie).values()))
             ligne.retenues[lecon] = meilleure

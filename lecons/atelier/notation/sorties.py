@@ -66,7 +66,7 @@ def ecrire(
     avis, anciens = [], memoire.etat.get("pages", [])
     for nom in {*modifiables, *(nom for nom in anciens if nom.endswith(".csv"))}:
         if (sortie / nom).exists() and not memoire.a_ecrit(sortie / nom):
-            abri = memoire.sauvegarder(sortie / nom)
+            abri = memoire.sauvegarder(nom, (sortie / nom).read_bytes())
             avis.append(f"{nom} a été modifié à la main : il est sauvegardé dans {abri}.")
     # Annoncés avant d'être écrits : interrompus, nous les reconnaîtrons.
     fichiers, empreintes = {**modifiables, **pages}, [resumer(c) for c in modifiables.values()]

@@ -24,7 +24,8 @@ def nombre(valeur: float) -> str:
 
 def lire_nombre(texte: str) -> float | None:
     texte = re.sub(r"^\+|\s*(points?|pts?)$", "", texte.strip(), flags=re.I)
-    return float(texte.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d*)?|[.,]\d+", texte) else None
+    forme = r"\d+([.,]\d*)?|[.,]\d+|\d([.,]\d+)?[eE][+-]0\d"
+    return float(texte.replace(",", ".")) if re.fullmatch(forme, texte) else None
 
 
 def ecrire(lignes: Iterable[Sequence[str]]) -> bytes:
@@ -55,6 +56,8 @@ def lire_par_titres(
     """Pour chaque ligne : son rang, ses valeurs sous ces titres, et celles des autres colonnes."""
     lignes, cles = lire(fichier), [cle(titre) for titre in titres]
     tetes = [r for r, ligne in enumerate(lignes) if set(cles[:requis]) <= set(map(cle, ligne))]
+    if not tetes and any(len(set(cles).intersection(map(cle, ligne))) > 1 for ligne in lignes):
+        raise ErreurAtelier(f"{fichier.name} doit avoir les colonnes {', '.join(titres[:requis])}.")
     tete, debut = (lignes[tetes[0]], tetes[0] + 1) if tetes else (list(titres), 0)
     for rang, ligne in enumerate(lignes[debut:], debut + 1):
         if not any(ligne) or rang - 1 in tetes or ligne[0].startswith("# "):
