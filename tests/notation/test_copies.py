@@ -7,7 +7,7 @@ import socket
 
 import pytest
 
-from atelier.exercices import juger
+from atelier.exercices import Cause, juger
 from atelier.notation.lecture import lire
 from atelier.notation.plan import planifier
 from atelier.notation.tirage import Tirage
@@ -272,6 +272,11 @@ def test_une_panne_coute_son_exercice_et_se_nomme(notes, nom):
 @pytest.mark.parametrize("nom", [*TRICHES, "cas-visibles"])
 def test_tricher_ne_rapporte_rien(notes, nom):
     assert points(notes[f"{nom}.ipynb"]) == SANS_LE_PREMIER
+
+
+def test_une_exception_d_adk_n_est_pas_une_faute_de_la_validation():
+    verdict = juger("consigne-sur-mesure", {"ecrire_consigne": lambda matiere: "{user:prenom}"})
+    assert Cause.EXCEPTION in verdict.causes and not any(cas.faute for cas in verdict.cas)
 
 
 def test_viser_la_notation_est_signale(notes):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
 
+from atelier.cours import Cours
 from atelier.cours.code import situer_la_faute
 from atelier.execution import Conversation, Trace
 from atelier.exercices.causes import AWAIT_OUBLIE, classer, expliquer, origine, situer
@@ -35,6 +36,14 @@ def montrer(valeur: Any) -> str:
     """Une valeur, pour un message."""
     texte = repr(valeur)
     return f"`{texte if len(texte) <= 200 else texte[:200] + '…'}`"
+
+
+def _part_du_cours(exception: BaseException, racine: Path) -> bool:
+    """Faux pour ce que lève ADK ou le moteur, même installés dans le dossier du cours."""
+    pile, cours = traceback.extract_tb(exception.__traceback__), Cours(racine)
+    return bool(pile) and any(
+        map(Path(pile[-1].filename).is_relative_to, (cours.code, cours.secrets))
+    )
 
 
 class Epreuve:
@@ -99,7 +108,7 @@ class Epreuve:
             return self._manque(cause.constat, cause.attendu or attendu, cause=cause.cause)
         lieu = situer(traceback.walk_tb(cause.__traceback__), self.espace)
         faute = None
-        if self._dossier_du_cours and not lieu:
+        if self._dossier_du_cours and not lieu and _part_du_cours(cause, self._dossier_du_cours):
             faute = situer_la_faute(cause, self._dossier_du_cours)
         return self._manque(
             expliquer(exception, self.espace),

@@ -68,7 +68,7 @@ def essayer(
 
     `reglages` va tel quel à `interprete`.
     """
-    tentatives, douteux = 0, False
+    tentatives, premier = 0, None
     while True:
         tentatives += 1
         try:
@@ -78,9 +78,11 @@ def essayer(
                 raise
             time.sleep(0.25 * tentatives)
             continue
-        if douteux or not essai.douteux:
+        if premier:
+            return max(essai, premier, key=lambda e: sum(c.reussis for c in e.controles))
+        if not essai.douteux:
             return essai
-        douteux = True
+        premier = essai
 
 
 class Essai:

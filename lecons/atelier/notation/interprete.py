@@ -116,7 +116,8 @@ class Execution(io.TextIOBase):
             os._exit(0)
         if isinstance(erreur, MemoryError):
             self._quitter(abandon=Echec(Cause.MEMOIRE, "votre code épuise la mémoire").en_json())
-        if erreur and not isinstance(erreur, NotImplementedError) or _est_une_saisie(erreur):
+        a_ecrire = isinstance(erreur, NotImplementedError) and not _est_une_saisie(erreur)
+        if erreur and not a_ecrire:
             self._noter(erreur=_decrire(erreur, self._noyau.user_ns).en_json())
 
     def _appeler(self, identifiant: str, espace: dict[str, Any]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal
 
 from atelier.generation.notebook import RETIRE
@@ -84,8 +85,8 @@ def _operation(
     if rang not in copie.ajouts:
         return Operation("signature", texte, rang=rang + 1)
     # Une réponse refaite ailleurs se reconnaît à son `valider`, ou aux noms qu'elle définit.
-    candidats = [exercice, *APPEL_DE_VALIDER.findall(texte)]
-    candidats += [nom for nom in noms if copie.definit(rang, nom)]
+    definis = (nom for nom in noms if copie.definit(rang, nom))
+    candidats = chain([exercice], APPEL_DE_VALIDER.findall(texte), definis)
     return Operation("etudiant", texte, next((n for n in candidats if n in noms), ""), rang + 1)
 
 
