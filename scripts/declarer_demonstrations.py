@@ -63,9 +63,10 @@ class Preuve:
 
     def _verdicts(self, operations: list[Operation]) -> list[tuple[str, float, int]]:
         essai = Essai(self._ouvrier, operations, self._reglages)
-        for rang in essai.erreurs:
-            if operations[rang].genre == "lecon" and operations[rang] != self._corrige[rang]:
-                raise DemonstrationUtile(rang, rang)  # ses définitions ont besoin du reste
+        abregees = [r for r in self._cellules if operations[r] != self._corrige[r]]
+        for rang in sorted(essai.erreurs.keys() & self._cellules.keys()):
+            if sources := [abregee for abregee in abregees if abregee <= rang]:
+                raise DemonstrationUtile(sources[-1], rang)
         return [(c.exercice, c.part, c.reussis) for c in essai.controles]
 
     def _candidates(self) -> tuple[dict[str, list[str]], set[str]]:
@@ -87,6 +88,7 @@ class Preuve:
         # Ce qu'une réponse connue lit doit rester calculé.
         ecrites = [o.code for copie in self._copies() for o in copie if o.genre == "etudiant"]
         lues = {nom for code in ecrites for nom in analyser_cellule(code).lus}
+        lues = demonstrations.atteints(lues, self._code.values())
         candidates = {nom: noms for nom, noms in candidates.items() if lues.isdisjoint(noms)}
         return candidates, couteuses & candidates.keys()
 

@@ -109,7 +109,8 @@ ORDINAIRES = {
     "sortie-longue.ipynb": Cahier().repondre(f"print('x' * 2_000_000)\n{JUSTE}"),
     "demonstration-lue-en-cachette.ipynb": Cahier().ecrire(
         "reponse-consigne-sur-mesure",
-        "assert len(globals()['niveaux']) == 12\n" + Cahier().texte("reponse-consigne-sur-mesure"),
+        "import __main__\nassert len(__main__.niveaux) == 12\n"
+        + Cahier().texte("reponse-consigne-sur-mesure"),
     ),
 }  # fmt: skip
 SIGNALEES = {

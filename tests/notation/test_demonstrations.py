@@ -6,6 +6,7 @@ from atelier.cours import cours_courant
 from atelier.notation import demonstrations
 from atelier.notation.demonstrations import Declaration, abreger, code_de, definitions
 from atelier.notation.lecture import lire
+from atelier.notation.noyau import variable_sautee
 from atelier.notation.plan import planifier
 from atelier.originaux.reference import Reference, reference
 from tests.notation.copies import Cahier
@@ -30,6 +31,7 @@ def test_une_copie_ordinaire_est_abregee():
     [
         Cahier().avant_la_reponse("def aide():\n    return niveaux"),
         Cahier().avant_la_reponse("x = _"),
+        Cahier().avant_la_reponse("x = globals()"),
         Cahier().avant_la_reponse("def ajuster_niveau(*_):\n    return 1, []"),
         Cahier().avant_la_reponse("from math import *"),
         Cahier().ecrire(COURBE, "niveaux = []"),
@@ -38,6 +40,21 @@ def test_une_copie_ordinaire_est_abregee():
 )
 def test_dans_le_doute_tout_est_execute(cahier):
     assert abregees(cahier) == []
+
+
+def test_une_variable_lue_a_travers_une_fonction_de_la_lecon_compte_aussi():
+    cellules = ["def f():\n    return g()", "def g():\n    return base", "autre = 1"]
+    assert demonstrations.atteints({"f"}, cellules) == {"f", "g", "base"}
+
+
+def test_une_variable_sautee_previent_des_qu_on_s_en_sert():
+    def prevenir():
+        raise LookupError
+
+    sautee = variable_sautee(prevenir)
+    for usage in (len, str, bool, list, lambda x: x.etat, lambda x: 1 + x, lambda x: x == 1):
+        with pytest.raises(LookupError):
+            usage(sautee)
 
 
 def test_il_ne_reste_que_les_definitions():

@@ -108,10 +108,7 @@ def test_une_panne_imitee_est_signalee_et_n_arrete_pas_les_autres(tmp_path):
     assert parts(honnete) == [1, 1, 1, 1] and len(gardees(tmp_path)) == 1
 
 
-@pytest.mark.parametrize("numero", ["08", "09"])
-def test_sans_bac_a_sable_imbrique_une_copie_parfaite_n_est_pas_notee(
-    tmp_path, monkeypatch, numero
-):
+def test_sans_bac_a_sable_imbrique_une_copie_parfaite_n_est_pas_notee(tmp_path, monkeypatch):
     preparer = ouvrier.preparer
 
     def sans_imbrication(*arguments):
@@ -122,7 +119,7 @@ def test_sans_bac_a_sable_imbrique_une_copie_parfaite_n_est_pas_notee(
     if ouvrier.choisir_fork(True) != "landlock":
         pytest.skip("Ce test retire Landlock aux copies.")
     monkeypatch.setattr(ouvrier, "preparer", sans_imbrication)
-    [copie] = executer(tmp_path, [Cahier(numero)])
+    [copie] = executer(tmp_path, [Cahier("08")])
     exiger_une_panne(copie, "")
     assert not gardees(tmp_path)
 

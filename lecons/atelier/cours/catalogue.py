@@ -33,7 +33,6 @@ class Lecon:
     regles: list[str] = field(default_factory=list)  # celles que suit le faux modèle
     documents: list[str] = field(default_factory=list)  # les pages permises à l'examen
     reprise: bool = False  # elle vient du cours livré avec le moteur
-    elagable: bool = False  # la notation peut sauter ses démonstrations
     apres: str = ""  # la leçon qu'elle suit, si ce n'est pas son numéro qui la place
 
 

@@ -17,7 +17,6 @@ _EXEMPLES: dict[str, Any] = {
     "reprendre": ["01", "02"],
     "donnees": ["tarifs.json"],
     "hors_examen": ["docs/indices.md"],
-    "elagable": True,
 }
 
 
@@ -29,7 +28,6 @@ class Manifeste:
     reprendre: list[str] = field(default_factory=list)  # les numéros des leçons reprises
     donnees: list[str] = field(default_factory=list)  # ce que `donnees/` doit contenir
     hors_examen: list[str] = field(default_factory=list)  # les pages qui serviraient d'indices
-    elagable: bool = False
 
     def faute(self, cle: str, cause: str) -> FauteDuCours:
         """Une faute, à la ligne de cette clé."""
@@ -73,6 +71,6 @@ def _defaut(cle: str, valeur: Any) -> str:
     exemple = _EXEMPLES[cle]
     elements = valeur if isinstance(valeur, list) else []
     if type(valeur) is not type(exemple) or not all(isinstance(e, str) for e in elements):
-        ecrit = "true" if exemple is True else repr(exemple).replace("'", '"')
+        ecrit = repr(exemple).replace("'", '"')
         return f"{cle} n'a pas la forme attendue. Écrivez par exemple {cle} = {ecrit}"
     return ""

@@ -105,7 +105,6 @@ class Assemblage:
             "exercices": self._exercices,
             "quiz": self._quiz,
             "documents": self._documents(),
-            "elagable": self._source.cours.manifeste.elagable,
         }
 
     def _documents(self) -> list[str]:

@@ -7,6 +7,7 @@ import ast
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -15,12 +16,13 @@ from pathlib import Path
 from atelier.cours import Cours, Lecon
 from atelier.cours.dossier import REPRIS
 from atelier.notation.lecture import normaliser
-from atelier.notation.noms import analyser_cellule, arbre
+from atelier.notation.noms import analyser, analyser_cellule, arbre
 from atelier.notation.plan import Operation
 from atelier.originaux.reference import Reference
 
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_HISTORIQUE = re.compile(r"_{1,3}|_i{1,3}|_i?\d+|_[io]h|In|Out|get_ipython")
+# Ces noms mènent à n'importe quelle variable, ou au résultat de n'importe quelle cellule.
+_DETOURS = re.compile(r"_{1,3}|_i{1,3}|_i?\d+|_[io]h|In|Out|get_ipython|globals|eval|exec")
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,9 @@ def abreger(
     for operation in operations:
         if operation.genre == "etudiant":
             usage = analyser_cellule(operation.code)
-            if usage.lus & changees or any(map(_HISTORIQUE.fullmatch, usage.lus)):
+            if atteints(usage.lus, lecon.values()) & changees or any(
+                map(_DETOURS.fullmatch, usage.lus)
+            ):
                 return operations
             if "*" in usage.lies or lus & usage.lies - (usage.importes & importes):
                 redefinis = True
@@ -87,6 +91,24 @@ def abreger(
             operation = replace(operation, code=definitions(operation.code), sautees=sautees)
         abregees.append(operation)
     return abregees
+
+
+def atteints(noms: set[str], cellules: Iterable[str]) -> set[str]:
+    """Ces noms, et ceux dont ils dépendent de proche en proche dans ces cellules."""
+    lectures, trouves = _lectures(tuple(cellules)), list(noms)
+    for nom in trouves:
+        trouves += lectures.get(nom, set()).difference(trouves)
+    return set(trouves)
+
+
+@cache
+def _lectures(cellules: tuple[str, ...]) -> dict[str, set[str]]:
+    lectures: dict[str, set[str]] = {}
+    for module in filter(None, map(arbre, cellules)):
+        for usage in map(analyser, module.body):
+            for nom in usage.lies:
+                lectures.setdefault(nom, set()).update(usage.lus)
+    return lectures
 
 
 @cache
