@@ -86,6 +86,12 @@ def test_retirer_une_copie_tient_et_s_annule(c):
     assert c.noter() == NOTES
 
 
+def test_retirer_un_envoi_note_par_erreur(c):
+    c.deposer(TROIS).noter()
+    c.deposer({"yann.ipynb": juste(), "malo.ipynb": juste()}, "autre").noter("autre")
+    assert c.noter("--retirer", "autre") == NOTES
+
+
 def test_une_panne_ne_laisse_ni_note_partielle_ni_note_dans_moodle(c, monkeypatch):
     def ajouter(equipe, rendu, vrai=Equipe.ajouter):
         copie = vrai(equipe, rendu)

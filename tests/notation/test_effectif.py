@@ -165,6 +165,17 @@ def test_un_corrige_voisin_n_est_pas_une_copie(c, annexe):
     assert f"{annexe}/{LECON}" in c.dit
 
 
+@pytest.mark.parametrize("fichier", ["zoe/02_corrigé.ipynb", "zoe/ma solution/tp.ipynb"])
+def test_un_corrige_renomme_se_reconnait_a_son_contenu(c, fichier):
+    assert c.deposer({f"zoe/{LECON}": vierge(), fichier: juste()}).noter() == {"zoe": "0"}
+    assert c.deposer({fichier: fausse()}).noter() == {"zoe": "17,14"}
+
+
+def test_deux_dossiers_au_meme_nom_ne_se_fondent_pas(c):
+    c.deposer({"Léa Martin/a.ipynb": juste(), "MARTIN Lea/a.ipynb": vierge()})
+    assert sorted(c.noter().values()) == ["0", "20"] and len(c.ouvrir("attributions.csv")) == 2
+
+
 def test_qui_rend_tout_le_cours_n_est_note_que_sur_son_travail(c):
     cours = {f"lecons/{numero}.ipynb": vierge(numero) for numero in ("00", "01", "03")}
     cours |= {f"lecons/{LECON}": juste(), "docs/a.md": b"", "lecons/atelier/a.py": b""}

@@ -69,14 +69,17 @@ class Attributions:
         return trouvees
 
     def retirer(self, nom: str, pieces: Sequence[Piece]) -> None:
-        visees = _designations(pieces).get(tableur.nettoyer(nom).replace("\\", "/").rstrip("/"))
+        nom = tableur.nettoyer(nom).replace("\\", "/").rstrip("/")
+        visees = _designations(pieces).get(nom)
+        un_dossier = visees and not any(piece.fichier == nom for piece in visees)
         visees = visees or [piece for piece in pieces if cle(piece.auteur.nom) == cle(nom)]
         if not visees:
             raise ErreurAtelier(
                 f"--retirer : aucune copie ne s'appelle « {nom} ». Donnez le fichier tel que "
                 "l'indique la page de l'étudiant, ou son dossier."
             )
-        if len({(cle(piece.auteur.nom), piece.auteur.moodle) for piece in visees}) > 1:
+        auteurs = {(cle(piece.auteur.nom), piece.auteur.moodle) for piece in visees}
+        if len(auteurs) > 1 and not un_dossier:
             choix = citer(f"{p.repere} ({p.auteur.nom}, {p.fichier})" for p in visees)
             raise ErreurAtelier(f"--retirer : « {nom} » a plusieurs auteurs. Choisissez : {choix}.")
         for piece in visees:
@@ -98,12 +101,12 @@ class Attributions:
 
 
 def _designations(pieces: Sequence[Piece]) -> dict[str, list[Piece]]:
-    """Une pièce se désigne par son repère, son fichier ou l'un de ses dossiers."""
+    """Une pièce se désigne par son repère, son fichier, l'un de ses dossiers ou son envoi."""
     designees = defaultdict(list)
     for piece in pieces:
         parties, envoi = piece.fichier.split("/"), piece.envoi.rpartition("/")[2]
         chemins = ["/".join(parties[:rang]) for rang in range(1, len(parties) + 1)]
-        for nom in {piece.repere, *chemins, *(f"{envoi}/{chemin}" for chemin in chemins)}:
+        for nom in {piece.repere, envoi, *chemins, *(f"{envoi}/{chemin}" for chemin in chemins)}:
             designees[nom].append(piece)
         if piece.auteur.moodle:
             designees[f"Participant{piece.auteur.moodle}"].append(piece)

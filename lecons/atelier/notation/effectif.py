@@ -118,7 +118,9 @@ class Effectif:
         libres = [p for p in pieces if p not in self._reponses and not p.auteur.moodle]
         groupes, fichiers = defaultdict(set), defaultdict(set)
         for piece in libres:
-            groupes[_travail(piece), piece.envoi].add(piece.auteur.groupe)
+            auteur = piece.auteur
+            dossier = auteur.groupe if auteur.lieu == piece.fichier else auteur.lieu
+            groupes[_travail(piece), piece.envoi].add(dossier.removesuffix(".zip"))
             fichiers[_travail(piece)].add(cle(piece.auteur.nom_du_fichier))
         # Les réponses en dernier : elles peuvent nommer un étudiant que seule sa copie fait connaître.
         for piece in sorted(
@@ -156,7 +158,7 @@ class Effectif:
         return None
 
     def _auteur(self, piece: Piece, disperse: bool, disputee: bool) -> Etudiant:
-        """`disperse` : ce nom est dans plusieurs groupes. `disputee` : il signe plusieurs fichiers."""
+        """`disperse` : ce nom est dans plusieurs dossiers. `disputee` : il signe plusieurs fichiers."""
         auteur = piece.auteur
         if auteur.origine == "inconnue":
             question = "Rien ne dit de qui est cette copie." if self._a_une_liste else ""

@@ -127,7 +127,11 @@ class _Notation:
             )
             reclames = [attribution.copie for attribution in attributions.reponses]
             self._avis += envoi.deposer(
-                depot, self._cours, self._lire, lambda nom: bool(connus.chercher(nom)), reclames
+                depot,
+                self._references,
+                self._lire,
+                lambda nom: bool(connus.chercher(nom)),
+                reclames,
             )
         for piece in depot.pieces:
             if piece not in self._lues:

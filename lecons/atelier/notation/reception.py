@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from atelier.cours import Cours
 from atelier.notation.auteurs import Arborescence, Auteur, annexe
 from atelier.notation.collecte import Rendu, collecter
 from atelier.notation.copie import Copie
 from atelier.notation.depot import Depot, Piece
-from atelier.notation.identite import citer, cle
+from atelier.notation.identite import citer, cle, mots
+from atelier.originaux.reference import References
 from atelier.socle.erreurs import ErreurAtelier
 
 SANS_NOTEBOOK = "illisible : aucun notebook rendu"
@@ -29,7 +29,7 @@ class Envoi:
     def deposer(
         self,
         depot: Depot,
-        cours: Cours,
+        references: References,
         lire: Callable[[Piece], Copie],
         connu: Callable[[str], bool],
         reclames: Collection[str],
@@ -39,10 +39,10 @@ class Envoi:
         pieces = [depot.copier(envoi, rendu) for rendu in self._notebooks]
         for piece in pieces:
             piece.copie = lire(piece)
-        arborescence = Arborescence([p.copie for p in pieces], self.source, cours, connu)
+        arborescence = Arborescence([p.copie for p in pieces], self.source, references.cours, connu)
         for piece in pieces:
             piece.auteur, piece.signature = arborescence.auteur(piece.copie), piece.copie.nom_ecrit
-        ecartees = _annexes(pieces, reclames)
+        ecartees = _annexes(pieces, reclames, references)
         pieces = [piece for piece in pieces if piece not in ecartees]
         servis, ignores = {_qui(piece.auteur) for piece in pieces}, []
         # Un cours rendu en entier : ses autres dossiers ne sont pas des étudiants.
@@ -77,20 +77,35 @@ def _qui(auteur: Auteur) -> tuple[str, str, str]:
     return cle(auteur.nom), auteur.moodle, auteur.groupe
 
 
-def _annexes(pieces: Sequence[Piece], reclames: Collection[str]) -> set[Piece]:
-    """Un notebook de `solutions/` n'est la copie de quelqu'un que s'il n'a rien rendu d'autre."""
-    principales = {_qui(p.auteur)[:2]: p for p in pieces if not annexe(p.fichier)}
+def _annexes(
+    pieces: Sequence[Piece], reclames: Collection[str], references: References
+) -> set[Piece]:
+    """Un corrigé n'est la copie de quelqu'un que s'il n'a rien rendu d'autre."""
+    lieux = {piece: annexe(piece.fichier) or _corrige(piece, references) for piece in pieces}
+    principales = {_qui(piece.auteur)[:2]: piece for piece in pieces if not lieux[piece]}
     ecartees = set()
-    for piece in pieces:
-        if not (dossier := annexe(piece.fichier)) or piece.fichier in reclames:
+    for piece, lieu in lieux.items():
+        if not lieu or piece.fichier in reclames:
             continue
         if principale := principales.get(_qui(piece.auteur)[:2]):
             ecartees.add(piece)
-            principale.remarques = [f"Ses notebooks du dossier `{dossier}` ne sont pas notés."]
-        elif principales and not piece.auteur.a_son_dossier:
+            principale.remarques = [f"`{lieu}`, rendu avec cette copie, n'est pas noté."]
+        elif principales and annexe(piece.fichier) and not piece.auteur.a_son_dossier:
             ecartees.add(piece)
         else:
-            piece.remarques = [
-                f"Cette copie vient du dossier `{dossier}` : est-ce bien son travail ?"
-            ]
+            piece.remarques = [f"Cette copie vient de `{lieu}` : est-ce bien son travail ?"]
     return ecartees
+
+
+def _corrige(piece: Piece, references: References) -> str:
+    """Son fichier, s'il a le nom et le contenu d'un corrigé : « ma solution » peut être un travail."""
+    copie = piece.copie
+    if not copie.lecon or not any(
+        mot.startswith(("solution", "corrig", "correction")) for mot in mots(piece.fichier)
+    ):
+        return ""
+    publiees = [
+        reponse.code.split() == references[copie.lecon].solution(nom).split()
+        for nom, reponse in copie.reponses.items()
+    ]
+    return piece.fichier if publiees and all(publiees) else ""
