@@ -3,12 +3,14 @@
 import json
 import re
 
+import nbformat
 import pytest
 
 from atelier.cours import Cours
 from atelier.exercices import suivi
 from atelier.generation.ecriture import generer
 from atelier.socle.erreurs import FauteDuCours
+from tests import cahiers
 
 
 def creer(racine, options, reprendre=()):
@@ -55,6 +57,15 @@ def test_carte_liens_et_progression_suivent_l_ordre_de_lecture(tmp_path):
 )
 def test_une_lecon_reprise_garde_sa_place_meme_sans_celle_qu_elle_suit(tmp_path, reprises, ordre):
     assert ordre_des_liens(creer(tmp_path, {"50": ""}, reprises)) == ordre
+
+
+def test_une_lecon_reprise_seule_retrouve_son_enregistrement(tmp_path):
+    creer(tmp_path, {"50": ""}, ["19"])
+    corrige = nbformat.read(next(tmp_path.glob("solutions/19_*.ipynb")), 4)
+    notebook = cahiers.executer(corrige, tmp_path / "lecons")
+    textes = [cahiers.texte(sortie) for _, sortie in cahiers.sorties(notebook)]
+    assert (tmp_path / "donnees/repris/enregistrements/lecon_19.json").is_file()
+    assert "rejoué" in textes[0] and not any("Cas non mesurés" in texte for texte in textes)
 
 
 @pytest.mark.parametrize(
