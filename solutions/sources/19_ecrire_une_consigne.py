@@ -528,49 +528,6 @@ tableau([await tirer(0), await tirer(1)])
 # - [ ] Que chacun des deux changements aide un peu
 #   L'un peut aider pendant que l'autre nuit : il faut les mesurer séparément.
 
-# %% [markdown] exercice="mettre-de-cote" titre="Mettre des cas de côté" difficulte=3 minutes=8
-# Mieux vaut tirer la réserve au sort que la choisir. Écrivez `mettre_de_cote(jeu, n, graine)`, qui
-# partage un jeu en deux dictionnaires de la même forme, et renvoie le couple `(essai, reserve)`.
-#
-# - La réserve contient `n` cas **de chaque réponse attendue** ; tous les autres vont dans `essai`.
-# - Le tirage dépend de `graine`, et d'elle seule : la même graine redonne le même partage.
-# - Si une réponse attendue n'a plus aucun cas dans `essai`, levez `ValueError`.
-# - `jeu` n'est pas modifié.
-
-# %% depart=true
-import random
-
-
-def mettre_de_cote(jeu: dict, n: int, graine: int) -> tuple[dict, dict]:
-    raise NotImplementedError
-
-
-# %% [markdown] indice="Je ne sais pas par où commencer"
-# Rangez d'abord les messages par réponse attendue, dans un dictionnaire de listes. Tirez ensuite dans
-# chaque liste.
-
-# %% [markdown] indice="Mon partage change à chaque appel"
-# `hasard = random.Random(graine)` crée un tirage reproductible, et `hasard.sample(messages, n)` y
-# prend `n` messages distincts.
-
-# %% solution=true
-import random
-
-
-def mettre_de_cote(jeu: dict, n: int, graine: int) -> tuple[dict, dict]:
-    groupes = {}
-    for message, attendu in jeu.items():
-        groupes.setdefault(attendu, []).append(message)
-    hasard, reserve = random.Random(graine), {}
-    for attendu, messages in groupes.items():
-        if len(messages) <= n:
-            raise ValueError(f"Il faut plus de {n} cas pour « {attendu} ».")
-        for message in hasard.sample(messages, n):
-            reserve[message] = attendu
-    essai = {message: attendu for message, attendu in jeu.items() if message not in reserve}
-    return essai, reserve
-
-
 # %% [markdown]
 # ## 7. Ce qu'aucune consigne ne garantit
 #
@@ -643,6 +600,50 @@ def phrase_pour_l_eleve(trace) -> str:
 
 
 tableau({"message": t.message, "réponse": phrase_pour_l_eleve(t)} for t in (oubli, injection))
+
+# %% [markdown] exercice="mettre-de-cote" titre="Mettre des cas de côté" difficulte=3 minutes=8
+# Pour finir, revenons à la réserve de l'étape 4. Écrite à part, elle peut être plus facile ou plus
+# difficile que le jeu d'essai : mieux vaut la tirer au sort. Écrivez `mettre_de_cote(jeu, n, graine)`, qui
+# partage un jeu en deux dictionnaires de la même forme, et renvoie le couple `(essai, reserve)`.
+#
+# - La réserve contient `n` cas **de chaque réponse attendue** ; tous les autres vont dans `essai`.
+# - Le tirage dépend de `graine`, et d'elle seule : la même graine redonne le même partage.
+# - Si une réponse attendue n'a plus aucun cas dans `essai`, levez `ValueError`.
+# - `jeu` n'est pas modifié.
+
+# %% depart=true
+import random
+
+
+def mettre_de_cote(jeu: dict, n: int, graine: int) -> tuple[dict, dict]:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je ne sais pas par où commencer"
+# Rangez d'abord les messages par réponse attendue, dans un dictionnaire de listes. Tirez ensuite dans
+# chaque liste.
+
+# %% [markdown] indice="Mon partage change à chaque appel"
+# `hasard = random.Random(graine)` crée un tirage reproductible, et `hasard.sample(messages, n)` y
+# prend `n` messages distincts.
+
+# %% solution=true
+import random
+
+
+def mettre_de_cote(jeu: dict, n: int, graine: int) -> tuple[dict, dict]:
+    groupes = {}
+    for message, attendu in jeu.items():
+        groupes.setdefault(attendu, []).append(message)
+    hasard, reserve = random.Random(graine), {}
+    for attendu, messages in groupes.items():
+        if len(messages) <= n:
+            raise ValueError(f"Il faut plus de {n} cas pour « {attendu} ».")
+        for message in hasard.sample(messages, n):
+            reserve[message] = attendu
+    essai = {message: attendu for message, attendu in jeu.items() if message not in reserve}
+    return essai, reserve
+
 
 # %% [markdown]
 # ## Ce qui casse en production

@@ -185,6 +185,12 @@ def test_le_schema_compte_jusqu_a_l_ordre_de_ses_champs(fichier):
         dire(ModeleEnregistre(fichier), output_schema=schema("b", "a"))
 
 
+def test_un_autre_ordre_des_outils_est_une_autre_requete(fichier):
+    dire(ModeleEnregistre(fichier, Compteur()), tools=[heure, outil])
+    with pytest.raises(RequeteNonEnregistree, match="Seul l'ordre des outils"):
+        dire(ModeleEnregistre(fichier), tools=[outil, heure])
+
+
 def test_le_rejeu_a_les_capacites_du_modele_enregistre(fichier):
     dire(ModeleEnregistre(fichier, Compteur()))
     assert ModeleEnregistre(fichier).capabilities.output_schema_and_tools

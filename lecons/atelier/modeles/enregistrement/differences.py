@@ -19,7 +19,10 @@ def decrire(requete: dict[str, Any], connues: Sequence[dict[str, Any]]) -> str:
     proche = min((dict(_champs(c)) for c in connues), key=lambda c: _distance(c, recue))
     noms = _differents(proche, recue)
     if not noms:
-        return "Seul l'ordre des outils ou des champs la distingue d'une requête enregistrée."
+        return (
+            "Seul l'ordre des outils ou des champs la distingue d'une requête enregistrée. Si un "
+            "programme a trié les clés du fichier, reprenez-le d'une copie intacte."
+        )
     lignes = ["Ce qui la distingue de la requête enregistrée la plus proche :"]
     for nom in noms[:MONTREES]:
         avant, apres = proche.get(nom), recue.get(nom)
