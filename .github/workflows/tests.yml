@@ -34,6 +34,7 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
       - run: make installer
+      - run: .venv/bin/atelier modele installer petit --oui
       - name: Aucun notebook n'est périmé ni retouché
         run: .venv/bin/atelier generer --verifier --strict
       - run: make test

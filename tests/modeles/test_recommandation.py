@@ -18,12 +18,6 @@ LUS = [
     "solutions/sources/*.py",
     "solutions/agents/**/*.py",
 ]
-# À aligner sur `recommandation.GEMINI`, puis à retirer de cette liste.
-EN_RETARD = {
-    "aide-memoire.md",
-    "13_tests_et_evaluation.py",
-    "17_observer_evaluer_servir.py",
-}
 
 
 def test_les_pages_et_les_lecons_ne_nomment_que_le_modele_recommande():
@@ -34,7 +28,7 @@ def test_les_pages_et_les_lecons_ne_nomment_que_le_modele_recommande():
         for nom in re.findall(r"gemini-\d[\w.-]*\w", fichier.read_text(encoding="utf-8"))
     }
     assert (".env.example", recommandation.GEMINI) in cites
-    assert {f for f, nom in cites if nom != recommandation.GEMINI} <= EN_RETARD
+    assert not {f for f, nom in cites if nom != recommandation.GEMINI}
 
 
 @pytest.mark.parametrize(

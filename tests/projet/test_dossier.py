@@ -9,7 +9,9 @@ import urllib.request
 
 import jupytext
 
+from atelier import choisir_modele
 from atelier.socle.emplacements import racine
+from cours.projet import modele
 from cours.projet.dossier import preparer
 from tests.navigateur import port_libre, serveur
 
@@ -45,6 +47,8 @@ def test_le_dossier_emporte_tourne_sans_atelier(projet, tmp_path):
     assert "le cours est absent" in python("-c", "import atelier").stderr
     tests = python("-m", "pytest", "-q", "--disable-plugin-autoload")
     assert "7 passed" in tests.stdout, tests.stdout
+    local = "import os, modele; os.environ['MODEL'] = 'local'; modele.choisir_modele()"
+    assert "lancez ce dossier dans l'environnement du cours" in python("-c", local).stderr
 
     port = port_libre()
     adresse = f"http://127.0.0.1:{port}"
@@ -58,6 +62,11 @@ def test_le_dossier_emporte_tourne_sans_atelier(projet, tmp_path):
             evenements = poster(f"{adresse}/run", tour | {"newMessage": message})
             textes += [e["content"]["parts"][0] for e in evenements if "content" in e][-1:]
     assert textes == [{"text": "80 euros versés."}, {"text": "Demande irrecevable."}]
+
+
+def test_pres_du_cours_le_dossier_accepte_le_modele_local(monkeypatch):
+    monkeypatch.setenv("MODEL", "local")
+    assert modele.choisir_modele().model == choisir_modele().model != "factice"
 
 
 def test_preparer_garde_le_travail_et_rend_ce_qui_manque(projet):

@@ -114,4 +114,13 @@ def _ecrire(element: Any) -> str:
 def choisir_modele() -> BaseLlm | str:
     """Le modèle que nomme la variable MODEL. Sans elle, le faux : nul ne paie par mégarde."""
     nom = os.environ.get("MODEL", "").strip() or "faux"
+    if nom.lower().partition("/")[0] == "local":
+        try:
+            import atelier
+        except ImportError:
+            raise RuntimeError(
+                f"MODEL={nom} désigne le modèle local du cours, qui n'est pas installé ici : "
+                "lancez ce dossier dans l'environnement du cours, ou changez MODEL."
+            ) from None
+        return atelier.choisir_modele()
     return ModeleFactice() if nom.lower().startswith("faux") else nom
