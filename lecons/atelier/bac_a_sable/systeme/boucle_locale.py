@@ -25,7 +25,7 @@ _SOCK_DIAG, _PAR_FAMILLE, _TOUT_LISTER, _TERMINE, _EN_ECOUTE = 4, 20, 0x301, 3, 
 def _demander_au_noyau(famille: int) -> set[int]:
     """Les ports en écoute, par sock_diag : /proc parcourt toutes les connexions, en 15 ms."""
     demande = struct.pack("=IHH8xBB2xI48x", 72, _PAR_FAMILLE, _TOUT_LISTER, famille, 6, _EN_ECOUTE)
-    ports = set()
+    ports: set[int] = set()
     with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, _SOCK_DIAG) as prise:
         prise.send(demande)
         while True:
