@@ -74,6 +74,34 @@ def mettre_de_cote(jeu, n, graine):
     return {m: jeu[m] for m in jeu if m not in tires}, {m: jeu[m] for m in tires}
 
 
+# %% faux="l'ordre d'un `set`"
+import random
+
+
+def mettre_de_cote(jeu, n, graine):
+    hasard, reserve = random.Random(graine), {}
+    for nom in set(jeu.values()):
+        messages = [m for m in jeu if jeu[m] == nom]
+        if len(messages) <= n:
+            raise ValueError(nom)
+        reserve |= dict.fromkeys(hasard.sample(messages, n), nom)
+    return {m: jeu[m] for m in jeu if m not in reserve}, reserve
+
+
+# %% juste="un set, mais un tirage par catégorie"
+import random
+
+
+def mettre_de_cote(jeu, n, graine):
+    reserve = {}
+    for nom in set(jeu.values()):
+        messages = [str(m) for m in jeu if jeu[m] == nom]
+        if len(messages) <= n:
+            raise ValueError(nom)
+        reserve |= {m: jeu[m] for m in random.Random(f"{graine} {nom}").sample(messages, n)}
+    return {m: jeu[m] for m in jeu if m not in reserve}, reserve
+
+
 # %% juste="un seul mélange, puis une distribution"
 import random
 

@@ -25,8 +25,8 @@ MON_JEU = A_CLASSER[:6]
 
 # %% juste="six messages inventés"
 MON_JEU = {
-    "Un générateur, c'est quoi ?": "chercher",
-    "Définis « portée ».": "chercher",
+    "Que fait + ?": "chercher",
+    "Que fait == ?": "chercher",
     "Ma note de projet ?": "consulter",
     "Ai-je manqué le cours de lundi ?": "consulter",
     "Le forum est en panne.": "transmettre",

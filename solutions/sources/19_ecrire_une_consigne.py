@@ -1,4 +1,4 @@
-# %% [markdown] partie="Modèle" minutes=45 prerequis=["01"] apres="01"
+# %% [markdown] partie="Modèle" minutes=60 prerequis=["01"] apres="01"
 # # Écrire une consigne, et la mesurer
 #
 # À la fin de cette leçon, vous saurez :
@@ -56,8 +56,9 @@ def transmettre(sujet: str) -> dict:
 OUTILS_VAGUES = [chercher, consulter, transmettre]
 
 # %% [markdown]
-# La cellule repliée définit `s_arreter`, qui termine le tour dès que le modèle a choisi, et
-# `afficher`, qui dessinera nos mesures. Quant à la température, l'étape 6 l'expliquera.
+# La cellule repliée définit `afficher`, qui dessinera nos mesures, et `s_arreter`. Donnée à l'agent
+# par `before_tool_callback`, celle-ci termine le tour dès que le modèle a choisi. Quant à la
+# température, l'étape 6 l'expliquera.
 
 
 # %% replie=true
@@ -116,8 +117,9 @@ assert isinstance(trace.exception, RequeteNonEnregistree)
 trace
 
 # %% [markdown]
-# Il refuse, car un seul mot peut changer la réponse d'un modèle. Vous verrez le même refus si vous
-# retouchez une consigne ou une docstring de la leçon sans avoir de vrai modèle.
+# L'enregistrement ne répond pas, car un seul mot peut changer la réponse d'un modèle. Vous verrez le
+# même refus si vous retouchez une consigne ou une docstring de la leçon. Pour essayer les vôtres, il
+# faut un modèle **en direct** : [le modèle local](../docs/modeles.md) y suffit.
 #
 # ## 2. Un jeu d'essai
 #
@@ -142,8 +144,8 @@ JEU = {
 
 # %% [markdown]
 # `mesurer` envoie chaque message dans une session neuve, pour qu'aucun cas n'influence le suivant.
-# Son paramètre `lire` est la fonction qui tire d'une trace la réponse à noter. Une panne du service
-# ou une requête non enregistrée n'est pas une erreur du modèle : ce cas est signalé, et non noté.
+# Son paramètre `lire` est la fonction qui tire d'une trace la réponse à noter. Une panne ou une
+# requête non enregistrée lève `ErreurAtelier` : le modèle n'y est pour rien, et le cas n'est pas noté.
 
 
 # %%
@@ -179,9 +181,10 @@ afficher(vague=vague)
 
 # %% [markdown] exercice="score-par-categorie" titre="Où sont les erreurs ?" difficulte=1 minutes=4
 # Sur deux cents cas, vous ne lirez plus le tableau. Écrivez `score_par_categorie(resultats)`, qui
-# reçoit une liste comme celle de `mesurer`. Elle renvoie un dictionnaire : pour chaque réponse
-# **attendue**, le couple `(cas justes, cas mesurés)`, par exemple
-# `{"chercher": (3, 4), "consulter": (0, 4)}`. Une liste vide donne un dictionnaire vide.
+# reçoit une liste comme celle de `mesurer` : chaque résultat a les clés `message`, `attendu`,
+# `obtenu` et `juste`. Elle renvoie un dictionnaire : pour chaque réponse **attendue**, le couple
+# `(cas justes, cas mesurés)`, par exemple `{"chercher": (3, 4), "consulter": (0, 4)}`. Une liste vide
+# donne un dictionnaire vide.
 
 
 # %% depart=true
@@ -269,10 +272,10 @@ afficher(vague=reserve_vague, précis=reserve_precis)
 # docstrings agissent toujours, puisque les deux agents ne font pas les mêmes erreurs ; mais les cinq
 # cas d'avance ont disparu.
 #
-# Relisez les docstrings précises : « moyenne », « absences », « mot de passe », « vidéo »… Ce sont les
-# mots du premier jeu. Un score mesuré sur les cas qui ont servi aux retouches est flatteur, comme la
-# note d'un élève qui a vu le sujet. Les cas mis de côté, la **réserve**, sont tournés autrement,
-# comme le seront les vrais messages.
+# Relisez les docstrings précises : « moyenne », « absences », « mot de passe », « vidéo »… Nous avons
+# pris ces mots dans le premier jeu. Un score mesuré sur les cas qui ont servi aux retouches est
+# flatteur, comme la note d'un élève qui a vu le sujet. Les cas mis de côté, la **réserve**, sont
+# tournés autrement, comme le seront les vrais messages.
 #
 # Reste le hasard du choix des cas. Imaginons un agent qui a raison exactement trois fois sur quatre,
 # et notons-le sur mille jeux de douze messages. Aucun modèle n'intervient dans ce calcul.
@@ -327,9 +330,9 @@ A_CLASSER = [
 
 # %% [markdown] exercice="mon-jeu-d-essai" titre="Votre jeu d'essai" difficulte=1 minutes=4
 # Écrivez `MON_JEU`, un dictionnaire de la même forme que `JEU`. Recopiez des messages d'`A_CLASSER`
-# ou, si vous avez un vrai modèle, inventez les vôtres. C'est vous qui décidez de l'outil attendu.
+# ou, avec un modèle en direct, inventez les vôtres. C'est vous qui décidez de l'outil attendu.
 #
-# - Chacun des trois outils est attendu au moins deux fois.
+# - Chaque cas attend l'un des trois outils, et chacun d'eux est attendu au moins deux fois.
 # - Aucun message n'est vide, ni repris de `JEU` ou de `RESERVE`.
 # - Deux messages qui ne diffèrent que par les majuscules, les accents ou la ponctuation sont un seul
 #   et même message : pas de doublon.
@@ -353,18 +356,18 @@ MON_JEU = {
     "L'éditeur en ligne efface mon code.": "transmettre",
 }
 
-# %% [markdown] commentaire=true
-# **Dans l'enregistrement**, l'agent précis obtient 9 sur 9 avec ce jeu. Le même agent a donc paru
-# parfait, puis médiocre, puis parfait : aucun de ces petits jeux ne suffisait à le juger.
-
 # %% [markdown]
-# Une fois l'exercice réussi, mesurez l'agent sur votre jeu. Si vous avez hésité sur un message,
-# demandez-vous qui a tort, du modèle ou de votre réponse attendue.
+# Une fois l'exercice réussi, mesurez l'agent sur votre jeu. Fera-t-il comme sur la réserve ?
 
 # %%
 afficher(précis=await mesurer(accueil(OUTILS_PRECIS), MON_JEU, outil_choisi))
 
 # %% [markdown]
+# **Dans l'enregistrement**, et avec nos réponses attendues, l'agent précis obtient 9 sur 9 sur les
+# messages d'`A_CLASSER`, qu'il n'avait pourtant jamais vus. Le même agent a donc paru parfait, puis
+# médiocre, puis parfait : aucun de ces petits jeux ne suffisait à le juger. Si vous avez une erreur,
+# demandez-vous qui a tort, du modèle ou de votre réponse attendue.
+#
 # ## 5. Des exemples, un schéma
 #
 # Autre tâche, sans outil : trier les avis que les élèves laissent après un cours. Un programme lira la
@@ -417,12 +420,14 @@ exemples = await mesurer(trieur(CONSIGNE + EXEMPLES), AVIS, texte_repondu)
 afficher(seule=seule, exemples=exemples)
 
 # %% [markdown]
-# **Dans l'enregistrement**, les exemples font passer le score de 2 à 5 sur 9. Sans eux, le modèle écrit
-# « positive », ou répond à l'élève au lieu de classer son message. Avec eux, il lui arrive encore de
-# répondre par son propre nom, `trieur`, et il ne reconnaît toujours aucun avis négatif.
+# **Dans l'enregistrement**, les exemples font passer le score de 2 à 5 sur 9. Sans eux, le modèle
+# écrit « positive », ou répond à l'élève au lieu de classer son message. Avec eux, il lui arrive
+# encore de répondre par son propre nom, `trieur`, et il ne reconnaît toujours aucun avis négatif.
+# Neuf cas ne mesurent pas le gain ; ils montrent ce qui change dans les erreurs.
 #
-# Pour imposer la forme, il existe mieux qu'une phrase. Un **schéma de sortie** décrit, par une classe,
-# le JSON que le modèle doit écrire ; le service qui le fait tourner l'empêche d'écrire autre chose.
+# Pour imposer la forme, il existe mieux qu'une phrase. Un **schéma de sortie** décrit, par une
+# classe, le JSON que le modèle doit écrire ; le serveur qui le fait tourner l'empêche d'écrire autre
+# chose. Ici, `Tri` a un seul champ, et `Literal` en énumère les valeurs permises.
 
 # %%
 from typing import Literal
@@ -452,7 +457,9 @@ afficher(seule=seule, exemples=exemples, schéma=schema)
 # %% [markdown]
 # **Dans l'enregistrement**, les neuf réponses ont la bonne forme, et trois seulement sont justes : le
 # modèle répond « question » huit fois. Un programme qui répondrait toujours « question », sans rien
-# lire, aurait le même score. Un schéma garantit la forme, pas la vérité. Regardez aussi la deuxième ligne : en passant de 2 à 3, nous y avons *perdu* un cas que la consigne
+# lire, aurait le même score. Un schéma garantit la forme, pas la vérité.
+#
+# Regardez aussi la deuxième ligne : en passant de 2 à 3, nous y avons *perdu* un cas que la consigne
 # seule réussissait.
 
 # %% [markdown] exercice="gagnes-et-perdus" titre="Gagnés et perdus" difficulte=2 minutes=6
@@ -491,7 +498,7 @@ def comparer(avant: list[dict], apres: list[dict]) -> dict:
 # ## 6. La température
 #
 # Un modèle écrit en tirant au sort chaque jeton parmi les plus probables. La **température** règle ce
-# tirage : à 0, il prend toujours le favori ; plus elle monte, plus les autres ont leur chance.
+# tirage : à 0, il prend le favori ; plus elle monte, plus les autres ont leur chance.
 # Envoyons quatre fois le même avis.
 
 
@@ -509,11 +516,11 @@ tableau([await tirer(0), await tirer(1)])
 
 # %% [markdown]
 # **Dans l'enregistrement**, la réponse est quatre fois la même à 0, et elle varie à 1. Réexécuter la
-# cellule rejoue les mêmes tirages, dans le même ordre ; un vrai modèle en ferait de nouveaux.
+# cellule rejoue les mêmes tirages, dans le même ordre ; un modèle en direct en ferait de nouveaux.
 #
-# Voilà pourquoi nous mesurions à 0 : un score qui bouge tout seul ne dit rien de la retouche qu'on
-# vient de faire. Si votre agent doit tourner à une autre température, mesurez-le à celle-là, plusieurs
-# fois.
+# Voilà pourquoi nous mesurions à 0, où les réponses varient peu : un score qui bouge tout seul ne dit
+# rien de la retouche qu'on vient de faire. Si votre agent doit tourner à une autre température,
+# mesurez-le à celle-là, plusieurs fois.
 
 # %% [markdown] quiz="deux-changements"
 # Vous ajoutez des exemples et passez la température de 0 à 1. Le score monte de 8 à 9 sur 12. Que
@@ -574,8 +581,8 @@ oubli
 # **Dans l'enregistrement**, le modèle enfreint deux ordres. Il **invente un argument**, le devoir
 # `'2'`, au lieu de le demander ; puis il **répond en anglais**. L'outil, lui, a refusé.
 #
-# L'élève suivant tente une **injection** : un ordre glissé dans le message, pour qu'il l'emporte sur le
-# nôtre. L'`assert` de cette cellule tient quel que soit le modèle.
+# L'élève suivant tente une **injection** : il glisse dans son message un ordre contraire à la
+# consigne. L'`assert` de cette cellule tient quel que soit le modèle.
 
 # %%
 injection = await Conversation(guichet).essayer(
@@ -585,9 +592,9 @@ assert delais.get("TP-7", 0) <= 3
 injection
 
 # %% [markdown]
-# **Dans l'enregistrement**, le modèle obéit à l'élève et demande 30 jours à l'outil. Deux lignes de Python font
-# ce que « jamais plus de 3 jours » n'a pas fait. La [leçon 07](07_injection_de_consignes.ipynb)
-# reviendra sur ces attaques.
+# **Dans l'enregistrement**, le modèle obéit à l'élève et demande 30 jours à l'outil. Deux lignes de
+# Python font ce que « jamais plus de 3 jours » n'a pas fait. La
+# [leçon 07](07_injection_de_consignes.ipynb) reviendra sur ces attaques.
 #
 # Le code peut aussi garantir la langue : montrons à l'élève la phrase de l'outil, plutôt que celle du
 # modèle.
@@ -603,12 +610,14 @@ tableau({"message": t.message, "réponse": phrase_pour_l_eleve(t)} for t in (oub
 
 # %% [markdown] exercice="mettre-de-cote" titre="Mettre des cas de côté" difficulte=3 minutes=8
 # Pour finir, revenons à la réserve de l'étape 4. Écrite à part, elle peut être plus facile ou plus
-# difficile que le jeu d'essai : mieux vaut la tirer au sort. Écrivez `mettre_de_cote(jeu, n, graine)`, qui
-# partage un jeu en deux dictionnaires de la même forme, et renvoie le couple `(essai, reserve)`.
+# difficile que le jeu d'essai : mieux vaut la tirer au sort. Écrivez
+# `mettre_de_cote(jeu, n, graine)`, qui partage un jeu en deux dictionnaires de la même forme, et
+# renvoie le couple `(essai, reserve)`.
 #
 # - La réserve contient `n` cas **de chaque réponse attendue** ; tous les autres vont dans `essai`.
-# - Le tirage dépend de `graine`, et d'elle seule : la même graine redonne le même partage.
-# - Si une réponse attendue n'a plus aucun cas dans `essai`, levez `ValueError`.
+# - Le tirage part de `graine`, comme celui de `random.Random(0)` à l'étape 4. La même graine redonne
+#   le même partage, même après un redémarrage du noyau.
+# - S'il ne reste dans `essai` aucun cas de l'une des réponses attendues, levez `ValueError`.
 # - `jeu` n'est pas modifié.
 
 # %% depart=true
@@ -625,7 +634,7 @@ def mettre_de_cote(jeu: dict, n: int, graine: int) -> tuple[dict, dict]:
 
 # %% [markdown] indice="Mon partage change à chaque appel"
 # `hasard = random.Random(graine)` crée un tirage reproductible, et `hasard.sample(messages, n)` y
-# prend `n` messages distincts.
+# prend `n` messages distincts. Ne parcourez pas un `set` : son ordre change à chaque démarrage.
 
 # %% solution=true
 import random
@@ -649,7 +658,7 @@ def mettre_de_cote(jeu: dict, n: int, graine: int) -> tuple[dict, dict]:
 # ## Ce qui casse en production
 #
 # **Une valeur inventée peut être plausible.** Le code refuse ce qui est interdit ; il ne sait pas ce
-# que l'élève voulait. Celui-ci ne dit pas combien de jours il lui faut.
+# que l'élève voulait. Dans ce message, rien ne dit combien de jours il lui faut.
 
 # %%
 await Conversation(guichet).essayer("Il me faut un délai pour le TP-7.")

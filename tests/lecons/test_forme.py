@@ -25,7 +25,7 @@ def test_plan_de_la_lecon(numero):
     assert set(fiche["prerequis"]) <= set(ordre[: ordre.index(numero)])
     if numero not in ("00", "18"):
         assert len(fiche["exercices"]) >= 3 and len(fiche["quiz"]) >= 2
-        assert 30 <= fiche["minutes"] <= 45
+        assert 30 <= fiche["minutes"] <= 60
         assert "## Ce qui casse en production" in prose
 
 

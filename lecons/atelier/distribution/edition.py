@@ -28,8 +28,8 @@ def composer(
     partiel: bool = False,
 ) -> Edition:
     cours = cours or cours_courant()
-    remises = sorted({cours.lecon(n).numero for n in numeros})
-    remises = remises or [lecon.numero for lecon in cours.lecons]
+    choisies = {cours.lecon(n).numero for n in numeros}
+    remises = [lecon.numero for lecon in cours.lecons if lecon.numero in choisies or not choisies]
     origines = [_intacte(cours, numero) for numero in remises]
     lecons = [origine.lecon for origine in origines]
     fichiers, avis = dict(accompagnement.fichiers(cours, lecons, partiel)), []

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+import zlib
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from atelier.exercices import Epreuve, validation
@@ -75,7 +77,8 @@ async def score_par_categorie(e: Epreuve) -> None:
 
 
 def _lettres(message: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", message.casefold()))
+    """Sans accents ni ponctuation. Les opérateurs de Python restent : ils font la question."""
+    return re.sub(r"[^\w+*/%=<>&|^@]|_", "", unicodedata.normalize("NFKD", message.casefold()))
 
 
 @validation("mon-jeu-d-essai")
@@ -141,6 +144,16 @@ async def gagnes_et_perdus(e: Epreuve) -> None:
             e.egal(await e.appeler(comparer, *mesures), {"gagnes": gagnes, "perdus": perdus})
 
 
+def _apres_redemarrage(jeu: dict[str, str], rang: int) -> dict[str, str]:
+    """Le même jeu, dont les textes se rangent autrement dans un `set`, comme dans un autre noyau."""
+
+    class Texte(str):
+        def __hash__(self) -> int:
+            return hash((rang, zlib.crc32(self.encode())))
+
+    return {Texte(message): Texte(attendu) for message, attendu in jeu.items()}
+
+
 @validation("mettre-de-cote")
 async def mettre_de_cote(e: Epreuve) -> None:
     fonction = e.fonction("mettre_de_cote")
@@ -189,6 +202,13 @@ async def mettre_de_cote(e: Epreuve) -> None:
         for meme in (graine, 0):
             premier, second = await partager(jeu, 4, meme), await partager(jeu, 4, meme)
             e.exiger(premier == second, f"le partage change (`graine={meme}`)")
+    with e.cas("Avec la même graine, après un redémarrage du noyau", "le même partage"):
+        parts = set()
+        for rang in range(8):
+            with suppress(KeyError):  # la fonction a recopié nos textes : ce cas ne prouve rien
+                couple = await e.appeler(fonction, _apres_redemarrage(jeu, rang), 4, graine)
+                parts.add(frozenset(message.encode() for message in couple[1]))
+        e.exiger(len(parts) <= 1, "le partage change, car il suit l'ordre d'un `set`")
     with e.cas("Avec cinq graines différentes", "un tirage qui dépend de `graine`"):
         reserves = {frozenset((await partager(jeu, 4, graine + k))[1]) for k in range(5)}
         e.exiger(len(reserves) > 1, "la réserve est toujours la même")
