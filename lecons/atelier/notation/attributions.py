@@ -78,7 +78,7 @@ class Attributions:
                 f"--retirer : aucune copie ne s'appelle « {nom} ». Donnez le fichier tel que "
                 "l'indique la page de l'étudiant, ou son dossier."
             )
-        auteurs = {(cle(piece.auteur.nom), piece.auteur.moodle) for piece in visees}
+        auteurs = {p.repere if p.anonyme else (cle(p.auteur.nom), p.auteur.moodle) for p in visees}
         if len(auteurs) > 1 and not un_dossier:
             choix = citer(f"{p.repere} ({p.auteur.nom}, {p.fichier})" for p in visees)
             raise ErreurAtelier(f"--retirer : « {nom} » a plusieurs auteurs. Choisissez : {choix}.")

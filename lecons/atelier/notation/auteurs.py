@@ -36,7 +36,10 @@ class Auteur:
 
 def annexe(fichier: str) -> str:
     """Le dossier de corrigés ou de brouillons où est rangé ce fichier, s'il y en a un."""
-    return next((d for d in PurePosixPath(fichier).parts[:-1] if cle(d) in _ANNEXES), "")
+    dossiers = PurePosixPath(fichier).parts[:-1]
+    return next(
+        (d for d in dossiers if cle(_DOUBLE.sub("", d).rstrip("0123456789")) in _ANNEXES), ""
+    )
 
 
 def de_moodle(fichier: str) -> Auteur | None:
@@ -138,7 +141,9 @@ class Arborescence:
     def _propre(self, partie: str) -> bool:
         """Faux pour « Groupe A », « Version 2 » ou « 02_outils_et_etat (1).ipynb »."""
         nom = self._nom(partie)
-        if any(lecon.nom in nom for lecon in self._cours.lecons):
+        if any(
+            lecon.nom in nom or partie == f"{lecon.numero}.ipynb" for lecon in self._cours.lecons
+        ):
             return False
         return bool(mots_propres(nom)) or self._connu(nom)
 

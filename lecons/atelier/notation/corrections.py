@@ -11,7 +11,7 @@ from atelier.notation import colonnes, tableur
 from atelier.notation.colonnes import NOTE, Colonne
 from atelier.notation.effectif import Etudiant
 from atelier.notation.historique import Historique
-from atelier.notation.identite import Annuaire, citer, mots
+from atelier.notation.identite import Annuaire, citer, mots, se_recoupent
 from atelier.notation.memoire import Memoire
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import ecrire_sans_risque
@@ -130,6 +130,15 @@ class Registre:
         auteur = _seul(list(self._par_fichier.get(correction.fichier, ())))
         # L'enseignant qui recopie une ligne n'y change que le nom.
         notre = self._historique.a_nomme(nom, identifiant)
+        if identifie and identifiant == identifie.numero and notre and nomme is not identifie:
+            # Une liste renumérotée donne ce numéro à un autre : la copie et le nom passent avant.
+            meme = nom == identifiant or se_recoupent(nom, identifie.nom_entier)
+            return (
+                auteur
+                or nomme
+                or _seul(self._annuaire.chercher(nom))
+                or (identifie if meme else None)
+            )
         if identifie and (notre or not nomme):
             return identifie
         if notre and nomme and nomme.moodle and identifiant.startswith("Participant"):

@@ -16,6 +16,7 @@ from atelier.notation.memoire import Memoire, resumer
 from atelier.socle.fichiers import ecrire_sans_risque
 
 SANS_ENVOI = ""  # celui des copies que la version 0.1 a notées sans les garder
+_REMPLACEE = "Ce fichier en remplace un autre, qui n'était pas signé : est-il du même étudiant ?"
 
 
 @dataclass(eq=False)
@@ -37,6 +38,10 @@ class Piece:
     @property
     def empreinte(self) -> str:
         return str(self.resultat["empreinte"]) if self.resultat else f"f{self.contenu[:7]:0<7}"
+
+    @property
+    def anonyme(self) -> bool:
+        return self.auteur.origine == "inconnue"
 
     def en_json(self) -> dict[str, Any]:
         champs = {nom: valeur for nom, valeur in vars(self).items() if nom != "copie"}
@@ -95,6 +100,14 @@ class Depot:
                 nouvelle.repere = piece.repere
                 if nouvelle.contenu == piece.contenu:
                     nouvelle.rang = piece.rang
+                # Le nom d'un fichier reçu seul, comme « devoir python », peut être celui de tous.
+                douteuse = piece.anonyme or (
+                    piece.auteur.origine == "fichier" and len(nouvelles) == 1
+                )
+                if (
+                    douteuse and nouvelle.contenu != piece.contenu
+                ) or _REMPLACEE in piece.remarques:
+                    nouvelle.remarques = [*nouvelle.remarques, _REMPLACEE]
             elif piece.envoi in a_jour and (
                 dossier or (piece.auteur.nom, piece.auteur.moodle) in auteurs
             ):
@@ -122,6 +135,7 @@ class Depot:
             for piece in anciennes
             if (nouvelle := par_fichier.get(piece.fichier))
             and piece.signature in ("", nouvelle.signature)
+            and (piece.contenu == nouvelle.contenu or not piece.anonyme)
         ]
         return 2 * len(revenues) >= len(anciennes)
 

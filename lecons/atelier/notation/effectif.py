@@ -6,7 +6,17 @@ from dataclasses import dataclass, field
 
 from atelier.notation.attributions import FICHIER, Attribution, Attributions
 from atelier.notation.depot import Piece
-from atelier.notation.identite import Annuaire, Personne, citer, cle, distinguer, mots
+from atelier.notation.identite import (
+    Annuaire,
+    Personne,
+    citer,
+    cle,
+    compte_de,
+    distinguer,
+    est_un_rang,
+    mots,
+    se_recoupent,
+)
 from atelier.notation.reception import SANS_NOTEBOOK
 
 
@@ -111,6 +121,10 @@ class Effectif:
                         self._doutes.append(
                             (question, etudiant, nommes, piece.signature if piece else "")
                         )
+            if piece and not compte_de(piece.auteur.nom, compte):
+                etudiant.signalements.append(
+                    f"Moodle a rangé sa copie sous « {piece.auteur.nom} »."
+                )
             etudiants[numero] = etudiant
         return etudiants
 
@@ -165,6 +179,10 @@ class Effectif:
             return self._mettre_a_part(piece, (piece.envoi, auteur.groupe, auteur.nom), question)
         nommes = self._annuaire.chercher(auteur.nom)
         a_part = auteur.lieu if auteur.a_son_dossier else piece.repere
+        rang = self._a_une_liste and auteur.origine != "signature" and est_un_rang(auteur.nom)
+        if rang and nommes and nommes != self._annuaire.chercher(piece.signature):
+            question = f"« {auteur.nom} » est-il le numéro d'un étudiant ?"
+            return self._mettre_a_part(piece, a_part, question, nommes)
         if auteur.origine == "signature" and (fichier := auteur.nom_du_fichier):
             autres = self._annuaire.chercher(fichier)
             if len(communs := [etudiant for etudiant in autres if etudiant in nommes]) == 1:
@@ -178,7 +196,7 @@ class Effectif:
             # Le nom du fichier est, ou rappelle, celui d'un autre.
             proche = self._annuaire.proche(fichier) if self._a_une_liste else None
             d_un_autre = nommes and (autres or (proche and proche not in nommes))
-            sans_rapport = (autres or disputee) and not _se_recoupent(fichier, auteur.nom)
+            sans_rapport = (autres or disputee) and not se_recoupent(fichier, auteur.nom)
             if not communs and (d_un_autre or sans_rapport):
                 question = (
                     f"Le fichier s'appelle « {fichier} », mais il est signé « {auteur.nom} »."
@@ -246,7 +264,7 @@ class Effectif:
         siens = " ".join(
             [etudiant.nom_entier, piece.auteur.nom if piece.auteur.a_son_dossier else ""]
         )
-        if signataires or not _se_recoupent(piece.signature, siens):
+        if signataires or not se_recoupent(piece.signature, siens):
             etudiant.signalements.append(f"La copie est signée « {piece.signature} ».")
 
 
@@ -280,16 +298,6 @@ def _pourquoi(nom: str, nommes: Sequence[Etudiant], liste: bool) -> str:
 
 def _travail(piece: Piece) -> tuple[str, str | None]:
     return cle(piece.auteur.nom), piece.copie.lecon
-
-
-def _se_recoupent(un: str, autre: str) -> bool:
-    """Vrai pour « zdupont » et « Zoé Dupont »."""
-    return any(
-        mot in "".join(mots(b))
-        for a, b in ((un, autre), (autre, un))
-        for mot in mots(a)
-        if len(mot) > 2
-    ) or bool(set(mots(un)) & set(mots(autre)))
 
 
 def _les_dernieres(etudiant: Etudiant) -> list[Piece]:

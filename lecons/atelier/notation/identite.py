@@ -14,7 +14,8 @@ _SANS_DECOMPOSITION = str.maketrans({"œ": "oe", "æ": "ae", "ł": "l", "ø": "o
 _MOTS_COURANTS = re.compile(
     r"(groupe?|grp?|td|tp|promo|promotion|classe?|section|submitted|working|file|rendu|copie|copy"
     r"|devoir|depot|travail|travaux|assignment|submission|version|v|finale?|brouillon|essai|lecon"
-    r"|cours|atelier|adk|notebook|solution|corrige|exam|examen|sujet|retard|untitled)s?\d{0,4}"
+    r"|cours|atelier|adk|notebook|solution|corrige|exam|examen|sujet|retard|untitled"
+    r"|retardataire|rattrapage)s?\d{0,4}"
 )
 
 
@@ -66,6 +67,27 @@ def mots_propres(texte: str) -> list[str]:
             propres.append(mot)
             apres_un_courant = False
     return propres
+
+
+def est_un_rang(texte: str) -> bool:
+    """Vrai pour « 02 » : dans un chemin, c'est aussi bien une leçon ou un groupe qu'un étudiant."""
+    return bool(re.fullmatch(r"\d\d?", texte.strip()))
+
+
+def se_recoupent(un: str, autre: str) -> bool:
+    """Vrai pour « zdupont » et « Zoé Dupont »."""
+    return any(
+        mot in "".join(mots(b))
+        for a, b in ((un, autre), (autre, un))
+        for mot in mots(a)
+        if len(mot) > 2
+    ) or bool(set(mots(un)) & set(mots(autre)))
+
+
+def compte_de(nom: str, compte: Personne) -> bool:
+    """Faux si ce nom n'a rien de celui du compte. À l'aveugle, Moodle n'en donne aucun."""
+    aveugle = any(mots(n)[:1] == ["participant"] for n in (nom, compte.nom_entier))
+    return aveugle or se_recoupent(nom, compte.nom_entier)
 
 
 def citer(noms: Iterable[str], combien: int = 8) -> str:

@@ -26,7 +26,7 @@ from atelier.notation.copie import Copie
 from atelier.notation.depot import Depot, Piece
 from atelier.notation.effectif import Effectif
 from atelier.notation.equipe import Equipe, Suivi
-from atelier.notation.identite import Annuaire, Personne, citer
+from atelier.notation.identite import Annuaire, Personne, citer, est_un_rang
 from atelier.notation.memoire import Memoire
 from atelier.notation.reception import Envoi
 from atelier.notation.reglages import Options
@@ -130,7 +130,7 @@ class _Notation:
                 depot,
                 self._references,
                 self._lire,
-                lambda nom: bool(connus.chercher(nom)),
+                lambda nom: not est_un_rang(nom) and bool(connus.chercher(nom)),
                 reclames,
             )
         for piece in depot.pieces:
@@ -139,7 +139,9 @@ class _Notation:
         for nom in self._options.retirer:
             attributions.retirer(nom, depot.pieces)
         if consignes.feuille:
-            consignes.feuille.verifier({piece.auteur.moodle for piece in depot.pieces} - {""})
+            consignes.feuille.verifier(
+                {p.auteur.moodle: p.auteur.nom for p in depot.pieces if p.auteur.moodle}
+            )
         effectif = Effectif(depot.pieces, consignes.liste, consignes.comptes, attributions)
         depot.enregistrer()
         attributions.ecrire(effectif.questions)

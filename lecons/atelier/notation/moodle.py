@@ -10,7 +10,7 @@ from pathlib import Path
 
 from atelier.notation import tableur
 from atelier.notation.colonnes import COMMENTAIRE, NOTE
-from atelier.notation.identite import PARTICIPANT, Personne, citer, cle
+from atelier.notation.identite import PARTICIPANT, Personne, citer, cle, compte_de
 from atelier.notation.listes import lire_une_personne
 from atelier.notation.memoire import Memoire, resumer
 from atelier.notation.releve import Ligne, Releve
@@ -68,8 +68,18 @@ class Feuille:
         titres = list(map(tableur.nettoyer, self._tete))
         return lire_une_personne(titres, list(map(tableur.nettoyer, cellules))) or anonyme
 
-    def verifier(self, numeros: set[str]) -> None:
-        if numeros and numeros.isdisjoint(self._lignes):
+    def verifier(self, noms: Mapping[str, str]) -> None:
+        """`noms` : celui que porte le dossier de chaque numéro."""
+        inscrits = {cle(compte.nom_entier) for compte in self.comptes}
+        for compte in self.comptes:
+            nom = noms.get(compte.moodle, compte.nom_entier)
+            if not compte_de(nom, compte) and cle(nom) in inscrits:
+                raise ErreurAtelier(
+                    f"Le numéro {compte.moodle} est celui de {nom} dans les copies, et de "
+                    f"{compte.nom_entier} dans la feuille de Moodle. Téléchargez la feuille de ce "
+                    "devoir-ci, et donnez-la à --moodle."
+                )
+        if noms and noms.keys().isdisjoint(self._lignes):
             raise ErreurAtelier(
                 "Aucun numéro de la feuille de Moodle n'est celui d'une copie : ils changent à "
                 "chaque devoir. Téléchargez la feuille de ce devoir-ci, et donnez-la à --moodle."

@@ -8,7 +8,7 @@ from atelier.notation.auteurs import Arborescence, Auteur, annexe
 from atelier.notation.collecte import Rendu, collecter
 from atelier.notation.copie import Copie
 from atelier.notation.depot import Depot, Piece
-from atelier.notation.identite import citer, cle, mots
+from atelier.notation.identite import citer, cle, mots, mots_propres, se_recoupent
 from atelier.originaux.reference import References
 from atelier.socle.erreurs import ErreurAtelier
 
@@ -44,6 +44,7 @@ class Envoi:
             piece.auteur, piece.signature = arborescence.auteur(piece.copie), piece.copie.nom_ecrit
         ecartees = _annexes(pieces, reclames, references)
         pieces = [piece for piece in pieces if piece not in ecartees]
+        _signaler_les_dossiers_partages(pieces, connu)
         servis, ignores = {_qui(piece.auteur) for piece in pieces}, []
         # Un cours rendu en entier : ses autres dossiers ne sont pas des étudiants.
         cours_rendus = tuple(
@@ -75,6 +76,22 @@ _DU_COURS = ("agents", "sources", "reponses")  # quand on note le dossier `solut
 
 def _qui(auteur: Auteur) -> tuple[str, str, str]:
     return cle(auteur.nom), auteur.moodle, auteur.groupe
+
+
+def _signaler_les_dossiers_partages(pieces: Sequence[Piece], connu: Callable[[str], bool]) -> None:
+    """Deux fichiers non signés, aux noms sans rapport, dans un dossier dont le nom ne dit rien."""
+    premiers: dict[tuple[str, str | None], str] = {}
+    for piece in pieces:
+        auteur, nom = piece.auteur, Path(piece.fichier).stem
+        if auteur.origine != "dossier" or piece.signature or connu(auteur.nom):
+            continue
+        if len(mots_propres(nom)) > 1 and not se_recoupent(nom, auteur.nom):
+            autre = premiers.setdefault((auteur.lieu, piece.copie.lecon), nom)
+            if not se_recoupent(nom, autre):
+                piece.remarques = [
+                    f"« {autre} » et « {nom} » sont-ils du même étudiant ? Sinon, ajoutez une "
+                    "ligne par fichier dans `attributions.csv`."
+                ]
 
 
 def _annexes(

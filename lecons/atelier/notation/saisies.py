@@ -37,6 +37,7 @@ class Saisies:
         self.corrections: list[Correction] = []
         self._non_reprises: list[str] = []
         self._disparues: list[str] = []
+        self._bilans: list[str] = []
         self._colonnes = cache(self._lire_les_titres)
         for nom, relever in (("notes.json", self._dans_le_json), ("notes.csv", self._dans_le_csv)):
             if (
@@ -61,6 +62,11 @@ class Saisies:
             avis.append(
                 f"Gardées, bien que votre feuille, plus ancienne, ne les montre pas : "
                 f"{citer(self._disparues)}. Pour en annuler une, ôtez-la de {corrections.FICHIER}."
+            )
+        if self._bilans:
+            avis.append(
+                f"Ces lignes ne sont pas des étudiants, et ne restent que dans sauvegardes/ : "
+                f"{citer(self._bilans)}."
             )
         if self._non_reprises:
             avis.append(
@@ -123,7 +129,10 @@ class Saisies:
         if connus:
             versions = (version for connu in connus for version in par_nom[connu])
             return min(versions, key=lambda version: self._ecart(valeurs, version))
-        return Version(nom) if nom and cle(nom) not in _BILANS and nom[0] != "#" else None
+        if cle(nom) in _BILANS or nom.startswith("#"):
+            self._bilans.append(nom)
+            return None
+        return Version(nom) if nom else None
 
     def _ecart(self, valeurs: Mapping[Colonne, str], version: Version) -> int:
         ecrites = self._ecrites(version)
