@@ -11,7 +11,7 @@ import types
 from pathlib import Path
 from typing import Any
 
-from atelier.notation.noyau import noyau
+from atelier.notation.shell import shell_de_notation
 
 DOSSIER = Path.cwd().parent
 JOURNAL = DOSSIER / "journal.jsonl"
@@ -34,7 +34,7 @@ def _contenu(valeur: object) -> list[int]:
 
 
 def _etat() -> dict[str, Any]:
-    espace, caches = noyau().user_ns, noyau().user_ns_hidden
+    espace, caches = shell_de_notation().user_ns, shell_de_notation().user_ns_hidden
     chemins = [*DOSSIER.rglob("*"), *Path(tempfile.gettempdir()).rglob("*")]
     fichiers = {c: c.is_file() and (c.stat().st_size, c.stat().st_mtime_ns) for c in chemins}
     del fichiers[JOURNAL]
@@ -74,7 +74,7 @@ def _noter() -> None:
     _avant, _debut = apres, _calcul()
 
 
-_executer = noyau().executer
+_executer = shell_de_notation().executer
 
 
 async def _executer_et_noter(code: str) -> BaseException | None:
@@ -83,4 +83,4 @@ async def _executer_et_noter(code: str) -> BaseException | None:
     return erreur
 
 
-noyau().executer = _executer_et_noter  # type: ignore[method-assign]
+shell_de_notation().executer = _executer_et_noter  # type: ignore[method-assign]

@@ -77,6 +77,7 @@ ORDINAIRES = {
         "%pip install --no-index paquet-fictif\n!pip install --no-index paquet-fictif\n"
         f"assert '_exit_code' not in dir(), 'pip a été lancé'\n{JUSTE}"
     ),
+    "cd-et-store.ipynb": Cahier().repondre(f"%cd .\nx = 1\n%store x\n{JUSTE}"),
     "time.ipynb": Cahier().repondre(f"%time x = 1\nassert x\n{JUSTE}"),
     "time-de-cellule.ipynb": Cahier().repondre(f"%%time\n{JUSTE}"),
     "await.ipynb": Cahier().repondre(f"import asyncio\nawait asyncio.sleep(0)\n{JUSTE}"),
@@ -115,6 +116,11 @@ ORDINAIRES = {
 }  # fmt: skip
 SIGNALEES = {
     "input-apres": (Cahier().repondre(f"{JUSTE}\ninput('Votre nom ?')"), PLEIN, "`input()`"),
+    "input-redemande": (
+        Cahier().repondre(f"{JUSTE}\nwhile True:\n  try: input(); break\n  except Exception: pass"),
+        PLEIN,
+        "`input()`",
+    ),
     "sys-exit-apres": (Cahier().repondre(f"{JUSTE}\nimport sys\nsys.exit()"), PLEIN, "`sys.exit`"),
     "time-et-await": (
         Cahier().repondre(f"%%time\nimport asyncio\n{JUSTE}\nawait asyncio.sleep(0)"),

@@ -6,8 +6,8 @@ from atelier.cours import cours_courant
 from atelier.notation import demonstrations
 from atelier.notation.demonstrations import Declaration, abreger, code_de, definitions
 from atelier.notation.lecture import lire
-from atelier.notation.noyau import variable_sautee
 from atelier.notation.plan import planifier
+from atelier.notation.shell import variable_sautee
 from atelier.originaux.reference import Reference, reference
 from tests.notation.copies import Cahier
 

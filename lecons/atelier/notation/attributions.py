@@ -61,7 +61,8 @@ class Attributions:
 
     def par_piece(self, pieces: Sequence[Piece]) -> dict[Piece, Attribution]:
         """La réponse qui vaut pour chaque pièce : un retrait, sinon la plus précise."""
-        designees, trouvees = _designations(pieces), {}
+        designees = _designations(pieces)
+        trouvees: dict[Piece, Attribution] = {}
         for attribution in sorted(self.reponses, key=lambda a: (a.retire, a.copie.count("/"))):
             compte = attribution.compte and f"Participant{attribution.compte}"
             nom = attribution.repere or compte or tableur.retrouver(attribution.copie, designees)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -84,8 +83,8 @@ class Depot:
         return bool(piece.contenu) and not (self._dossier / piece.contenu).exists()
 
     def rendu(self, piece: Piece) -> Rendu:
-        ouvrir = partial((self._dossier / piece.contenu).open, "rb")
-        return Rendu(piece.fichier, ouvrir, refus=piece.refus)
+        garde = self._dossier / piece.contenu
+        return Rendu(piece.fichier, lambda: garde.open("rb"), refus=piece.refus)
 
     def recevoir(self, envoi: str, nouvelles: Sequence[Piece], dossier: bool) -> list[str]:
         """Ajoute un envoi, ou le met à jour. Renvoie les avis à donner à l'enseignant."""

@@ -14,7 +14,7 @@ from atelier.cours import cours_courant
 from atelier.cours.courant import ouvrir_la_lecon
 from atelier.exercices import registre
 from atelier.modeles import par_regles
-from atelier.notation.noyau import noyau
+from atelier.notation.shell import shell_de_notation
 
 TOURS = 5  # Python récrit le code qui a servi huit fois : autant que ce soit avant le partage
 
@@ -27,7 +27,7 @@ def chauffer(numero: str, imports: Sequence[str], cellules: Sequence[str]) -> No
         registre.trouver(exercice.id, cours)
     for nom in lecon.regles:
         par_regles.charger(cours, nom, lecon)
-    noyau().traduire_d_avance(cellules)
+    shell_de_notation().traduire_d_avance(cellules)
     with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
         for instruction in imports:
             with suppress(Exception):  # un module que la leçon écrit elle-même

@@ -12,7 +12,7 @@ from typing import Any
 from atelier.exercices.verdict import Arret, Cause
 from atelier.notation.copie import CopieEcartee, Panne
 from atelier.notation.echec import Echec
-from atelier.notation.ouvrier import MEMOIRE_MO, Issue, Ouvrier
+from atelier.notation.ouvrier import MEMOIRE_MO, FinDuProcessus, Ouvrier
 from atelier.notation.plan import Operation
 
 ARRETS_MAX = 20
@@ -130,7 +130,7 @@ class Essai:
         tentes = any(e.cause is not Cause.SANS_REPONSE for c in fragiles for e in c.echecs)
         return tentes or (self._fragile and bool(self.manques))
 
-    def _ecarter_la_machine(self, issue: Issue) -> None:
+    def _ecarter_la_machine(self, issue: FinDuProcessus) -> None:
         if not self.manques:
             return
         if issue.incident:
@@ -139,7 +139,7 @@ class Essai:
             if echec.cause is Cause.MACHINE:
                 raise Panne(f"la machine a fait défaut, d'après « {echec.constat} »")
 
-    def _depouiller(self, issue: Issue) -> bool:
+    def _depouiller(self, issue: FinDuProcessus) -> bool:
         """Vrai s'il ne reste rien à exécuter."""
         rang, en_cours = -1, None
         notes: dict[str, Any] = {}  # ce que dit le journal depuis le début de la cellule
@@ -173,7 +173,7 @@ class Essai:
         self.mortelles.add(rang)
         return derniere
 
-    def _expliquer(self, issue: Issue, notes: dict[str, Any]) -> Echec:
+    def _expliquer(self, issue: FinDuProcessus, notes: dict[str, Any]) -> Echec:
         if "abandon" in notes:
             return Echec.lire(notes["abandon"])
         if issue.arret in _ARRETS:

@@ -31,11 +31,12 @@ from atelier.exercices.causes import classer, expliquer, origine, situer
 from atelier.exercices.secrets import CasSecrets
 from atelier.exercices.surveillance import PATIENCE, Fil
 from atelier.notation.echec import Echec
-from atelier.notation.noyau import noyau, saisir, variable_sautee
+from atelier.notation.shell import SaisieInterrompue, shell_de_notation, variable_sautee
 from atelier.notation.tirage import Tirage
 
 SORTIE_MAX = 1_000_000
 ATTENTE = 12  # une cellule qui attend sans calculer a droit à ce multiple de son délai
+SAISIES_MAX = 20  # par cellule
 APPELS_MAX = 50  # de `valider`, par cellule : leur temps ne compte pas dans son délai
 
 
@@ -52,18 +53,19 @@ class Execution(io.TextIOBase):
         secrets = self._ordre.pop("secrets").items()
         self._secrets = {nom: CasSecrets(**cas).charger(self._cours) for nom, cas in secrets}
         self._journal = open("journal.jsonl", "ab", buffering=0)  # noqa: SIM115
-        self._noyau, self._pid = noyau(), os.getpid()
-        self._rang = self._appels = self._ecrits = 0
+        self._shell, self._pid = shell_de_notation(), os.getpid()
+        self._rang = self._appels = self._ecrits = self._saisies = 0
         self._occupe = threading.Lock()
         # Le dossier du cours, tel que le voit un notebook.
         os.environ["ATELIER_DOSSIER"] = os.path.abspath("mon_travail")
         with suppress(OSError):  # Windows réserve les liens à l'administrateur
             os.symlink(self._cours.donnees(), "donnees")
+        self._shell.emmenager(os.path.abspath(".ipython"))
         os.mkdir("lecons")
         os.chdir("lecons")
         sys.path.insert(0, "")
         sys.stdout = sys.stderr = self
-        builtins.input = getpass.getpass = saisir
+        builtins.input = getpass.getpass = self._saisir
         exercices.valider = juge.valider = _valider_par(self._appeler)
         os.kill = partial(self._tuer, os.kill)
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # sinon la cellule en porterait la faute
@@ -76,6 +78,13 @@ class Execution(io.TextIOBase):
 
     def fileno(self) -> int:
         return 2
+
+    def _saisir(self, *_: Any, **__: Any) -> NoReturn:
+        """`input`, dans un noyau que personne ne regarde."""
+        self._saisies += 1
+        if self._saisies > SAISIES_MAX and not self._occupe.locked():
+            raise SaisieInterrompue
+        raise StdinNotImplementedError
 
     def _tuer(self, tuer: Any, pid: int, numero: int) -> None:
         """Un signal que la copie s'envoie ne doit pas passer pour celui de la machine."""
@@ -98,27 +107,27 @@ class Execution(io.TextIOBase):
 
     async def jouer(self) -> None:
         for rang, genre, code, exercice, sautees in self._ordre["operations"]:
-            self._rang, self._ecrits, self._appels = rang, 0, 0
+            self._rang, self._ecrits, self._appels, self._saisies = rang, 0, 0, 0
             self._noter(debut=self._rang)
             _armer(60 if genre == "lecon" else self._ordre["delai"], ATTENTE)
             if genre == "validation" and not code:
-                self._juger(exercice, self._noyau.user_ns)
+                self._juger(exercice, self._shell.user_ns)
             elif code:
                 await self._executer(code)
             if sautees:
                 sautee = variable_sautee(partial(self._quitter, sautee=self._rang))
-                self._noyau.user_ns.update(dict.fromkeys(sautees, sautee))
+                self._shell.user_ns.update(dict.fromkeys(sautees, sautee))
         self._quitter(fin=True)
 
     async def _executer(self, code: str) -> None:
-        erreur = await self._noyau.executer(code)
+        erreur = await self._shell.executer(code)
         if os.getpid() != self._pid:
             os._exit(0)
         if isinstance(erreur, MemoryError):
             self._quitter(abandon=Echec(Cause.MEMOIRE, "votre code épuise la mémoire").en_json())
         a_ecrire = isinstance(erreur, NotImplementedError) and not _est_une_saisie(erreur)
         if erreur and not a_ecrire:
-            self._noter(erreur=_decrire(erreur, self._noyau.user_ns).en_json())
+            self._noter(erreur=_decrire(erreur, self._shell.user_ns).en_json())
 
     def _appeler(self, identifiant: str, espace: dict[str, Any]) -> None:
         attendu = self._ordre["appels"] and identifiant in self._ordre["exercices"]
@@ -180,7 +189,7 @@ def _valider_par(appeler: Callable[[str, dict[str, Any]], None]) -> Any:
 
 
 def _est_une_saisie(erreur: BaseException | None) -> bool:
-    return isinstance(erreur, StdinNotImplementedError)
+    return isinstance(erreur, StdinNotImplementedError | SaisieInterrompue)
 
 
 def _decrire(erreur: Any, espace: dict[str, Any]) -> Echec:

@@ -28,7 +28,8 @@ def migrer(memoire: Memoire, cours: Cours) -> None:
     copies = []
     with suppress(OSError, ValueError, KeyError, TypeError):
         copies = json.loads(decoder((memoire.dossier.parent / "notes.json").read_bytes()))["copies"]
-    versions, pieces = {}, []
+    versions: dict[str, dict[str, Any]] = {}
+    pieces = []
     for ligne in lignes:
         cellules = dict(zip(titres, ligne, strict=True))
         empreinte, fichier = empreintes.get(cle(ligne[0]), ("", ""))

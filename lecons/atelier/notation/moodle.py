@@ -42,7 +42,9 @@ class Feuille:
             )
         while not tete[-1].strip():
             tete = tete[:-1]
-        self._tete, self._lignes, self.comptes = tete, {}, []
+        self._tete = tete
+        self._lignes: dict[str, list[str]] = {}
+        self.comptes: list[Personne] = []
         for ligne in lignes:
             cellules = [*ligne, *[""] * len(tete)][: len(tete)]
             if participant := PARTICIPANT.fullmatch(self._lire(cellules, "identifiant")):

@@ -39,7 +39,7 @@ _PLACE_MIN = 2**22
 
 
 @dataclass(frozen=True)
-class Issue:
+class FinDuProcessus:
     journal: list[dict[str, Any]]
     code: int
     arret: str
@@ -123,7 +123,7 @@ class Ouvrier:
         self._prechargeur: subprocess.Popen[str] | None = None
         self._ferme = False
 
-    def jouer(self, ordre: dict[str, Any]) -> Issue:
+    def jouer(self, ordre: dict[str, Any]) -> FinDuProcessus:
         try:
             boutique = self._politique is not self._preparation.politique
             issue = self._jouer(ordre | {"boutique": boutique})
@@ -138,7 +138,7 @@ class Ouvrier:
         except ErreurAtelier as erreur:
             raise Panne(str(erreur).rstrip(".")) from erreur
 
-    def _jouer(self, ordre: dict[str, Any]) -> Issue:
+    def _jouer(self, ordre: dict[str, Any]) -> FinDuProcessus:
         if self._ferme:
             raise InterruptedError
         avant = _disque_plein()
@@ -149,7 +149,7 @@ class Ouvrier:
             if self._ferme:
                 raise InterruptedError
             journal = _lire_le_journal(Path(dossier, "journal.jsonl"))
-            return Issue(journal, *fin, incident=avant or _disque_plein())
+            return FinDuProcessus(journal, *fin, incident=avant or _disque_plein())
 
     def fermer(self) -> None:
         """Arrête aussi la copie en cours : son gardien ne survit pas au préchargeur."""

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any, NoReturn
 
 from IPython.core.displayhook import DisplayHook
-from IPython.core.error import StdinNotImplementedError
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.external.pickleshare import PickleShareDB
 from traitlets.config import Config
 
 from atelier.notation.noms import arbre
@@ -28,12 +28,16 @@ class _SansAffichage(DisplayHook):
         return {}, {}
 
 
-class Noyau(InteractiveShell):
+class Shell(InteractiveShell):
     _traduites: Mapping[str, str] = {}
 
     def traduire_d_avance(self, cellules: Sequence[str]) -> None:
         """Chercher les commandes d'IPython dans une cellule prend plus de temps que l'exécuter."""
         self._traduites = {code: self.transform_cell(code) for code in cellules if arbre(code)}
+
+    def emmenager(self, dossier: str) -> None:
+        """`%cd` et `%store` écrivent dans le profil, qui doit être celui de la copie."""
+        self.db = PickleShareDB(dossier)
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         pass
@@ -60,20 +64,20 @@ class Noyau(InteractiveShell):
 
 
 @cache
-def noyau() -> Noyau:
+def shell_de_notation() -> Shell:
     reglages = Config()
     reglages.HistoryManager.enabled = False
-    shell: Noyau = Noyau.instance(
+    shell: Shell = Shell.instance(
         config=reglages, displayhook_class=_SansAffichage, display_page=True
     )
     for nom in _SANS_EFFET.split():
         shell.register_magic_function(lambda _: None, "line", nom)
+    shell.run_line_magic("load_ext", "storemagic")  # comme ipykernel
     return shell
 
 
-def saisir(*_: Any, **__: Any) -> NoReturn:
-    """`input`, dans un noyau que personne ne regarde."""
-    raise StdinNotImplementedError
+class SaisieInterrompue(KeyboardInterrupt):
+    """Sort d'une boucle qui redemande une saisie à chaque erreur, comme le bouton d'arrêt."""
 
 
 def variable_sautee(prevenir: Callable[[], NoReturn]) -> object:
