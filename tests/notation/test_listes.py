@@ -1,5 +1,7 @@
 import pytest
 
+from atelier.notation import listes
+from atelier.notation.copie import Copie
 from atelier.notation.listes import lire_bareme, lire_classe
 from atelier.socle.erreurs import ErreurAtelier
 from tests.notation.copies import DEUXIEME, PREMIER
@@ -74,3 +76,13 @@ def test_bareme(fichier, texte):
 def test_un_bareme_douteux_est_refuse(fichier, texte, cause):
     with pytest.raises(ErreurAtelier, match=cause):
         lire_bareme(fichier(texte))
+
+
+def test_rapprocher_sert_encore_et_ne_devine_plus(tmp_path):
+    (tmp_path / "liste.csv").write_text("Nom;Prénom\nMartin;Pierre", encoding="utf-8")
+    classe = [*listes.lire_classe(tmp_path / "liste.csv"), listes.Inscrit("Zoé", frozenset({"zd"}))]
+    noms = ["tp2_martin_pierre", "zd", "Jean-Pierre Martin"]
+    copies = [Copie("tp.ipynb", etudiant=nom) for nom in noms]
+    listes.rapprocher(copies, classe)
+    assert [c.etudiant for c in copies] == ["Pierre Martin", "Zoé", "Jean-Pierre Martin"]
+    assert [len(c.signalements) for c in copies] == [0, 0, 1]

@@ -88,11 +88,8 @@ def test_des_tests_illisibles_sont_expliques(projet):
 def test_une_boucle_sans_fin_est_arretee(projet, monkeypatch, exercice, fichier, ligne):
     modifier(projet / fichier, ligne, "while True: pass")
     validation = registre.trouver(exercice)
-    monkeypatch.setitem(
-        registre._VALIDATIONS,
-        exercice,
-        registre.Validation(validation.controle, 2, validation.partiel),
-    )
+    pressee = registre.Validation(validation.controle, 2, validation.partiel)
+    monkeypatch.setattr(registre, "trouver", lambda *_: pressee)
     assert "ne rend pas la main" in str(juger(exercice, {}))
     for fil in [fil for fil in threading.enumerate() if isinstance(fil, Fil)]:
         fil.join(60)

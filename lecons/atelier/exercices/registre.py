@@ -19,7 +19,7 @@ class Validation:
     controle: Controle
     delai: float
     partiel: int
-    lieu: tuple[Path, int]  # le fichier et la ligne qui l'inscrivent
+    lieu: tuple[Path, int] = (Path(), 0)  # le fichier et la ligne qui l'inscrivent
 
 
 # Chaque module garde les siennes sous ce nom : rechargé, il repart de rien.

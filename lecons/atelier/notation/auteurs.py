@@ -139,7 +139,7 @@ class Arborescence:
         return noms
 
     def _propre(self, partie: str) -> bool:
-        """Faux pour « Groupe A », « Version 2 » ou « 02_outils_et_etat (1).ipynb »."""
+        """Faux pour « Groupe A », « Version 2 » ou le nom d'une leçon."""
         nom = self._nom(partie)
         if any(
             lecon.nom in nom or partie == f"{lecon.numero}.ipynb" for lecon in self._cours.lecons

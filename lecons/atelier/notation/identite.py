@@ -37,6 +37,11 @@ class Personne:
         return list(filter(None, [participant, self.courriel, self.numero, *self.identifiants]))
 
     @property
+    def cles(self) -> frozenset[str]:
+        boite = self.courriel.partition("@")[0]
+        return frozenset(map(cle, filter(None, [self.nom_entier, boite, *self.designations])))
+
+    @property
     def ordre(self) -> tuple[list[str], ...]:
         """Par nom de famille. À défaut : les mots en capitales, ou tout ce qui suit le prénom."""
         tous = self.nom_entier.split()

@@ -8,7 +8,10 @@ from pathlib import Path
 from atelier.cours import Cours, cours_courant
 from atelier.notation import tableur
 from atelier.notation.identite import PARTICIPANT, Personne, cle, distinguer, mots
+from atelier.notation.inscrits import Inscrit, rapprocher
 from atelier.socle.erreurs import ErreurAtelier
+
+__all__ = ["Inscrit", "lire_bareme", "lire_classe", "lire_une_personne", "rapprocher"]
 
 _TITRES = {
     "prenom": "prénom, prénoms, prénom(s), prénom usuel, first name, firstname, given name",
