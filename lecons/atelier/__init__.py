@@ -1,5 +1,6 @@
 """Le moteur : il choisit le modèle, affiche et vérifie. Le reste est de l'ADK ordinaire."""
 
+import gc
 import os
 from importlib import import_module
 from typing import Any
@@ -42,7 +43,14 @@ __all__ = sorted(_MODULES)
 def __getattr__(nom: str) -> Any:
     if nom not in _MODULES:
         raise AttributeError(f"Le paquet atelier n'a rien qui s'appelle {nom!r}.")
-    return getattr(import_module(f"{__name__}.{_MODULES[nom]}"), nom)
+    # ADK se charge ici, avant `demarrer` : le ramasse-miettes attend la fin de l'import.
+    actif = gc.isenabled()
+    gc.disable()
+    try:
+        return getattr(import_module(f"{__name__}.{_MODULES[nom]}"), nom)
+    finally:
+        if actif:
+            gc.enable()
 
 
 def __dir__() -> list[str]:
