@@ -1,15 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: aide installer lab test style e2e bench
+.PHONY: aide installer outils lab test style e2e bench
 
 aide: ## Affiche cette liste
 	@sed -n 's/^\([a-z0-9]*\):.*## /make \1	/p' Makefile
 
-installer: .venv/installe ## Construit l'environnement .venv
+installer: .venv/installe ## Construit .venv, avec ce qu'il faut pour suivre le cours
+
+outils: .venv/outils ## Y ajoute de quoi tester, mesurer et publier le cours
 
 .venv/installe: requirements.txt pyproject.toml
 	@$(PYTHON) scripts/installer.py
+
+.venv/outils: .venv/installe
+	@$(PYTHON) scripts/installer.py --outils
 
 lab: installer ## Ouvre le cours dans JupyterLab
 	@$(BIN)/atelier
@@ -19,7 +24,7 @@ test: style ## Lance tous les tests, sans clé ni réseau
 	PYTHONPATH="$(CURDIR)/tests/garde" ATELIER_CACHE=build/cache $(BIN)/atelier verifier
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
 
-style: installer ## Lance ruff, mypy et import-linter
+style: outils ## Lance ruff, mypy et import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -28,5 +33,5 @@ style: installer ## Lance ruff, mypy et import-linter
 e2e: installer ## Pose la question des congés de bout en bout, au modèle que désigne MODEL
 	$(BIN)/python scripts/e2e.py
 
-bench: installer ## Mesure les vitesses ; BANCS="lecons notation" pour n'en lancer que certains
+bench: outils ## Mesure les vitesses ; BANCS="lecons notation" pour n'en lancer que certains
 	$(BIN)/python -m bancs $(BANCS)

@@ -10,6 +10,8 @@ VENV = os.path.join(RACINE, ".venv")
 WINDOWS = os.name == "nt"
 PROGRAMMES = os.path.join(".venv", "Scripts" if WINDOWS else "bin")
 PYTHON = os.path.join(RACINE, PROGRAMMES, "python")
+# La ligne de requirements.txt après laquelle plus rien ne sert à un apprenant.
+OUTILS = "# Outils de développement"
 
 
 def lancer(commande, remede):
@@ -44,13 +46,18 @@ def main():
         )
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     remede = "pip a échoué (voir ci-dessus) : vérifiez votre connexion, puis recommencez."
-    lancer(pip + ["--compile", "-r", "requirements.txt"], remede)
+    outils = "--outils" in sys.argv
+    with open(os.path.join(RACINE, "requirements.txt"), encoding="utf-8") as fichier:
+        texte = fichier.read() if outils else fichier.read().partition(OUTILS)[0]
+    lancer(pip + ["--compile"] + [x for x in texte.splitlines() if x and x[0] != "#"], remede)
     lancer(pip + ["--no-deps", "--no-build-isolation", "-e", "."], remede)
     lancer(
         [PYTHON, "-m", "compileall", "-q", "lecons"],
         "Un fichier de lecons/ est abîmé (voir ci-dessus) : rétablissez-le avec git.",
     )
     open(os.path.join(VENV, "installe"), "w").close()
+    if outils:
+        open(os.path.join(VENV, "outils"), "w").close()
     print("Installation terminée. Pour ouvrir le cours : " + os.path.join(PROGRAMMES, "atelier"))
 
 

@@ -1,8 +1,11 @@
 """requirements.txt, environment.yml, pyproject.toml et le workflow décrivent la même chose."""
 
+import runpy
 import shutil
 import subprocess
+import sys
 import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -14,10 +17,14 @@ from packaging.utils import canonicalize_name
 RACINE = Path(__file__).parents[1]
 PROJET = tomllib.loads((RACINE / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 WORKFLOW = RACINE / ".github" / "workflows" / "tests.yml"
+OUTILS = runpy.run_path(RACINE / "scripts" / "installer.py")["OUTILS"]
+# De quoi installer le projet lui-même, sans rien télécharger d'autre.
+CONSTRUCTION = ["editables", "hatchling"]
 
 
-def epingles(fichier, python="3.11", systeme="linux"):
-    lignes = (RACINE / fichier).read_text(encoding="utf-8").splitlines()
+def epingles(fichier, python="3.11", systeme="linux", apprenant=False):
+    texte = (RACINE / fichier).read_text(encoding="utf-8")
+    lignes = (texte.partition(OUTILS)[0] if apprenant else texte).splitlines()
     versions = {}
     for exigence in [Requirement(ligne) for ligne in lignes if ligne and ligne[0] != "#"]:
         (borne,) = exigence.specifier
@@ -37,6 +44,42 @@ def test_les_epingles_satisfont_pyproject(python, systeme):
     for texte in PROJET["dependencies"] + PROJET["optional-dependencies"]["dev"]:
         exigence = Requirement(texte)
         assert versions[canonicalize_name(exigence.name)] in exigence.specifier, texte
+
+
+def fermeture(textes, python, systeme):
+    """Ces paquets et tout ce qu'ils demandent, d'après les métadonnées de ceux qui sont installés."""
+    machine = {"python_version": python, "python_full_version": f"{python}.0"}
+    machine |= {"sys_platform": systeme, "os_name": "nt" if systeme == "win32" else "posix"}
+    machine["platform_system"] = {"win32": "Windows"}.get(systeme, systeme.title())
+    vus, a_voir = set(), [Requirement(texte) for texte in textes]
+    while a_voir:
+        exigence = a_voir.pop()
+        nom = canonicalize_name(exigence.name)
+        for extra in {"", *exigence.extras}:
+            if (nom, extra) not in vus:
+                vus.add((nom, extra))
+                paquet = next(iter(metadata.distributions(name=nom)), None)
+                for suite in map(Requirement, (paquet and paquet.requires) or []):
+                    if not suite.marker or suite.marker.evaluate(machine | {"extra": extra}):
+                        a_voir.append(suite)
+    return {nom for nom, _ in vus}
+
+
+def test_l_apprenant_recoit_ce_que_le_cours_demande_et_rien_d_autre():
+    demandes, utiles = PROJET["dependencies"] + CONSTRUCTION, set()
+    for python in ("3.11", "3.15"):
+        for systeme in ("linux", "darwin", "win32"):
+            requis = fermeture(demandes, python, systeme)
+            recus = epingles("requirements.txt", python, systeme, apprenant=True).keys()
+            assert not requis - recus, f"à placer avant « {OUTILS} » ({systeme}, {python})"
+            utiles |= requis
+    assert not epingles("requirements.txt", apprenant=True).keys() - utiles, "à placer après"
+
+
+def test_les_outils_ont_tout_ce_qu_ils_demandent():
+    python = "{}.{}".format(*sys.version_info)
+    requis = fermeture(PROJET["optional-dependencies"]["dev"], python, sys.platform)
+    assert not requis - epingles("requirements.txt", python, sys.platform).keys()
 
 
 def test_conda_installe_les_memes_epingles_sur_un_python_accepte():
@@ -62,6 +105,8 @@ def test_le_workflow_lance_make_test_et_chaque_semaine_sur_le_dernier_adk():
     commandes = [etape.get("run", "") for etape in derive["steps"]]
     adk = next(texte for texte in PROJET["dependencies"] if texte.startswith("google-adk"))
     avant = "\n".join(commandes[: commandes.index("make test")])
+    # Sinon « make test » installerait les outils, et remettrait avec eux l'ADK épinglé.
+    assert avant.index("make outils") < avant.index("--upgrade")
     assert f'--upgrade "{adk.partition("==")[0]}"' in avant
 
 

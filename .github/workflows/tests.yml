@@ -33,7 +33,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
-      - run: make installer
+      - run: make outils
       - run: .venv/bin/atelier modele installer petit --oui
       - name: Aucun notebook n'est périmé ni retouché
         run: .venv/bin/atelier generer --verifier --strict
@@ -52,7 +52,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: make installer
+      - run: make outils
       - name: Remplacer les versions épinglées d'ADK par les dernières
         run: |
           .venv/bin/pip install --upgrade "google-adk[a2a,mcp,openai]" google-genai
