@@ -3,7 +3,7 @@
 import inspect
 import random
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NoReturn
@@ -19,9 +19,11 @@ from atelier.modeles.demande import Reponse, appel
 class Ecart(Exception):
     """La réponse ne fait pas ce que l'énoncé demande."""
 
-    def __init__(self, constat: str, attendu: str = "", cause: Cause = Cause.ECART) -> None:
+    def __init__(
+        self, constat: str, attendu: str = "", cause: Cause = Cause.ECART, defaut: str = ""
+    ) -> None:
         super().__init__(constat)
-        self.constat, self.attendu, self.cause = constat, attendu, cause
+        self.constat, self.attendu, self.cause, self.defaut = constat, attendu, cause, defaut
 
 
 class ReponseAbsente(Exception):
@@ -105,7 +107,8 @@ class Epreuve:
                 "Remplacez `raise NotImplementedError` par votre code, puis exécutez la cellule."
             ) from None
         if isinstance(cause, Ecart):
-            return self._manque(cause.constat, cause.attendu or attendu, cause=cause.cause)
+            attendu = cause.attendu or attendu
+            return self._manque(cause.constat, attendu, cause=cause.cause, defaut=cause.defaut)
         lieu = situer(traceback.walk_tb(cause.__traceback__), self.espace)
         faute = None
         if self._dossier_du_cours and not lieu and _part_du_cours(cause, self._dossier_du_cours):
@@ -142,6 +145,19 @@ class Epreuve:
         if obtenu != attendu:
             oubli = " : manque-t-il un `return` ?" if obtenu is None and quoi is None else ""
             raise Ecart(f"{sujet} {montrer(obtenu)}{oubli}", montrer(attendu))
+
+    def champ(self, resultat: Any, nom: str, sujet: str = "votre outil") -> Any:
+        """Un champ du résultat d'un outil. S'il manque, le cas échoue en montrant ce résultat."""
+        if isinstance(resultat, Mapping) and nom in resultat:
+            return resultat[nom]
+        # ADK range sous cette clé tout ce qui n'est pas un dictionnaire.
+        emballe = isinstance(resultat, Mapping) and list(resultat) == ["result"]
+        if emballe and not isinstance(resultat["result"], dict):
+            resultat = resultat["result"]
+        oubli = " : manque-t-il un `return` ?" if resultat is None else ""
+        constat = f"{sujet} renvoie {montrer(resultat)}{oubli}"
+        attendu = f"un dictionnaire qui a la clé `{nom}`"
+        raise Ecart(constat, attendu, defaut=f"{sujet}/{nom}")
 
     async def appeler(self, fonction: Callable[..., Any], /, *args: Any, **nommes: Any) -> Any:
         """Appelle une fonction de l'apprenant, qu'il l'ait écrite avec `def` ou `async def`."""

@@ -9,6 +9,7 @@ from html import escape
 
 from atelier.affichage.vue import Vue, encart, volet
 from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.francais import compter
 
 ECHECS_MONTRES = 3
 
@@ -50,6 +51,7 @@ class Cas:
     lieu: str = ""  # la ligne de la réponse qui a levé l'exception, telle que `constat` la cite
     faute: str = ""  # pour l'auteur : celle de la validation, si la réponse n'y est pour rien
     secret: bool = False
+    defaut: str = ""  # le même pour les cas qu'une seule erreur fait manquer
 
     def __str__(self) -> str:
         phrase = f"{self.situation}, {self.constat}" if self.situation else self.constat
@@ -95,11 +97,11 @@ class Verdict:
 
     @property
     def manques(self) -> list[Cas]:
-        """Les cas manqués ; une erreur levée à la même ligne n'est donnée qu'une fois."""
+        """Les cas manqués ; un même défaut, ou une erreur à la même ligne, n'est donné qu'une fois."""
         uniques: dict[str, Cas] = {}
         for cas in self.cas:
             if not cas.reussi:
-                uniques.setdefault(cas.constat if cas.lieu else str(cas), cas)
+                uniques.setdefault(cas.defaut or (cas.constat if cas.lieu else str(cas)), cas)
         return list(uniques.values())
 
     @property
@@ -111,11 +113,20 @@ class Verdict:
         return "\n".join([self.titre, *(f"  {ligne}" for ligne in lignes)])
 
     def _montrees(self) -> list[str]:
-        montrees = self.explications[: self.partiel or ECHECS_MONTRES]
+        """Un constat n'est écrit qu'une fois, avec le nombre des autres cas où il se répète."""
+        groupes: dict[str, list[Cas]] = {}
+        for cas in self.cas:
+            if not cas.reussi:
+                groupes.setdefault(cas.defaut or cas.constat, []).append(cas)
+        toutes = [
+            f"{cas}\nMême constat dans {compter(len(autres), 'autre')} cas." if autres else str(cas)
+            for cas, *autres in groupes.values()
+        ]
+        montrees = toutes[: self.partiel or ECHECS_MONTRES]
         if self.arret is Arret.AUCUN:
             return montrees
         # Celui qui a interrompu la validation vient en dernier, et compte le plus.
-        return [*montrees[:-1], *self.explications[-1:]]
+        return [*montrees[:-1], *toutes[-1:]]
 
     def vue(self) -> Vue:
         classe = "reussite" if self.reussi else "echec"
