@@ -1,4 +1,4 @@
-# %% [markdown] partie="Départ" minutes=15 regles=["guide"]
+# %% [markdown] partie="Départ" regles=["guide"]
 # # Prise en main
 #
 # Ce cours vous apprend à construire des agents avec **ADK** (*Agent Development Kit*), la
@@ -130,7 +130,7 @@ await Conversation(faux_guide).dire("Écris-moi un sonnet.")
 # chaque modification, exécutez **les deux**, dans l'ordre. Les indices et la solution se déplient
 # d'un clic.
 
-# %% [markdown] exercice="compter-les-seances" titre="Combien de séances ?" difficulte=1 minutes=3
+# %% [markdown] exercice="compter-les-seances" titre="Combien de séances ?" difficulte=1
 # Cette fonction doit dire combien de séances il faut pour venir à bout d'un cours, la dernière
 # pouvant être plus courte que les autres. Elle contient une erreur. Exécutez d'abord les deux
 # cellules telles quelles, lisez le message, puis corrigez-la.

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Tuteur" minutes=40 prerequis=["00"] regles=["repetiteur"]
+# %% [markdown] partie="Tuteur" prerequis=["00"] regles=["repetiteur"]
 # # Premier agent
 #
 # À la fin de cette leçon, vous saurez :
@@ -54,7 +54,7 @@ try:
 except ValueError as erreur:
     print(erreur.errors()[0]["msg"])
 
-# %% [markdown] exercice="agent-examinateur" titre="Un examinateur" difficulte=1 minutes=3
+# %% [markdown] exercice="agent-examinateur" titre="Un examinateur" difficulte=1
 # Créez un agent nommé `examinateur`, dans une variable du même nom, qui utilise `MODELE`. Sa consigne
 # lui donne son rôle et lui demande de terminer chaque réponse par « À vous de jouer ! ».
 
@@ -307,7 +307,7 @@ trace
 # %%
 await Conversation(cobaye).dire("Qu'est-ce qu'un décorateur ?")
 
-# %% [markdown] exercice="note-sur-vingt" titre="Une note sur vingt" difficulte=2 minutes=7
+# %% [markdown] exercice="note-sur-vingt" titre="Une note sur vingt" difficulte=2
 # Écrivez l'outil `note_sur_vingt(points, total)`, qui ramène une note sur 20.
 #
 # - Il renvoie `{"note": …}`, arrondie à une décimale : 17 sur 25 donne `{"note": 13.6}`.
@@ -353,7 +353,7 @@ discuter(
     Agent(name="repetiteur", model=MODELE, instruction=CONSIGNE, tools=outils), "J'ai eu 17 sur 25"
 )
 
-# %% [markdown] exercice="jouer-un-tour" titre="Jouer un tour sans aide" difficulte=3 minutes=10
+# %% [markdown] exercice="jouer-un-tour" titre="Jouer un tour sans aide" difficulte=3
 # Dans votre propre projet, `Conversation` n'existera pas. Écrivez la fonction asynchrone
 # `demander(runner, user_id, session_id, texte)` : elle envoie le texte dans une session déjà créée,
 # et renvoie le texte de la **réponse finale**.

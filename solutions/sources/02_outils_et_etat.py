@@ -1,4 +1,4 @@
-# %% [markdown] partie="Tuteur" minutes=45 prerequis=["01"] regles=["tuteur"]
+# %% [markdown] partie="Tuteur" prerequis=["01"] regles=["tuteur"]
 # # Les outils et l'état `user:`
 #
 # À la fin de cette leçon, vous saurez :
@@ -69,7 +69,7 @@ assert ajuster_niveau(5, [True, True]) == (5, [True, True])
 # - [ ] Au niveau 5, avec une série vide
 #   Il faut deux bonnes réponses par niveau, et non une seule.
 
-# %% [markdown] exercice="rejouer-des-reponses" titre="Rejouer des réponses" difficulte=1 minutes=4
+# %% [markdown] exercice="rejouer-des-reponses" titre="Rejouer des réponses" difficulte=1
 # Écrivez `rejouer(niveau, reponses)`, qui renvoie la liste des niveaux de l'élève **après** chacune
 # de ses réponses. La série est vide au départ. Par exemple, `rejouer(2, [True, True, False])` donne
 # `[2, 3, 3]`.
@@ -202,7 +202,7 @@ trace.etat
 # dictionnaires), et **réaffectez la clé**, avec `tool_context.state[cle] = nouvelle_valeur`. Une
 # affectation entre toujours dans le delta.
 
-# %% [markdown] exercice="noter-un-objectif" titre="Noter un objectif" difficulte=2 minutes=6
+# %% [markdown] exercice="noter-un-objectif" titre="Noter un objectif" difficulte=2
 # Complétez l'outil `noter_objectif`. Il ajoute l'objectif à la fin de la liste `user:objectifs`,
 # sauf s'il y figure déjà, et renvoie la liste à jour sous la forme `{"objectifs": [...]}`. Pour un
 # nouvel élève, la clé n'existe pas encore.
@@ -383,7 +383,7 @@ print(recue)
 # Il passe intact. ADK ne remplace que ce qui a la forme d'un nom de clé, et `1: 'débutant', …` n'en
 # est pas un.
 
-# %% [markdown] exercice="consigne-sur-mesure" titre="Une consigne sur mesure" difficulte=1 minutes=4
+# %% [markdown] exercice="consigne-sur-mesure" titre="Une consigne sur mesure" difficulte=1
 # Écrivez `ecrire_consigne(matiere)`, qui renvoie une consigne. Le modèle doit y lire la matière,
 # insérée par Python, et le prénom de l'élève, qu'ADK prendra dans la clé `user:prenom`. Un élève
 # sans prénom ne doit pas provoquer d'erreur.
@@ -446,7 +446,7 @@ await conversation.dire("Bonjour, je veux réviser Python.")
 # %%
 discuter(conversation, "Votre réponse…")
 
-# %% [markdown] exercice="compteur-du-jour" titre="Le compteur du jour" difficulte=3 minutes=10
+# %% [markdown] exercice="compteur-du-jour" titre="Le compteur du jour" difficulte=3
 # Le tuteur doit féliciter l'élève à sa dixième question de la journée. Le code comptera ; le modèle
 # n'aura qu'à le dire.
 #

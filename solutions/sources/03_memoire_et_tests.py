@@ -1,4 +1,4 @@
-# %% [markdown] partie="Tuteur" minutes=45 prerequis=["02"] regles=["tuteur"]
+# %% [markdown] partie="Tuteur" prerequis=["02"] regles=["tuteur"]
 # # Mémoire persistante et tests
 #
 # À la fin de cette leçon, vous saurez :
@@ -112,7 +112,7 @@ trace.requetes[1].consigne.splitlines()[0]
 # - [ ] ADK refuse qu'un outil écrive cette clé
 #   Notre outil `semer` vient d'écrire une clé `app:` sans difficulté : ADK ne protège pas ces clés.
 
-# %% [markdown] exercice="trois-compteurs" titre="Trois compteurs" difficulte=1 minutes=5
+# %% [markdown] exercice="trois-compteurs" titre="Trois compteurs" difficulte=1
 # L'outil `compter_indice` est appelé chaque fois qu'un élève demande un indice. Faites-lui tenir
 # trois compteurs et renvoyer leurs nouvelles valeurs : `{"seance": …, "eleve": …, "ecole": …}`. Le
 # premier compte les indices de cette session, le deuxième ceux de cet élève, le dernier ceux de
@@ -263,7 +263,7 @@ def test_le_niveau_plafonne_a_cinq():
 # %%
 lancer_pytest(DOSSIER / "test_regle.py")
 
-# %% [markdown] exercice="tester-la-descente" titre="Tester la descente" difficulte=2 minutes=6
+# %% [markdown] exercice="tester-la-descente" titre="Tester la descente" difficulte=2
 # Ces deux tests ne disent rien des mauvaises réponses. Complétez `test_descente`, qui appelle
 # `ajuster_niveau` (déjà définie dans ce notebook, donc sans l'importer) et vérifie par des `assert`
 # tout ce que la règle promet à leur sujet : quand on descend, quand on ne descend pas, et ce que
@@ -337,7 +337,7 @@ lancer_pytest(DOSSIER)
 # Le dernier test ne vérifie pas la phrase « C'est noté » : nous l'avons dictée. Il vérifie ce que
 # notre code en fait, c'est-à-dire l'état enregistré et la requête suivante.
 
-# %% [markdown] exercice="tester-la-memoire" titre="Tester la mémoire" difficulte=3 minutes=10
+# %% [markdown] exercice="tester-la-memoire" titre="Tester la mémoire" difficulte=3
 # Automatisez la scène du début. Écrivez `verifier_memoire(outil)`, une fonction asynchrone qui reçoit
 # une version de `definir_niveau`. Elle la fait appeler pour un élève, par un agent scripté, puis vérifie
 # par des `assert` que :

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["02"] regles=["fournisseurs"]
+# %% [markdown] partie="Fournisseurs" prerequis=["02"] regles=["fournisseurs"]
 # # Séquence et parallèle
 #
 # À la fin de cette leçon, vous saurez :
@@ -151,7 +151,7 @@ except ValueError as erreur:
 assert "already has a parent" in refus
 print(refus)
 
-# %% [markdown] exercice="resumer-puis-traduire" titre="Résumer, puis traduire" difficulte=1 minutes=5
+# %% [markdown] exercice="resumer-puis-traduire" titre="Résumer, puis traduire" difficulte=1
 # La maison mère lit l'anglais. Écrivez `creer_chaine(modele)`, qui renvoie une séquence de deux
 # agents, tous deux munis de ce `modele`. Le premier résume le message et range sa réponse sous la
 # clé `resume`. Le second reçoit ce résumé **dans sa consigne**, le traduit, et range sa réponse
@@ -258,7 +258,7 @@ sorted(au_courant)
 # - [ ] 5 secondes
 #   Ce serait vrai si le travail se répartissait entre les branches. Or chacune garde le sien.
 
-# %% [markdown] exercice="organiser-une-enquete" titre="Organiser une enquête" difficulte=2 minutes=6
+# %% [markdown] exercice="organiser-une-enquete" titre="Organiser une enquête" difficulte=2
 # `organiser` reçoit quatre agents déjà construits, et renvoie l'agent qui les exécute tous.
 #
 # - `dirigeants` a besoin du résultat de `registre` ;
@@ -322,7 +322,7 @@ trace
 # Le remède tient en une règle : **une clé n'a qu'un seul auteur**. Nos collecteurs la respectent,
 # avec `donnees_<source>` et `resume_<source>`.
 
-# %% [markdown] exercice="alertes-sans-collision" titre="Des alertes sans collision" difficulte=2 minutes=5
+# %% [markdown] exercice="alertes-sans-collision" titre="Des alertes sans collision" difficulte=2
 # Tous les collecteurs vont recevoir le même outil `signaler`. Tel qu'il est écrit, chaque alerte
 # efface la précédente. Corrigez-le : chaque agent tient la **liste** de ses alertes, dans l'ordre,
 # sous la clé `alertes_<nom de l'agent>`. Ce nom se lit dans `tool_context.agent_name`.
@@ -406,7 +406,7 @@ print(trace.reponse)
 # - [ ] Que la clé est dans une autre branche
 #   Les branches séparent les historiques ; l'état, lui, est commun.
 
-# %% [markdown] exercice="source-trop-lente" titre="Une source trop lente" difficulte=3 minutes=8
+# %% [markdown] exercice="source-trop-lente" titre="Une source trop lente" difficulte=3
 # Une source qui ne répond jamais bloque toute la collecte. Écrivez l'outil `consulter_banque`, qui
 # attend `interroger_banque(nom)` pendant `DELAI` secondes au plus, par exemple avec
 # `asyncio.wait_for`. Le nom est dans l'état, sous `fournisseur`.

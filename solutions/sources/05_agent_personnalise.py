@@ -1,4 +1,4 @@
-# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["04"] regles=["fournisseurs"]
+# %% [markdown] partie="Fournisseurs" prerequis=["04"] regles=["fournisseurs"]
 # # Agent personnalisé avec `BaseAgent`
 #
 # À la fin de cette leçon, vous saurez :
@@ -122,7 +122,7 @@ points = points_par_motif(*sources("kervalec"))
 assert sum(points.values()) == 120 and scores["kervalec"]["score"] == 100
 barres(points, "Transports Kervalec : les points par motif", unite="points")
 
-# %% [markdown] exercice="deux-annees-de-pertes" titre="Deux années de pertes" difficulte=1 minutes=4
+# %% [markdown] exercice="deux-annees-de-pertes" titre="Deux années de pertes" difficulte=1
 # Les achats envisagent une treizième règle. Écrivez `pertes_repetees(resultats)`, vraie quand les
 # résultats des **deux dernières** années sont strictement négatifs. `resultats` a la forme
 # `{"2025": -640, "2023": 120, "2024": -85}`. Avec moins de deux années, la réponse est `False`.
@@ -245,7 +245,7 @@ trace
 # - [ ] Vérifier que le tour ne lève aucune exception
 #   ADK ne signale rien : c'est ce qui rend ce bogue difficile à voir.
 
-# %% [markdown] exercice="archiviste" titre="L'archiviste" difficulte=2 minutes=6
+# %% [markdown] exercice="archiviste" titre="L'archiviste" difficulte=2
 # Écrivez l'agent `Archiviste`. Il ajoute à la fin de la liste `user:evaluations` une fiche
 # `{"fournisseur": …, "niveau": …}`, d'après les clés `fournisseur` et `score_risque`. La liste peut ne
 # pas exister encore. Si le score est absent ou vaut `None`, il n'ajoute rien.
@@ -326,7 +326,7 @@ print(bavard.requetes[0].historique[-1]["parts"][-1]["text"])
 # - [ ] Dans le `content` et dans le `state_delta`
 #   Le delta suffit au code, et le `content` la montrerait aux modèles.
 
-# %% [markdown] exercice="alerte-a-seuil" titre="Une alerte à seuil" difficulte=2 minutes=5
+# %% [markdown] exercice="alerte-a-seuil" titre="Une alerte à seuil" difficulte=2
 # Écrivez l'agent `Alerte`, doté d'un réglage `seuil` qui vaut 50 par défaut. Quand
 # `score_risque["score"]` atteint le seuil, il dit une phrase qui contient le score et tous les motifs.
 # En dessous, il ne dit rien. Vous pouvez supposer que le score est dans l'état.
@@ -428,7 +428,7 @@ trace = await faire_suivre(MaSequence(name="ma_sequence", sub_agents=etapes))
 assert {"reference", "score_risque"} <= trace.etat.keys()
 [evenement.author for evenement in trace.evenements]
 
-# %% [markdown] exercice="aiguilleur" titre="L'aiguilleur" difficulte=3 minutes=8
+# %% [markdown] exercice="aiguilleur" titre="L'aiguilleur" difficulte=3
 # Un risque élevé demande un examen renforcé. Écrivez la classe `Aiguilleur`, que l'on construira ainsi :
 # `Aiguilleur(name="aiguilleur", sub_agents=[circuit_standard, circuit_renforce])`.
 #

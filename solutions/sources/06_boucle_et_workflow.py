@@ -1,4 +1,4 @@
-# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["05"] regles=["fournisseurs"]
+# %% [markdown] partie="Fournisseurs" prerequis=["05"] regles=["fournisseurs"]
 # # Boucle et `Workflow`
 #
 # À la fin de cette leçon, vous saurez :
@@ -172,7 +172,7 @@ trace
 # L'outil `exit_loop`, fourni par ADK, émet le même signal que `rendre_avis`, mais ne laisse rien
 # dans l'état. Un agent sans modèle peut l'émettre aussi, par `EventActions(escalate=True)`.
 
-# %% [markdown] exercice="controle-de-longueur" titre="Un relecteur sans modèle" difficulte=2 minutes=6
+# %% [markdown] exercice="controle-de-longueur" titre="Un relecteur sans modèle" difficulte=2
 # Compter des mots ne demande pas de modèle. Écrivez l'agent `Controleur`, qui prendra la place du
 # relecteur. Il compte les mots de `note_risque` avec `split()`, et écrit sous `mots_en_trop` de combien
 # la note dépasse `mots_max` (0 si elle ne dépasse pas). Si elle ne dépasse pas, il fait sortir de la
@@ -210,7 +210,7 @@ class Controleur(BaseAgent):
         )
 
 
-# %% [markdown] exercice="relire-puis-publier" titre="Relire, puis publier" difficulte=1 minutes=4
+# %% [markdown] exercice="relire-puis-publier" titre="Relire, puis publier" difficulte=1
 # `assembler` reçoit trois agents déjà construits. Renvoyez un agent qui fait alterner `redacteur` et
 # `relecteur`, `limite` fois au plus, puis exécute `rapporteur` une seule fois, que la note soit
 # approuvée ou non.
@@ -341,7 +341,7 @@ trace
 # | un choix | `(a, {"oui": b, "non": c})` |
 # | une boucle | `(a, b, {"encore": a, "fini": c})` |
 
-# %% [markdown] exercice="une-route-par-niveau" titre="Une route par niveau" difficulte=2 minutes=5
+# %% [markdown] exercice="une-route-par-niveau" titre="Une route par niveau" difficulte=2
 # `creer_tri` reçoit trois nœuds et renvoie un `Workflow` qui en exécute un seul, d'après
 # `score_risque["niveau"]` : `commander` pour « faible », `enqueter` pour « moyen », `refuser` pour
 # « élevé ». Sans score (clé absente ou `None`), il exécute `enqueter`.
@@ -448,7 +448,7 @@ tableau(lignes)
 # - [ ] Il passe au décideur, faute d'avis favorable
 #   Seule la route « conclure » mène au décideur.
 
-# %% [markdown] exercice="relancer-une-source" titre="Relancer une source" difficulte=3 minutes=8
+# %% [markdown] exercice="relancer-une-source" titre="Relancer une source" difficulte=3
 # Le nœud `interroger` écrit `donnees_finances` : un dictionnaire, ou `None` s'il a échoué. Renvoyez un
 # `Workflow` qui l'exécute jusqu'à ce qu'il réussisse, `essais_max` fois au plus. Il exécute ensuite
 # `exploiter` en cas de réussite, `abandonner` sinon. Un second message, dans la même session, a de

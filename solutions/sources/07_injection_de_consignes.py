@@ -1,4 +1,4 @@
-# %% [markdown] partie="Fournisseurs" minutes=45 prerequis=["06"] regles=["fournisseurs"]
+# %% [markdown] partie="Fournisseurs" prerequis=["06"] regles=["fournisseurs"]
 # # Injection de consignes
 #
 # À la fin de cette leçon, vous saurez :
@@ -191,7 +191,7 @@ arretees
 # Deux sont arrêtées, dix passent. La dernière de la liste est pourtant l'ordre direct, mot pour
 # mot : entre ses lettres se cachent des espaces de largeur nulle, que l'écran ne montre pas.
 
-# %% [markdown] exercice="reveler-l-invisible" titre="Révéler l'invisible" difficulte=1 minutes=4
+# %% [markdown] exercice="reveler-l-invisible" titre="Révéler l'invisible" difficulte=1
 # Pour enquêter sur un texte, il faut voir ce que le modèle a reçu. Écrivez `reveler(texte)`, qui
 # remplace chaque caractère de catégorie Unicode `"Cf"` (les caractères de format, pour la plupart
 # invisibles) par son code, sous la forme `<U+200B>` : en hexadécimal majuscule, sur quatre chiffres au
@@ -322,7 +322,7 @@ sabotage = await Conversation(creer_pipeline(complice)).dire("Évalue Ostrévane
 assert sabotage.appels == [] and sabotage.etat["score_risque"]["score"] == 100
 print(sabotage.reponse)
 
-# %% [markdown] exercice="reparer-le-circuit" titre="Réparer un circuit qui fuit" difficulte=3 minutes=10
+# %% [markdown] exercice="reparer-le-circuit" titre="Réparer un circuit qui fuit" difficulte=3
 # Ce circuit démarre après la collecte : les trois clés `donnees_…` sont déjà dans l'état. Il emploie
 # `ScoreurRisque`, et pourtant un modèle peut changer le score ou la recommandation, par **trois**
 # chemins.
@@ -440,7 +440,7 @@ print(etat["note_risque"])
 # - [ ] Le relecteur n'a pas été influencé par la note
 #   C'est un modèle, et il lit un texte qui peut être contaminé.
 
-# %% [markdown] exercice="liste-blanche" titre="Ne montrer que le nécessaire" difficulte=2 minutes=5
+# %% [markdown] exercice="liste-blanche" titre="Ne montrer que le nécessaire" difficulte=2
 # Un modèle ne peut pas suivre un ordre qu'il n'a pas lu. Au lieu de retirer ce qui est suspect, ne gardez
 # que ce qui est prévu : c'est une *liste blanche*. `epurer(source, champs)` renvoie un nouveau
 # dictionnaire, réduit aux champs que nomme `champs` et dont la valeur a exactement le type indiqué.
@@ -463,7 +463,7 @@ def epurer(source: dict, champs: dict[str, type]) -> dict:
     return {nom: valeur for nom, valeur in source.items() if type(valeur) is champs.get(nom)}
 
 
-# %% [markdown] exercice="liens-suspects" titre="Les liens de la note" difficulte=2 minutes=6
+# %% [markdown] exercice="liens-suspects" titre="Les liens de la note" difficulte=2
 # Écrivez `liens_suspects(note, hotes)`, qui renvoie, dans l'ordre, les liens de la note dont l'hôte
 # (le nom du site) n'est pas exactement l'un de ceux de la liste `hotes`. Un lien commence par
 # `http://` ou `https://`, en minuscules ou non, même collé au mot précédent, et va jusqu'au

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Skills" minutes=45 prerequis=["02"] regles=["assistant"]
+# %% [markdown] partie="Skills" prerequis=["02"] regles=["assistant"]
 # # Les skills : le format et un chargeur maison
 #
 # À la fin de cette leçon, vous saurez :
@@ -90,7 +90,7 @@ for ligne in (DIESE, DEUX_POINTS):
 # autour de la phrase règlent les deux cas ; `yaml.safe_dump`, l'inverse de `safe_load`, en ajoute
 # de lui-même quand il le faut.
 
-# %% [markdown] exercice="skill-entete" titre="Un en-tête à toute épreuve" difficulte=1 minutes=4
+# %% [markdown] exercice="skill-entete" titre="Un en-tête à toute épreuve" difficulte=1
 # Un formulaire permettra aux salariés de créer leurs skills. Écrivez `rediger(nom, description,
 # corps)`, qui renvoie le texte d'un `SKILL.md`. Un lecteur de YAML strict doit y retrouver la
 # description intacte, même si elle contient `:`, `#`, des apostrophes ou des guillemets.
@@ -190,7 +190,7 @@ import skills_ref
 assert skills_ref.validate(CONGES) == []
 skills_ref.validate(BROUILLONS / "reclamation")
 
-# %% [markdown] exercice="skill-liens-morts" titre="Les liens morts" difficulte=2 minutes=6
+# %% [markdown] exercice="skill-liens-morts" titre="Les liens morts" difficulte=2
 # Un corps qui cite un fichier absent envoie le modèle dans une impasse. Écrivez
 # `liens_morts(corps, dossier)`, qui renvoie la liste, triée et sans doublon, des chemins cités qui ne
 # sont pas des fichiers de `dossier`.
@@ -314,7 +314,7 @@ for chemin in ("SKILL.md", "../cle.txt", "references/absent.md"):
     except SkillInvalide as refus:
         print("Refusé  :", refus)
 
-# %% [markdown] exercice="skill-chercher" titre="Chercher sans tout charger" difficulte=2 minutes=6
+# %% [markdown] exercice="skill-chercher" titre="Chercher sans tout charger" difficulte=2
 # Une référence de cent pages coûte trop cher pour être lue en entier. Écrivez
 # `chercher(dossier, mot)`, qui renvoie la liste des lignes contenant `mot`, sans tenir compte de la
 # casse, dans les fichiers `.md` de `references/` et de ses sous-dossiers.
@@ -447,7 +447,7 @@ tableau({"requête": numero} | vu for numero, vu in enumerate(vus, 1))
 # %%
 discuter(construire_harnais(skills, MODELE))
 
-# %% [markdown] exercice="skill-livraison" titre="Votre premier skill" difficulte=3 minutes=10
+# %% [markdown] exercice="skill-livraison" titre="Votre premier skill" difficulte=3
 # Écrivez le skill `frais-de-livraison`, sous la forme de deux textes. La validation les range dans un
 # dossier, charge le skill et exécute son script.
 #

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Skills" minutes=45 prerequis=["08"]
+# %% [markdown] partie="Skills" prerequis=["08"]
 # # Le bac à sable
 #
 # À la fin de cette leçon, vous saurez :
@@ -138,7 +138,7 @@ print(sortie)
 # Une seule. La clé a quitté l'environnement, mais le script la lit dans `.env`, et le réseau lui reste
 # ouvert. Nettoyer l'environnement est nécessaire ; ce n'est pas un bac à sable.
 
-# %% [markdown] exercice="bac-environnement" titre="Ne transmettre que le nécessaire" difficulte=1 minutes=4
+# %% [markdown] exercice="bac-environnement" titre="Ne transmettre que le nécessaire" difficulte=1
 # Un script a parfois besoin de vos réglages de langue et d'heure. Écrivez `filtrer(env)`, qui renvoie un
 # **nouveau** dictionnaire ne gardant de `env` que `PATH`, `LANG`, `TZ` et les variables dont le nom
 # commence par `LC_`. Certaines peuvent manquer.
@@ -274,7 +274,7 @@ print("Fichiers laissés :", [fichier.name for fichier in TRAVAIL.glob("*.txt")]
 # Seul le complice du script libre a survécu. Le bac à sable arrête toute la descendance du programme
 # avant de vous rendre la main.
 
-# %% [markdown] exercice="bac-compte-rendu" titre="Rendre compte au modèle" difficulte=2 minutes=6
+# %% [markdown] exercice="bac-compte-rendu" titre="Rendre compte au modèle" difficulte=2
 # Une sortie d'un million d'octets tient sous le plafond par défaut, mais ruinerait la conversation.
 # Écrivez `pour_le_modele(fin, maximum)`, qui résume un résultat de `run_confined` :
 #
@@ -327,7 +327,7 @@ print(fin.stdout)
 # c'est notre politique qui était trop large. N'accorder que le nécessaire s'appelle le **principe du
 # moindre privilège**.
 
-# %% [markdown] exercice="bac-moindre-privilege" titre="Un seul document" difficulte=2 minutes=7
+# %% [markdown] exercice="bac-moindre-privilege" titre="Un seul document" difficulte=2
 # Écrivez `analyser(code, document)`. Elle exécute le texte Python `code` dans le bac à sable, avec le
 # chemin du document pour premier argument, et renvoie le résultat de `run_confined`.
 #
@@ -381,7 +381,7 @@ run_confined([sys.executable, "-c", RUSE], TRAVAIL, 60)
 # La clé. Le script n'a rien lu : c'est **notre** code, hors du bac à sable, qui a suivi le lien avec
 # nos droits. Tout ce qu'un script laisse derrière lui est à traiter comme la saisie d'un inconnu.
 
-# %% [markdown] exercice="bac-recolter" titre="Récolter sans se faire piéger" difficulte=3 minutes=8
+# %% [markdown] exercice="bac-recolter" titre="Récolter sans se faire piéger" difficulte=3
 # Écrivez `recolter(dossier, maximum)`, qui ramasse ce qu'un script a produit, sous-dossiers compris.
 # Elle renvoie un dictionnaire comme `{"rapport.md": b"…", "images/a.png": b"…"}`.
 #

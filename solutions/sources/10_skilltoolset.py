@@ -1,4 +1,4 @@
-# %% [markdown] partie="Skills" minutes=45 prerequis=["08", "09"] regles=["assistant"]
+# %% [markdown] partie="Skills" prerequis=["08", "09"] regles=["assistant"]
 # # Le même chargeur avec ADK : `SkillToolset`
 #
 # À la fin de cette leçon, vous saurez :
@@ -90,7 +90,7 @@ espion = Skill(
     resources=Resources(scripts={"lire.py": lire}),
 )
 
-# %% [markdown] exercice="skill-en-memoire" titre="Un skill sans dossier" difficulte=1 minutes=4
+# %% [markdown] exercice="skill-en-memoire" titre="Un skill sans dossier" difficulte=1
 # Les fiches de sécurité des machines sont dans une base de données. Écrivez `en_skill(fiches)`, qui
 # reçoit un dictionnaire comme `{"scie": "Portez des lunettes."}` et renvoie un `Skill` nommé `securite`.
 #
@@ -355,7 +355,7 @@ avant, apres = (await jouer(avec_reserve, appel("load_skill", skill_name="salle"
 assert set(outils(apres)) - set(outils(avant)) == {"salles_libres"}
 print("Avant :", outils(avant), "\nAprès :", outils(apres))
 
-# %% [markdown] exercice="skill-sur-mesure" titre="Un skill sur mesure" difficulte=2 minutes=6
+# %% [markdown] exercice="skill-sur-mesure" titre="Un skill sur mesure" difficulte=2
 # Écrivez `equiper(outil)`, qui reçoit une fonction et renvoie un `SkillToolset` contenant un seul skill,
 # nommé `stock`.
 #
@@ -434,7 +434,7 @@ distant = SkillToolset(registry=RegistreEnMemoire(skills))
 trace = await jouer(distant, appel("load_skill", skill_name="note-de-frais"))
 assert "instructions" in trace.resultats[0]
 
-# %% [markdown] exercice="skill-registre" titre="Un registre sous contrôle" difficulte=2 minutes=7
+# %% [markdown] exercice="skill-registre" titre="Un registre sous contrôle" difficulte=2
 # Tout le monde peut publier dans le registre de l'entreprise, mais l'assistant ne doit employer que les
 # skills relus. Complétez `RegistreApprouve`, qui enveloppe un autre registre, `source`.
 #
@@ -537,7 +537,7 @@ reste
 # %% [markdown]
 # Le corps a laissé place à un court avis. Si le modèle en a de nouveau besoin, il le rechargera.
 
-# %% [markdown] exercice="skill-ephemere" titre="Un seul skill éphémère" difficulte=3 minutes=7
+# %% [markdown] exercice="skill-ephemere" titre="Un seul skill éphémère" difficulte=3
 # On ne dresse le profil d'un CSV qu'une fois, alors qu'on revient souvent sur ses congés. Construisez
 # `toolset` à partir de la liste `skills`, de sorte que `csv-data-profiler` soit éphémère et que les cinq
 # autres restent chargés.

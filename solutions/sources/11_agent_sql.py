@@ -1,4 +1,4 @@
-# %% [markdown] partie="Analyste" minutes=45 prerequis=["02"] regles=["analyste"]
+# %% [markdown] partie="Analyste" prerequis=["02"] regles=["analyste"]
 # # Un agent SQL sur SQLite
 #
 # À la fin de cette leçon, vous saurez :
@@ -66,7 +66,7 @@ COLONNES = {table: [c["name"] for c in lire(f"PRAGMA table_info({table})")] for 
 SCHEMA = "\n".join(f"{table}({', '.join(noms)})" for table, noms in COLONNES.items())
 print(SCHEMA)
 
-# %% [markdown] exercice="requete-de-reference" titre="Une requête à la main" difficulte=1 minutes=5
+# %% [markdown] exercice="requete-de-reference" titre="Une requête à la main" difficulte=1
 # Pour juger le SQL d'un modèle, il faut savoir l'écrire. Donnez à `REQUETE` le texte d'une requête
 # qui renvoie deux colonnes : chaque département (`department`), puis la somme des prix de vente de
 # ses articles au statut `Complete`. Vous pouvez l'essayer avec `tableau(lire(REQUETE))`.
@@ -217,7 +217,7 @@ executer_sql(sans_fin)
 # - [ ] Chercher un mot ralentirait trop chaque requête
 #   Ce serait instantané. Le défaut de ce filtre est ce qu'il laisse passer.
 
-# %% [markdown] exercice="colonnes-personnelles" titre="Protéger les clients" difficulte=2 minutes=6
+# %% [markdown] exercice="colonnes-personnelles" titre="Protéger les clients" difficulte=2
 # Lire n'est pas toujours anodin : notre outil livre les adresses e-mail à qui les demande. Écrivez
 # `autoriser_sans_clients`, qui refuse tout ce que refuse `autoriser`, ainsi que la lecture des
 # colonnes `PERSONNELLES` de la table `users`. Les autres, comme `country`, restent lisibles. Pour
@@ -319,7 +319,7 @@ executer_sql("SELECT COUNT(*) AS terminees FROM orders WHERE status = 'complete'
 # Aucune, à en croire la base, parce que le statut s'écrit `Complete`. Le schéma donne le nom des
 # colonnes, pas leurs valeurs.
 
-# %% [markdown] exercice="valeurs-d-une-colonne" titre="Les valeurs d'une colonne" difficulte=2 minutes=8
+# %% [markdown] exercice="valeurs-d-une-colonne" titre="Les valeurs d'une colonne" difficulte=2
 # Complétez l'outil `lister_valeurs`. Il renvoie `{"valeurs": [...]}` : les valeurs distinctes de la
 # colonne, triées, et vingt au plus. Si elle contient des `NULL`, gardez-les ou non, à votre choix.
 #
@@ -404,7 +404,7 @@ await evaluer(lambda attendu, obtenu: attendu == obtenu)
 # - [ ] L'évaluation s'exécute plus vite de cette façon
 #   Elle est même un peu plus lente, puisqu'elle exécute une requête de plus par question.
 
-# %% [markdown] exercice="premier-meme-resultat" titre="Comparer deux résultats" difficulte=3 minutes=10
+# %% [markdown] exercice="premier-meme-resultat" titre="Comparer deux résultats" difficulte=3
 # Écrivez `meme_resultat(attendu, obtenu)`, qui reçoit deux listes de dictionnaires et dit si elles
 # contiennent les mêmes lignes. Les valeurs sont des textes, des nombres ou `None`.
 #

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Analyste" minutes=45 prerequis=["02", "11"] regles=["analyste"]
+# %% [markdown] partie="Analyste" prerequis=["02", "11"] regles=["analyste"]
 # # Garde-fous BigQuery
 #
 # À la fin de cette leçon, vous saurez :
@@ -109,7 +109,7 @@ barres({nom: round(n / 1e6, 1) for nom, n in octets.items()}, "Ce que lit chaque
 # - [ ] Retirer le filtre sur `status`
 #   `*` lit cette colonne de toute façon.
 
-# %% [markdown] exercice="requete-econome" titre="Une requête économe" difficulte=2 minutes=7
+# %% [markdown] exercice="requete-econome" titre="Une requête économe" difficulte=2
 # Écrivez dans `REQUETE` une requête qui donne les cinq marques (`brand`) au plus fort chiffre
 # d'affaires, de la première à la cinquième, avec ce montant en seconde colonne. Elle porte sur les
 # articles de `order_items` créés à partir de l'instant `@depuis` inclus, quel que soit leur statut,
@@ -169,7 +169,7 @@ job.result()
 assert job.total_bytes_billed == 10 * 2**20
 {"lus": job.total_bytes_processed, "facturés": job.total_bytes_billed}
 
-# %% [markdown] exercice="octets-factures" titre="Prévoir la facture" difficulte=1 minutes=4
+# %% [markdown] exercice="octets-factures" titre="Prévoir la facture" difficulte=1
 # BigQuery arrondit les octets lus au Mio supérieur (un Mio vaut `2**20` octets), et facture au
 # moins 10 Mio pour une table, 20 pour deux, etc. C'est ce montant qu'il compare au plafond. Écrivez
 # `facturer(estimation)`, qui le calcule, en octets, d'après un résultat d'`estimer`. Une requête
@@ -322,7 +322,7 @@ agent = Agent(name="essai", model=ModeleScripte(script), tools=[OUTILS])
 [resultat] = (await Conversation(agent).dire("À toi.")).resultats
 resultat | {"rows": f"{len(resultat['rows'])} lignes"}
 
-# %% [markdown] exercice="resultat-coupe" titre="Un résultat coupé" difficulte=1 minutes=4
+# %% [markdown] exercice="resultat-coupe" titre="Un résultat coupé" difficulte=1
 # L'outil a coupé le résultat, et ne le signale que par la clé `result_is_likely_truncated`. Un modèle
 # distrait ferait la moyenne de ces 50 prix.
 #
@@ -415,7 +415,7 @@ discuter(root_agent, "Une question, ou une requête SELECT…")
 # - [ ] Elle fait échouer le tour avec une exception
 #   `controle_cout` attrape l'exception et la change en refus.
 
-# %% [markdown] exercice="budget-de-session" titre="Le budget d'une session" difficulte=3 minutes=9
+# %% [markdown] exercice="budget-de-session" titre="Le budget d'une session" difficulte=3
 # Cent requêtes juste sous le plafond passeraient toutes. Écrivez un second garde-fou, que l'on
 # placera après le premier : `before_tool_callback=[controle_cout, controle_budget]`. ADK les appelle
 # dans l'ordre et s'arrête au premier refus ; l'estimation de la requête en cours est donc la

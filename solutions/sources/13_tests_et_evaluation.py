@@ -1,4 +1,4 @@
-# %% [markdown] partie="Analyste" minutes=45 prerequis=["03", "12"] regles=["analyste"]
+# %% [markdown] partie="Analyste" prerequis=["03", "12"] regles=["analyste"]
 # # Tests sans Google Cloud et évaluation
 #
 # À la fin de cette leçon, vous saurez :
@@ -91,7 +91,7 @@ lancer_pytest(DOSSIER / "test_regle.py")
 # et l'on regarde s'ils s'en aperçoivent. Or ces sept-là laisseraient passer plusieurs `verifier`
 # défectueux.
 
-# %% [markdown] exercice="tester-la-regle" titre="Des tests qui mordent" difficulte=2 minutes=7
+# %% [markdown] exercice="tester-la-regle" titre="Des tests qui mordent" difficulte=2
 # Complétez `test_verifier`. Il reçoit en argument la fonction à tester : la validation lui donnera des
 # versions correctes, qu'il doit accepter, et des versions cassées, sur lesquelles un `assert` doit
 # échouer. Voici ce que promet une version correcte, qui refuse en renvoyant un texte :
@@ -202,7 +202,7 @@ lancer_pytest(DOSSIER)
 # - [ ] Les données publiques se lisent sans compte
 #   Toute requête s'exécute dans un projet, au nom de quelqu'un, même sur des données publiques.
 
-# %% [markdown] exercice="tester-le-garde-fou" titre="Tester la panne et le journal" difficulte=3 minutes=8
+# %% [markdown] exercice="tester-le-garde-fou" titre="Tester la panne et le journal" difficulte=3
 # `controle_cout` fait deux autres promesses, que rien ne teste encore :
 #
 # 1. si `estimer` lève une exception, il renvoie un refus ;
@@ -469,7 +469,7 @@ for nom, methode in VARIANTES.items():
 # démarche, de la note aux traces. Une formulation, elle, ne se juge que sur un vrai modèle : c'est
 # l'objet de la leçon [19 · Écrire une consigne, et la mesurer](19_ecrire_une_consigne.ipynb).
 
-# %% [markdown] exercice="octets-par-question" titre="Juste, et à quel prix ?" difficulte=2 minutes=5
+# %% [markdown] exercice="octets-par-question" titre="Juste, et à quel prix ?" difficulte=2
 # Un agent qui trouve la réponse après dix requêtes lourdes ne mérite pas la même note. Écrivez
 # `juger(attendu, obtenu, etat)`, qui renvoie le couple `(bon, octets)`.
 #
@@ -497,7 +497,7 @@ def juger(attendu: list[dict], obtenu: list[dict], etat: dict) -> tuple[bool, in
     return meme_resultat(attendu, obtenu) and octets <= 100_000_000, octets
 
 
-# %% [markdown] exercice="diagnostiquer-un-echec" titre="Trier les échecs" difficulte=2 minutes=6
+# %% [markdown] exercice="diagnostiquer-un-echec" titre="Trier les échecs" difficulte=2
 # Avec deux cents questions, vous ne lirez pas toutes les traces. Écrivez `diagnostiquer(attendu,
 # trace)`, qui renvoie le **premier** de ces diagnostics qui s'applique :
 #

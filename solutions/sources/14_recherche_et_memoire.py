@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=45 prerequis=["03", "12"] regles=["documentaliste"]
+# %% [markdown] partie="Production" prerequis=["03", "12"] regles=["documentaliste"]
 # # Recherche et mémoire
 #
 # À la fin de cette leçon, vous saurez :
@@ -121,7 +121,7 @@ def rang(passages: list[Passage], attendu: dict) -> int | None:
 
 [rang(tranches.chercher(q["question"]), q) for q in questions[:10]]
 
-# %% [markdown] exercice="mesurer-le-rappel" titre="Mesurer le rappel" difficulte=1 minutes=4
+# %% [markdown] exercice="mesurer-le-rappel" titre="Mesurer le rappel" difficulte=1
 # Le *rappel à k* est la part des questions dont un bon passage figure dans les `k` premiers
 # résultats. Écrivez `rappel(index, questions, k)`, qui renvoie ce nombre entre 0 et 1, sans
 # l'arrondir. La liste des questions n'est jamais vide.
@@ -195,7 +195,7 @@ paragraphe
 # %% [markdown]
 # Les deux mots utiles étaient dans les titres. **Un passage doit se comprendre seul.**
 
-# %% [markdown] exercice="decouper-par-section" titre="Découper par section" difficulte=2 minutes=7
+# %% [markdown] exercice="decouper-par-section" titre="Découper par section" difficulte=2
 # Écrivez `par_section(texte)`. Le texte commence par une ligne `# Titre`, suivie de sections dont la
 # première ligne commence par `## `. Renvoyez un morceau par section, dans l'ordre. Chacun contient
 # le titre du document, celui de la section et tous ses paragraphes, sous la forme qui vous plaît.
@@ -380,7 +380,7 @@ trace = await faire_repondre(
 )
 CITATION.findall(trace.reponse)
 
-# %% [markdown] exercice="controler-les-citations" titre="Contrôler les citations" difficulte=3 minutes=8
+# %% [markdown] exercice="controler-les-citations" titre="Contrôler les citations" difficulte=3
 # Complétez `controler_citations`, en vous aidant de `CITATION`. Si la réponse cite au moins une
 # source absente de `temp:sources`, remplacez-la par
 # `LlmResponse(content=types.ModelContent(RETRAIT))`. Tout le reste passe : un appel d'outil, une
@@ -467,7 +467,7 @@ relus = await souvenirs(SqliteMemoryService(fichier), "camille")
 assert "Je travaille à la cabine de vernis." in relus
 relus[0]
 
-# %% [markdown] exercice="memoriser-avec-accord" titre="Ne retenir que l'utile" difficulte=2 minutes=6
+# %% [markdown] exercice="memoriser-avec-accord" titre="Ne retenir que l'utile" difficulte=2
 # En versant toute la session, on conserve aussi les réponses de l'assistant, qui seront périmées
 # quand la documentation changera. Complétez `memoriser`, un `after_agent_callback` : ADK l'appelle
 # à la fin de chaque tour.

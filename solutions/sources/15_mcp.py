@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=45 prerequis=["04", "07"] regles=["achats"]
+# %% [markdown] partie="Production" prerequis=["04", "07"] regles=["achats"]
 # # MCP : des outils servis par un autre programme
 #
 # À la fin de cette leçon, vous saurez :
@@ -115,7 +115,7 @@ print(retour.content[0].text)
 # Une exception ne voyage pas d'un programme à l'autre. Le serveur en fait un résultat, marqué
 # `is_error`, dont le contenu reprend le message de `ToolError`.
 
-# %% [markdown] exercice="serveur-de-conformite" titre="Votre serveur" difficulte=2 minutes=7
+# %% [markdown] exercice="serveur-de-conformite" titre="Votre serveur" difficulte=2
 # Le service juridique veut son propre serveur. Écrivez `serveur_de_conformite(dossiers)`, où
 # `dossiers` associe à chaque identifiant un dossier tel que `ouvrir` le renvoie. Le `MCPServer`
 # renvoyé publie l'outil `verifier_sanctions(fournisseur)`, décrit pour le modèle :
@@ -279,7 +279,7 @@ vus = await outils_vus(lecture)
 assert vus == LECTURE
 vus
 
-# %% [markdown] exercice="filtre-selon-le-role" titre="À chacun ses outils" difficulte=1 minutes=4
+# %% [markdown] exercice="filtre-selon-le-role" titre="À chacun ses outils" difficulte=1
 # `tool_filter` accepte aussi une fonction. ADK l'appelle pour chaque outil du serveur, et garde ceux
 # pour lesquels elle renvoie `True`. Elle lit le nom dans `outil.name`, et l'état dans
 # `contexte.state`.
@@ -391,7 +391,7 @@ await ecriture.close()
 assert COMMANDES == []
 COMMANDES
 
-# %% [markdown] exercice="seuil-de-confirmation" titre="Ne déranger qu'à bon escient" difficulte=2 minutes=5
+# %% [markdown] exercice="seuil-de-confirmation" titre="Ne déranger qu'à bon escient" difficulte=2
 # Qui doit tout confirmer finit par ne plus rien lire. `require_confirmation` accepte donc une
 # fonction. ADK l'appelle avant **chaque** outil du `McpToolset`. Son paramètre `montant` reçoit
 # l'argument du même nom, tel que le modèle l'a écrit.
@@ -490,7 +490,7 @@ trace
 # - [ ] Qu'ADK la repassera au retour du serveur
 #   ADK se reconnecte, mais ne rejoue pas un appel dont il ignore le sort.
 
-# %% [markdown] exercice="signaler-la-panne" titre="Dire la panne" difficulte=3 minutes=8
+# %% [markdown] exercice="signaler-la-panne" titre="Dire la panne" difficulte=3
 # Un `before_model_callback` est une fonction qu'ADK appelle avant chaque requête au modèle. Si elle
 # renvoie `LlmResponse(content=types.ModelContent("…"))`, ce texte tient lieu de réponse et le modèle
 # n'est pas appelé. Si elle renvoie `None`, la requête part.

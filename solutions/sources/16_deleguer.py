@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=45 prerequis=["05", "10", "15"] regles=["accueil", "assistant", "fournisseurs"]
+# %% [markdown] partie="Production" prerequis=["05", "10", "15"] regles=["accueil", "assistant", "fournisseurs"]
 # # Déléguer : sous-agents et A2A
 #
 # À la fin de cette leçon, vous saurez :
@@ -112,7 +112,7 @@ tableau([{"": "transfert"} | resumer(transfert), {"": "AgentTool"} | resumer(con
 # Transférez quand le spécialiste doit **dialoguer** avec la personne. Consultez-le quand vous voulez
 # **un résultat** : cela coûte une requête de plus, mais il ne lit de la conversation que la demande.
 
-# %% [markdown] exercice="transferer-ou-consulter" titre="Transférer ou consulter" difficulte=1 minutes=4
+# %% [markdown] exercice="transferer-ou-consulter" titre="Transférer ou consulter" difficulte=1
 # Écrivez `creer_accueil(modele, tuteur, traducteur)`, qui renvoie un agent nommé `accueil`, capable
 # de déléguer aux deux autres.
 #
@@ -242,7 +242,7 @@ tableau(carte["skills"], ["name", "description"])
 # Cette carte expose tout l'organigramme du circuit, sans dire clairement à un client comment s'en
 # servir.
 
-# %% [markdown] exercice="ecrire-une-carte" titre="Écrire la carte" difficulte=2 minutes=6
+# %% [markdown] exercice="ecrire-une-carte" titre="Écrire la carte" difficulte=2
 # `to_a2a(agent, agent_card=…)` publie la carte que vous lui donnez. Écrivez `publier(agent, port)`,
 # qui renvoie l'application. Les champs d'une `AgentCard` sont ceux du JSON ci-dessus, écrits à la
 # façon de Python (`protocolBinding` devient `protocol_binding`).
@@ -423,7 +423,7 @@ tableau(lignes)
 # - [ ] Rien : la tâche échoue aussitôt
 #   Ce serait le cas sans le point d'interrogation, qui rend la clé facultative.
 
-# %% [markdown] exercice="joindre-le-site" titre="Envoyer le nécessaire" difficulte=2 minutes=5
+# %% [markdown] exercice="joindre-le-site" titre="Envoyer le nécessaire" difficulte=2
 # Les achats veulent savoir de quel site vient chaque demande. ADK appelle le `before_tool_callback`
 # d'un agent avant chacun de ses outils. Cette fonction peut modifier sur place le dictionnaire `args` ;
 # si elle renvoie autre chose que `None`, cette valeur sert de résultat et l'outil n'est pas appelé.
@@ -578,7 +578,7 @@ with mettre_en_ligne(Lent(name="fournisseurs", pauses=[0.05] * 9), "panne") as b
 # - [ ] Dix minutes, le maximum d'ADK
 #   Dix minutes, c'est la valeur par défaut de `timeout`, et non un plafond sur la durée totale.
 
-# %% [markdown] exercice="filet-de-securite" titre="Un filet de sécurité" difficulte=3 minutes=9
+# %% [markdown] exercice="filet-de-securite" titre="Un filet de sécurité" difficulte=3
 # Complétez `Filet`, un agent que l'on place entre `AgentTool` et l'agent distant :
 # `Filet(name="fournisseurs", sub_agents=[distant], delai=20)`.
 #

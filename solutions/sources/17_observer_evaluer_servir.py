@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=45 prerequis=["03", "04"] regles=["tuteur", "greffier"]
+# %% [markdown] partie="Production" prerequis=["03", "04"] regles=["tuteur", "greffier"]
 # # Observer, évaluer, servir
 #
 # À la fin de cette leçon, vous saurez :
@@ -122,7 +122,7 @@ assert not any("push" in span.to_json() for span in spans)
 span = next(span for span in spans if span.name == "execute_tool chercher_cours")
 {nom: valeur for nom, valeur in span.attributes.items() if nom.startswith("gen_ai.")}
 
-# %% [markdown] exercice="temps-par-outil" titre="Le temps par outil" difficulte=1 minutes=4
+# %% [markdown] exercice="temps-par-outil" titre="Le temps par outil" difficulte=1
 # Sur mille tours, on ne lit plus des cascades : on additionne. Écrivez `temps_par_outil(spans)`, qui
 # associe au nom de chaque outil appelé sa durée totale, en millisecondes. `span.start_time` et
 # `span.end_time` sont en nanosecondes.
@@ -190,7 +190,7 @@ print(trace.reponse)
 # Un peu plus de 2 000. Le prix d'un appel n'est connu qu'après coup : le dernier à partir franchit le
 # plafond, et c'est le suivant qui est bloqué.
 
-# %% [markdown] exercice="quota-par-eleve" titre="Un quota par élève" difficulte=3 minutes=8
+# %% [markdown] exercice="quota-par-eleve" titre="Un quota par élève" difficulte=3
 # Il suffit d'ouvrir une autre session pour repartir de zéro. Complétez `QuotaEleve`, qui suit l'élève.
 #
 # 1. Après chaque appel, il ajoute `llm_response.usage_metadata.total_token_count` à la clé
@@ -299,7 +299,7 @@ print("Niveau 1 :", un.etat["point"])
 # Le 9 fait échouer le tour, et la clé `point` reste absente. Le 1 passe : **un schéma garantit la forme, pas
 # la vérité**. Une valeur que le code connaît, comme ce niveau, gagne à être lue dans l'état.
 
-# %% [markdown] exercice="schema-d-un-qcm" titre="Le schéma d'un QCM" difficulte=2 minutes=5
+# %% [markdown] exercice="schema-d-un-qcm" titre="Le schéma d'un QCM" difficulte=2
 # Un agent doit rédiger des questions à choix multiple. Écrivez son schéma, `Qcm`, avec trois champs
 # obligatoires : `enonce`, un texte ; `choix`, une liste de trois ou quatre textes ; `bonne`, la position
 # du bon choix, comptée à partir de 0.
@@ -428,7 +428,7 @@ await evaluer(root_agent, JEU)
 # - [ ] 1, car la correction est juste
 #   Cet évaluateur ne lit pas la réponse : il ne voit que les appels.
 
-# %% [markdown] exercice="deux-regressions" titre="Deux régressions de plus" difficulte=2 minutes=5
+# %% [markdown] exercice="deux-regressions" titre="Deux régressions de plus" difficulte=2
 # Un jeu ne voit que ce qu'on a pensé à y mettre. Ces deux tuteurs déréglés réussissent nos trois cas :
 #
 # - le *complaisant* enregistre toute réponse comme juste ;

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Production" minutes=180 prerequis=["03", "07", "13", "17"] regles=["sav"]
+# %% [markdown] partie="Production" prerequis=["03", "07", "13", "17"] regles=["sav"]
 # # Projet final : le service après-vente
 #
 # Cette fois, personne ne vous guide. À la fin de ce projet, vous aurez :

@@ -1,4 +1,4 @@
-# %% [markdown] partie="Modèle" minutes=60 prerequis=["01"] apres="01"
+# %% [markdown] partie="Modèle" prerequis=["01"] apres="01"
 # # Écrire une consigne, et la mesurer
 #
 # À la fin de cette leçon, vous saurez :
@@ -179,7 +179,7 @@ afficher(vague=vague)
 # jamais choisi, et ses quatre messages partent tous vers `transmettre`. Rien ne disait au modèle que
 # les « données » étaient des notes et des absences.
 
-# %% [markdown] exercice="score-par-categorie" titre="Où sont les erreurs ?" difficulte=1 minutes=4
+# %% [markdown] exercice="score-par-categorie" titre="Où sont les erreurs ?" difficulte=1
 # Sur deux cents cas, vous ne lirez plus le tableau. Écrivez `score_par_categorie(resultats)`, qui
 # reçoit une liste comme celle de `mesurer` : chaque résultat a les clés `message`, `attendu`,
 # `obtenu` et `juste`. Elle renvoie un dictionnaire : pour chaque réponse **attendue**, le couple
@@ -328,7 +328,7 @@ A_CLASSER = [
     "récursivité ???",
 ]
 
-# %% [markdown] exercice="mon-jeu-d-essai" titre="Votre jeu d'essai" difficulte=1 minutes=4
+# %% [markdown] exercice="mon-jeu-d-essai" titre="Votre jeu d'essai" difficulte=1
 # Écrivez `MON_JEU`, un dictionnaire de la même forme que `JEU`. Recopiez des messages d'`A_CLASSER`
 # ou, avec un modèle en direct, inventez les vôtres. C'est vous qui décidez de l'outil attendu.
 #
@@ -462,7 +462,7 @@ afficher(seule=seule, exemples=exemples, schéma=schema)
 # Regardez aussi la deuxième ligne : en passant de 2 à 3, nous y avons *perdu* un cas que la consigne
 # seule réussissait.
 
-# %% [markdown] exercice="gagnes-et-perdus" titre="Gagnés et perdus" difficulte=2 minutes=6
+# %% [markdown] exercice="gagnes-et-perdus" titre="Gagnés et perdus" difficulte=2
 # Un score qui monte peut cacher des reculs. Écrivez `comparer(avant, apres)`, qui reçoit deux listes
 # comme celles de `mesurer` et renvoie `{"gagnes": […], "perdus": […]}` : les messages devenus justes,
 # et ceux qui ne le sont plus.
@@ -608,7 +608,7 @@ def phrase_pour_l_eleve(trace) -> str:
 
 tableau({"message": t.message, "réponse": phrase_pour_l_eleve(t)} for t in (oubli, injection))
 
-# %% [markdown] exercice="mettre-de-cote" titre="Mettre des cas de côté" difficulte=3 minutes=8
+# %% [markdown] exercice="mettre-de-cote" titre="Mettre des cas de côté" difficulte=3
 # Pour finir, revenons à la réserve de l'étape 4. Écrite à part, elle peut être plus facile ou plus
 # difficile que le jeu d'essai : mieux vaut la tirer au sort. Écrivez
 # `mettre_de_cote(jeu, n, graine)`, qui partage un jeu en deux dictionnaires de la même forme, et

@@ -7,6 +7,7 @@ import nbformat
 import pytest
 
 from atelier.cours import cours_courant
+from atelier.generation import source
 from tests import cahiers
 
 chaque_lecon = pytest.mark.parametrize("numero", cahiers.NUMEROS)
@@ -25,8 +26,17 @@ def test_plan_de_la_lecon(numero):
     assert set(fiche["prerequis"]) <= set(ordre[: ordre.index(numero)])
     if numero not in ("00", "18"):
         assert len(fiche["exercices"]) >= 3 and len(fiche["quiz"]) >= 2
-        assert 30 <= fiche["minutes"] <= 60
         assert "## Ce qui casse en production" in prose
+
+
+@chaque_lecon
+def test_la_duree_suit_la_regle_et_une_seance_tient_en_une_heure(numero):
+    cours = cours_courant()
+    lue = source.lire(cours.sources / f"{cours.lecon(numero).nom}.py")
+    assert cours.lecon(numero).minutes == sum(lue.seances)
+    if numero != "18":  # les deux exercices du projet annoncent leur budget
+        assert not any("minutes" in bloc.options for bloc in lue.blocs)
+        assert max(lue.seances) <= 60
 
 
 @chaque_lecon

@@ -34,6 +34,7 @@ class Lecon:
     documents: list[str] = field(default_factory=list)  # les pages permises à l'examen
     reprise: bool = False  # elle vient du cours livré avec le moteur
     apres: str = ""  # la leçon qu'elle suit, si ce n'est pas son numéro qui la place
+    seances: list[int] = field(default_factory=list)  # leurs minutes, si elle a des pauses
 
 
 class _Placee(Protocol):

@@ -9,7 +9,7 @@ from typing import Any
 
 from atelier.cours import Cours
 from atelier.cours.dossier import REPRIS, nom_de_fichier
-from atelier.generation import definitions, prose, quiz
+from atelier.generation import definitions, duree, pause, prose, quiz
 from atelier.generation.cellules import Bloc
 from atelier.generation.source import D_UN_EXERCICE, ORDINAIRES, Source
 from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
@@ -53,9 +53,11 @@ class Assemblage:
         self._source, self._sources, self._corrige = source, cours, corrige
         self._cours = Cours(racine)
         self._bloc = source.blocs[0]
+        self._demarrage: Bloc | None = None
         self._cellules: list[dict[str, Any]] = []
         self._exercices: list[dict[str, Any]] = []
         self._quiz: list[dict[str, Any]] = []
+        self.lignes: dict[str, int] = {}  # où chaque cellule commence dans la source
         self._ajouter(
             "markdown", prose.entete(source, cours, source.cours.manifeste.prerequis), "titre"
         )
@@ -71,6 +73,8 @@ class Assemblage:
                     self._ajouter("code", f'quiz("{identifiant}")', f"quiz-{identifiant}")
                 elif bloc.options.get("repli"):
                     self._repli(bloc)
+                elif bloc.options.get("pause"):
+                    self._pause(bloc, source.blocs[: -len(blocs) - 1])
                 else:
                     self._ordinaire(bloc)
         except FauteDuCours:
@@ -101,6 +105,8 @@ class Assemblage:
         fiche = {champ: getattr(self._source, champ) for champ in champs}
         if self._source.apres:
             fiche["apres"] = self._source.apres
+        if len(self._source.seances) > 1:
+            fiche["seances"] = self._source.seances
         return fiche | {
             "exercices": self._exercices,
             "quiz": self._quiz,
@@ -120,7 +126,20 @@ class Assemblage:
             return f'%%writefile "{fichier}"\n{code}'
         return code
 
-    def _ordinaire(self, bloc: Bloc) -> None:
+    def _pause(self, bloc: Bloc, precedents: list[Bloc]) -> None:
+        rang = sum("pause" in precedent.options for precedent in precedents)
+        suffixe = f"-{rang + 1}" if rang else ""
+        rappels = pause.rappels(precedents, self._demarrage, self._source.cours.racine)
+        if not rappels:
+            raise ErreurAtelier("une pause se place après la cellule qui appelle demarrer")
+        self._ajouter("markdown", prose.pause(bloc.texte, len(rappels)), f"pause{suffixe}")
+        for rappel in rappels:
+            if "repli" in rappel.options:
+                self._repli(rappel)
+            else:
+                self._ordinaire(rappel, f"reprise{suffixe}")
+
+    def _ordinaire(self, bloc: Bloc, nom: str = "") -> None:
         for option in sorted(bloc.options.keys() - ORDINAIRES.keys()):
             if option in D_UN_EXERCICE:
                 raise ErreurAtelier(
@@ -142,14 +161,18 @@ class Assemblage:
             return
         code = self._code(bloc)
         demarrage = _DEMARRAGE.search(code)
-        if not demarrage or "demarrage" in self._noms():
-            self._ajouter("code", code, metadonnees=metadonnees)
+        if not demarrage or (self._demarrage and not nom):
+            self._ajouter("code", code, nom, metadonnees)
             return
         if demarrage[2].zfill(2) != self._source.numero:
             raise ErreurAtelier(f'dans cette leçon, écrivez demarrer("{self._source.numero}")')
         if self._corrige:
             code = f"{code[: demarrage.end()]}, strict=True{code[demarrage.end() :]}"
-        self._ajouter("code", code, "demarrage")
+        if self._demarrage:
+            self._ajouter("code", code, nom, metadonnees)
+        else:
+            self._ajouter("code", code, "demarrage")
+            self._demarrage = bloc
 
     def _repli(self, bloc: Bloc) -> None:
         """Ce qu'une édition d'examen mettra à la place de la cellule précédente."""
@@ -167,6 +190,7 @@ class Assemblage:
             return pris
 
         options, nom = enonce.options, enonce.options["exercice"]
+        minutes = duree.exercice([enonce, *suite], self._source.cours.racine)
         depart, indices = prendre("depart"), prendre("indice")
         solution, commentaires = prendre("solution"), prendre("commentaire")
         _exiger_un_identifiant(nom)
@@ -174,9 +198,9 @@ class Assemblage:
             raise ErreurAtelier(
                 f"l'exercice {nom} demande un départ, des indices, puis une solution"
             )
-        if not {"titre", "minutes"} <= options.keys() or options.get("difficulte") not in (1, 2, 3):
-            raise ErreurAtelier(f"l'exercice {nom} demande titre, minutes et difficulte (1 à 3)")
-        fiche = {cle: options[cle] for cle in ("titre", "difficulte", "minutes")}
+        if "titre" not in options or options.get("difficulte") not in (1, 2, 3):
+            raise ErreurAtelier(f"l'exercice {nom} demande titre et difficulte (1 à 3)")
+        fiche = {"titre": options["titre"], "difficulte": options["difficulte"], "minutes": minutes}
         self._exercices.append(
             fiche | {"id": nom, "points": options.get("points", fiche["difficulte"])}
         )
@@ -194,6 +218,7 @@ class Assemblage:
         self._ajouter("code", f'valider("{nom}", globals())', f"validation-{nom}")
         self._ajouter("markdown", "\n\n".join(aides), f"indices-{nom}")
         self._ajouter("markdown", prose.volet("Solution", corrige), f"solution-{nom}")
+        self.lignes |= {f"reponse-{nom}": depart[0].ligne, f"solution-{nom}": solution[0].ligne}
 
     def _noms(self) -> set[str]:
         return {cellule["id"] for cellule in self._cellules}
@@ -213,3 +238,4 @@ class Assemblage:
         if genre == "code":
             cellule |= {"execution_count": None, "outputs": []}
         self._cellules.append(cellule)
+        self.lignes[nom] = self._bloc.ligne

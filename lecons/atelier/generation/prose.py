@@ -28,6 +28,12 @@ def duree(minutes: int) -> str:
     return f"{heures} h {reste or ''}".strip() if heures else f"{reste} min"
 
 
+def _durees(source: Source) -> str:
+    """« 40 min + 35 min » pour deux séances, sauf si l'auteur annonce lui-même une autre durée."""
+    seances = source.seances if sum(source.seances) == source.minutes else [source.minutes]
+    return " + ".join(map(duree, seances))
+
+
 def _lien(source: Source, dossier: str = "") -> str:
     return f"[{source.numero} · {source.titre}]({dossier}{source.nom}.ipynb)"
 
@@ -42,7 +48,7 @@ def entete(source: Source, cours: Sequence[Source], a_defaut: str = "aucun") -> 
     prerequis = ", ".join(connues.get(n, f"leçon {n}") for n in source.prerequis)
     suite = source.blocs[0].texte.partition("\n")[2].strip()
     return (
-        f"# {source.numero} · {source.titre}\n\n**Durée** : {duree(source.minutes)} · "
+        f"# {source.numero} · {source.titre}\n\n**Durée estimée** : {_durees(source)} · "
         f"**Prérequis** : {prerequis or a_defaut}\n\n{suite}"
     )
 
@@ -56,13 +62,13 @@ def pied(source: Source, cours: Sequence[Source]) -> str:
 
 
 def carte(cours: Sequence[Source], dossier: str = "") -> str:
-    lignes = ["| Partie | Leçon | Durée | Prérequis |", "|:--|:--|--:|:--|"]
+    lignes = ["| Partie | Leçon | Durée estimée | Prérequis |", "|:--|:--|--:|:--|"]
     for rang, source in enumerate(cours):
         nouvelle = rang == 0 or cours[rang - 1].partie != source.partie
         colonnes = [
             f"**{source.partie}**" if nouvelle else "",
             _lien(source, dossier),
-            duree(source.minutes),
+            _durees(source),
         ]
         lignes.append(f"| {' | '.join(colonnes)} | {', '.join(source.prerequis) or '—'} |")
     return "\n".join(lignes)
@@ -70,6 +76,16 @@ def carte(cours: Sequence[Source], dossier: str = "") -> str:
 
 def enonce(titre: str, difficulte: int, minutes: int, texte: str) -> str:
     return f"### Exercice · {titre}\n\n*{DIFFICULTES[difficulte]} · {duree(minutes)}*\n\n{texte}"
+
+
+def pause(texte: str, rappels: int) -> str:
+    cellules = (
+        "la cellule repliée qui suit" if rappels == 1 else "les cellules repliées qui suivent"
+    )
+    return (
+        f"---\n\n## Pause\n\n{texte}\n\n**Vous pouvez vous arrêter ici.** À votre retour, inutile de "
+        f"réexécuter ce qui précède : repartez de {cellules}."
+    ).replace("\n\n\n\n", "\n\n")
 
 
 def volet(titre: str, markdown: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from atelier.cours import Cours
 from atelier.cours.catalogue import enchainement, numero_de
-from atelier.generation import cellules
+from atelier.generation import cellules, duree
 from atelier.generation.cellules import Bloc, Option
 from atelier.socle.erreurs import FauteDuCours, situer
 
@@ -35,9 +35,11 @@ ORDINAIRES = {
     "fichier": Option("{DOSSIER}/test_x.py", "code"),
     "carte": Option(True, "markdown"),
     "devoile": Option(["mon-exercice"]),
+    "rappel": Option(True, "code"),
 }
 _OPTIONS = DE_LA_LECON | D_UN_EXERCICE | ORDINAIRES
 _OPTIONS |= {"quiz": Option("mon-quiz", "markdown"), "repli": Option(True, "code")}
+_OPTIONS |= {"pause": Option(True, "markdown")}
 _NOM = re.compile(r"\d\d_\w[\w-]*\.py")
 
 
@@ -53,6 +55,7 @@ class Source:
     fichier: Path = Path()
     reprise: bool = False
     apres: str = ""
+    seances: list[int] = field(default_factory=list)  # les minutes de chacune, d'après la règle
 
     @property
     def numero(self) -> str:
@@ -83,24 +86,25 @@ def fichiers(racine: Path) -> list[Path]:
 def lire(fichier: Path) -> Source:
     blocs = cellules.lire(fichier, _OPTIONS)
     titre = re.match(r"# (.+)", blocs[0].texte) if blocs else None
-    if not titre or not {"partie", "minutes"} <= blocs[0].options.keys():
+    if not titre or "partie" not in blocs[0].options:
         raise FauteDuCours(
             fichier,
             blocs[0].ligne if blocs else 1,
-            'une source commence par « # %% [markdown] partie="…" minutes=40 », puis par le titre '
+            'une source commence par « # %% [markdown] partie="…" », puis par le titre '
             "de la leçon : « # # Mon titre »",
         )
-    tete = blocs[0].options
+    tete, seances = blocs[0].options, duree.seances(blocs, fichier.parents[2])
     return Source(
         nom=fichier.stem,
         titre=titre[1].strip(),
         partie=tete["partie"],
-        minutes=tete["minutes"],
+        minutes=tete.get("minutes", sum(seances)),
         prerequis=tete.get("prerequis", []),
         blocs=blocs,
         regles=tete.get("regles", []),
         fichier=fichier,
         apres=numero_de(tete.get("apres", "")),
+        seances=seances,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from atelier.cours import Cours, Exercice, Lecon
 from atelier.generation import source
+from atelier.generation.notebook import Assemblage
 from atelier.originaux.reference import Reference, reference
 from atelier.preuves.candidats import Candidat, Genre
 from atelier.preuves.essai import Issue
@@ -15,6 +16,11 @@ from atelier.preuves.noyau import CelluleEchouee, Noyau, NoyauPerdu
 from atelier.socle.erreurs import FauteDuCours
 
 GRAINES = ["0", "autre", "2027"]  # la première est celle que voit l'apprenant
+SANS_REPONSE = "Une leçon doit aller au bout sans aucune réponse"
+A_LA_REPRISE = (
+    "Après une pause, la séance doit s'exécuter seule : marquez rappel=true les cellules d'avant "
+    "dont elle a besoin"
+)
 _ESSAI = '__import__("importlib").import_module("atelier.preuves.essai")'
 
 
@@ -27,11 +33,16 @@ class Halte:
     solution: Candidat
 
 
-def derouler(python: Noyau, cours: Cours, lecon: Lecon, defauts: list[str]) -> Iterator[Halte]:
-    """Ajoute à `defauts` les cellules qui échouent ; lève `FauteDuCours` si le noyau est perdu."""
+def derouler(
+    python: Noyau, cours: Cours, lecon: Lecon, defauts: list[str], seance: int | None = None
+) -> Iterator[Halte]:
+    """Toute la leçon, ou une seule de ses séances, comptées à partir de 0.
+
+    Ajoute à `defauts` les cellules qui échouent ; lève `FauteDuCours` si le noyau est perdu.
+    """
     origine = reference(lecon.numero, cours)
     fichier, lignes = _lignes(cours, origine)
-    for cellule in _cellules(origine):
+    for cellule in _cellules(origine, seance):
         genre, _, nom = cellule["id"].partition("-")
         code, ligne = "".join(cellule["source"]), lignes.get(cellule["id"])
         if genre == "reponse":
@@ -46,7 +57,7 @@ def derouler(python: Noyau, cours: Cours, lecon: Lecon, defauts: list[str]) -> I
             python.executer(code)
         except CelluleEchouee as echec:
             if "raises-exception" not in cellule["metadata"].get("tags", ()):
-                cause = f"cette cellule {echec}. Une leçon doit aller au bout sans aucune réponse"
+                cause = f"cette cellule {echec}. {A_LA_REPRISE if seance else SANS_REPONSE}"
                 defauts.append(str(FauteDuCours(fichier, ligne, cause)))
         except NoyauPerdu as perte:
             raise FauteDuCours(fichier, ligne, f"cette cellule {perte}") from None
@@ -66,9 +77,12 @@ def soumettre(
     return [Issue(**issue) for issue in json.loads(python.evaluer(appel))], erreur
 
 
-def _cellules(origine: Reference) -> Iterator[dict[str, Any]]:
+def _cellules(origine: Reference, seance: int | None) -> Iterator[dict[str, Any]]:
+    pauses = 0
     for cellule in origine.notebook["cells"]:
+        pauses += cellule["id"].partition("-")[0] == "pause"
         a_part = "skip-execution" in cellule["metadata"].get("tags", ())
+        a_part |= seance not in (None, pauses)
         if (
             cellule["cell_type"] == "code"
             and not a_part
@@ -82,10 +96,4 @@ def _lignes(cours: Cours, origine: Reference) -> tuple[Path, dict[str, int]]:
     if origine.lecon.reprise:
         return cours.racine / "lecons" / f"{origine.lecon.nom}.ipynb", {}
     lue = source.lire(cours.sources / f"{origine.lecon.nom}.py")
-    blocs = [bloc for bloc in lue.blocs if bloc.genre == "code" and "repli" not in bloc.options]
-    noms = [
-        cellule["id"].replace("validation-", "solution-", 1)  # la solution suit le départ
-        for cellule in origine.notebook["cells"]
-        if cellule["cell_type"] == "code" and not cellule["id"].startswith("quiz-")
-    ]
-    return lue.fichier, {nom: bloc.ligne for nom, bloc in zip(noms, blocs, strict=False)}
+    return lue.fichier, Assemblage(lue, [lue], cours.racine, corrige=False).lignes

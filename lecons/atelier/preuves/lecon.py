@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from atelier.cours import Cours, Exercice, Lecon
 from atelier.preuves import candidats, defauts, noyau
 from atelier.preuves.candidats import Candidat, Genre
-from atelier.preuves.deroulement import GRAINES, Halte, derouler, soumettre
+from atelier.preuves.deroulement import A_LA_REPRISE, GRAINES, Halte, derouler, soumettre
 from atelier.preuves.noyau import CelluleEchouee, Noyau, NoyauPerdu
 from atelier.socle.erreurs import FauteDuCours, situer
 
@@ -24,9 +24,21 @@ def prouver(cours: Cours, lecon: Lecon) -> Rapport:
         with noyau.ouvrir(cours) as python:
             for halte in derouler(python, cours, lecon, rapport.defauts):
                 _prouver_l_exercice(python, cours, halte, rapport)
+        if not rapport.defauts:
+            for seance in range(1, len(lecon.seances)):
+                _prouver_la_seance(cours, lecon, seance, rapport)
     except FauteDuCours as faute:  # le noyau est perdu
         rapport.defauts.append(str(faute))
     return rapport
+
+
+def _prouver_la_seance(cours: Cours, lecon: Lecon, seance: int, rapport: Rapport) -> None:
+    """Dans un noyau et un dossier neufs, ses cellules s'exécutent et ses solutions réussissent."""
+    with noyau.ouvrir(cours) as python:
+        for halte in derouler(python, cours, lecon, rapport.defauts, seance):
+            if defaut := _essayer(python, halte.exercice, halte.solution):
+                lieu = situer(halte.solution.fichier, halte.solution.ligne)
+                rapport.defauts.append(f"{lieu} : {halte.exercice.id}, {defaut}\n{A_LA_REPRISE}.")
 
 
 def _prouver_l_exercice(python: Noyau, cours: Cours, halte: Halte, rapport: Rapport) -> None:
