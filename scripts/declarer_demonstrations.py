@@ -15,9 +15,9 @@ from atelier.notation import demonstrations, ouvrier
 from atelier.notation.demonstrations import Declaration, abreger, code_de, definitions
 from atelier.notation.essai import DemonstrationUtile, Essai
 from atelier.notation.jugement import plan_du_corrige
-from atelier.notation.noms import analyser_cellule, arbre
 from atelier.notation.plan import Operation
 from atelier.originaux.reference import Reference, reference
+from atelier.socle.noms import analyser_cellule, arbre
 from bancs._classe import reponses
 
 COUT_MIN = 0.004  # en secondes : une cellule plus rapide ne vaut pas d'être abrégée

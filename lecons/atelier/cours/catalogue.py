@@ -18,6 +18,7 @@ class Exercice:
     minutes: int
     points: int
     secret: bool = False  # la notation y ajoute des cas secrets
+    depart: str = ""  # le texte de sa cellule de réponse, avant tout travail
 
 
 @dataclass(frozen=True)

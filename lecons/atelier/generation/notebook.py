@@ -204,6 +204,7 @@ class Assemblage:
         self._exercices.append(
             fiche | {"id": nom, "points": options.get("points", fiche["difficulte"])}
         )
+        self._exercices[-1]["depart"] = self._code(depart[0])
         if (self._cours.secrets / nom_de_fichier(nom)).is_file():
             self._exercices[-1]["secret"] = True
 

@@ -4,8 +4,8 @@ import re
 from difflib import SequenceMatcher
 
 from atelier.notation.lecture import APPEL_DE_VALIDER, LIGNE_DU_NOM, Cellule, normaliser
-from atelier.notation.noms import analyser_cellule
 from atelier.originaux.reference import Reference
+from atelier.socle.noms import analyser_cellule
 
 _VALIDATION_SEULE = re.compile(r"(\s*#.*\n)*[# ]*valider\(.*\)[ ;]*(\s*#.*)*")
 

@@ -16,9 +16,9 @@ from pathlib import Path
 from atelier.cours import Cours, Lecon
 from atelier.cours.dossier import REPRIS
 from atelier.notation.lecture import normaliser
-from atelier.notation.noms import analyser, analyser_cellule, arbre
 from atelier.notation.plan import Operation
 from atelier.originaux.reference import Reference
+from atelier.socle.noms import analyser, analyser_cellule, arbre
 
 _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Ces noms mènent à n'importe quelle variable, ou au résultat de n'importe quelle cellule.

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from atelier.exercices.verdict import Cause
 from atelier.notation.echec import Echec
 from atelier.notation.essai import Controle, Essai
-from atelier.notation.noms import analyser_cellule
 from atelier.notation.plan import Operation
+from atelier.socle.noms import analyser_cellule
 
 
 def echecs(controle: Controle, essai: Essai, telle_quelle: Essai) -> list[Echec]:

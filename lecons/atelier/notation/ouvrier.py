@@ -26,10 +26,10 @@ from atelier.bac_a_sable.politique import REGLAGE
 from atelier.cours import Cours
 from atelier.notation.copie import Panne
 from atelier.notation.demonstrations import code_de, definitions
-from atelier.notation.noms import arbre
 from atelier.originaux.reference import Reference
 from atelier.socle.emplacements import PAQUET, installe_par_pip
 from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.noms import arbre
 from atelier.socle.reglages import reglage
 
 MEMOIRE_MO = 900

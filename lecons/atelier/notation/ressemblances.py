@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 from atelier.cours import Exercice
 from atelier.notation.identite import citer
-from atelier.notation.noms import arbre
 from atelier.notation.releve import Ligne, Releve
 from atelier.originaux.reference import References
+from atelier.socle.noms import arbre
 
 LONGUEUR = 4  # d'une suite
 PROPRES_MIN = 24  # en dessous, deux étudiants écrivent la même chose de bonne foi

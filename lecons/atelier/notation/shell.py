@@ -10,7 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.external.pickleshare import PickleShareDB
 from traitlets.config import Config
 
-from atelier.notation.noms import arbre
+from atelier.socle.noms import arbre
 
 _INSTALLATION = re.compile(r"\b(pip3?|conda|mamba|uv|apt|apt-get)\b.*\b(install|add)\b")
 _SANS_EFFET = "pip conda mamba micromamba uv matplotlib autosave clear less more man"

@@ -4,9 +4,9 @@ import ast
 import re
 from functools import lru_cache
 
-from atelier.notation.noms import arbre
 from atelier.notation.plan import Plan
 from atelier.originaux.reference import Reference
+from atelier.socle.noms import arbre
 
 IDENTIQUE = "identique à la solution publiée"
 _INTRUSION = re.compile(
