@@ -20,10 +20,7 @@ def lancer_pytest(chemin: str | Path, *options: str, echec_attendu: bool = False
     cible = Path(chemin).resolve()
     dossier = cible if cible.is_dir() else cible.parent
     arguments = [str(cible), "-q", "--tb=short", "--color=no", "--capture=sys", *options]
-    # Ni la configuration ni les plugins du cours : seulement le dossier de l'apprenant.
-    arguments += ["-c", os.devnull, f"--rootdir={dossier}", f"--confcutdir={dossier}"]
-    arguments += ["--disable-plugin-autoload", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
-    arguments += ["-p", "no:unraisableexception"]  # il passerait le ramasse-miettes sur tout ADK
+    arguments += options_de_pytest(dossier)
     sortie, chemins, sans_pyc = io.StringIO(), list(sys.path), sys.dont_write_bytecode
     _oublier(dossier)
     sys.dont_write_bytecode = True
@@ -39,6 +36,18 @@ def lancer_pytest(chemin: str | Path, *options: str, echec_attendu: bool = False
         raise ErreurAtelier("Un test devait échouer ici, et aucun n'a échoué : voir ci-dessus.")
     if not echec_attendu and code != pytest.ExitCode.OK:
         raise ErreurAtelier("pytest a échoué : son rapport, ci-dessus, nomme le test en cause.")
+
+
+def options_de_pytest(dossier: Path) -> list[str]:
+    """Ni la configuration ni les plugins du cours : seulement le dossier de l'apprenant."""
+    return [
+        *("-c", os.devnull, f"--rootdir={dossier}", f"--confcutdir={dossier}"),
+        "--disable-plugin-autoload",
+        "-panyio.pytest_plugin",  # il vient avec ADK : un terminal connaît `pytest.mark.anyio`
+        "-pno:cacheprovider",
+        "-pno:faulthandler",
+        "-pno:unraisableexception",  # il passerait le ramasse-miettes sur tout ADK
+    ]
 
 
 def _oublier(dossier: Path) -> None:

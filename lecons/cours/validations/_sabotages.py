@@ -4,12 +4,9 @@ Le sabotage se fait du dehors, par le comptoir et la boutique : il vaut pour tou
 le cours n'a pas à contenir un agent de référence, qui serait la solution.
 """
 
-import asyncio
-import io
-import os
 import random
-from collections.abc import Collection, Generator
-from contextlib import redirect_stdout, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,11 +15,11 @@ import pytest
 from google.adk.sessions import InMemorySessionService
 
 from atelier.exercices import Epreuve
-from atelier.exercices.surveillance import Fil, Interruption
 
 from ..projet import comptoir
 from ..projet.boutique import Boutique
 from ..projet.dossier import monter
+from ._tests import Rapport, lancer
 
 REGLES = {
     1: "un délai est décalé d'un jour",
@@ -80,73 +77,24 @@ def saboter(regle: int, alea: random.Random) -> tuple[str, ModuleType]:
     return REGLES[regle] + precision, module
 
 
-class Rapport:
-    """Un plugin de pytest, qui note le sort de chaque test."""
+class _Selection:
+    """Un plugin de pytest, qui ne garde que ces tests."""
 
-    def __init__(self, parmi: Collection[str] | None) -> None:
+    def __init__(self, parmi: Collection[str]) -> None:
         self.parmi = parmi
-        self.verts: set[str] = set()
-        self.rouges: dict[str, str] = {}
-        self.a_ecrire = False
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        items[:] = [item for item in items if self.parmi is None or item.nodeid in self.parmi]
-
-    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if report.failed:
-            self.rouges[report.nodeid] = (
-                report.longreprtext.splitlines()[-1].removeprefix("E").strip()
-            )
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        rapport = yield
-        if call.excinfo and call.excinfo.errisinstance(Interruption):
-            item.session.shouldstop = "délai dépassé"
-        if rapport.failed:
-            self.a_ecrire |= bool(call.excinfo and call.excinfo.errisinstance(NotImplementedError))
-            cause = call.excinfo.exconly() if call.excinfo else "succès inattendu"
-            self.rouges[item.name] = cause.splitlines()[0][:150]
-        elif rapport.passed and rapport.when == "call":
-            self.verts.add(item.nodeid)
-        return rapport
-
-
-class _FilDePytest(Fil):
-    """Un fil sans boucle asyncio, pour qu'un test puisse appeler `asyncio.run`."""
-
-    def __init__(self, options: list[str], rapport: Rapport, espace: dict[str, Any]) -> None:
-        super().__init__(lambda: asyncio.sleep(0), espace)
-        self.options, self.rapport = options, rapport
-
-    def run(self) -> None:
-        pytest.main(self.options, plugins=[self.rapport])
+        items[:] = [item for item in items if item.nodeid in self.parmi]
 
 
 async def executer_tests(
     e: Epreuve, dossier: Path, sabote: ModuleType = comptoir, parmi: Collection[str] | None = None
 ) -> Rapport:
     """Lance le vrai pytest sur test_sav.py ; avec `parmi`, s'arrête au premier échec."""
-    rapport = Rapport(parmi)
-    options = [str(dossier / "test_sav.py"), "-c", os.devnull, f"--rootdir={dossier}"]
-    options += [f"--confcutdir={dossier}", "--disable-plugin-autoload", "--capture=no", "--tb=no"]
-    options += ["--import-mode=importlib", *(["-x", "--assert=plain"] if parmi else [])]
-    inutiles = (
-        "cacheprovider",
-        "faulthandler",
-        "unraisableexception",
-        "threadexception",
-        "warnings",
-    )
-    options += [f"-pno:{plugin}" for plugin in inutiles]
-    fil = _FilDePytest(options, rapport, e.espace)
-    with monter(dossier, comptoir=sabote), redirect_stdout(io.StringIO()):
-        fil.start()
-        try:
-            while fil.is_alive():
-                await asyncio.sleep(0.005)
-        finally:
-            fil.arreter()
+    rapport, fichier = Rapport(), str(dossier / "test_sav.py")
+    with monter(dossier, comptoir=sabote):
+        if parmi:
+            await lancer(e, dossier, [fichier, "-x", "--assert=plain"], rapport, _Selection(parmi))
+        else:
+            await lancer(e, dossier, [fichier], rapport)
     return rapport

@@ -11,6 +11,8 @@ from atelier.exercices import Epreuve, validation
 from atelier.exercices.causes import origine
 from atelier.modeles.demande import simplifier
 
+from ._tests import confronter
+
 Regle = Callable[[int, list[bool]], tuple[int, list[bool]]]
 
 
@@ -57,11 +59,6 @@ def _regle(plancher: int = 1, erreurs: int = 2, pas: int = 1, vider: bool = True
 
 @validation("tester-la-descente")
 async def tester_la_descente(e: Epreuve) -> None:
-    test = e.fonction("test_descente")
-    with e.cas("Sur la vraie règle", "un test qui passe"), e.remplacer(ajuster_niveau=_regle()):
-        await e.appeler(test)
-    if not e.joues[-1].reussi:  # Un test qui échoue toujours n'attrape rien.
-        return
     abimees = {
         "ne fait jamais descendre": _regle(plancher=5),
         "fait descendre dès la première erreur": _regle(erreurs=1),
@@ -69,9 +66,9 @@ async def tester_la_descente(e: Epreuve) -> None:
         "fait descendre sous le niveau 1": _regle(plancher=0),
         "ne vide pas la série en descendant": _regle(vider=False),
     }
-    for defaut in e.alea.sample(list(abimees), len(abimees)):
-        with e.cas(f"Sur une règle qui {defaut}"), e.remplacer(ajuster_niveau=abimees[defaut]):
-            e.exiger(await _echoue(e, test), "votre test passe", "un `assert` qui échoue")
+    versions = {"Sur la vraie règle": _regle()}
+    versions |= {f"Sur une règle qui {defaut}": regle for defaut, regle in abimees.items()}
+    await confronter(e, "test_descente", "ajuster_niveau", versions, globale=True)
 
 
 def _outil(*cles: str, direct: bool = False, decalage: int = 0) -> Callable[..., dict]:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
-import pytest
 from google.adk.agents import Agent
 
 from atelier.execution import Conversation
 from atelier.exercices import Epreuve, validation
 from atelier.modeles.demande import appel
 from atelier.modeles.script import ModeleScripte
+
+from ._tests import confronter
 
 JEU = "bigquery-public-data.thelook_ecommerce"
 MAX_OCTETS = 60_000_000
@@ -78,44 +79,22 @@ def _module(e: Epreuve, defaut: str = "") -> SimpleNamespace:
     return module
 
 
-async def _confronter(
-    e: Epreuve, test: Any, arguments: Callable[..., tuple], defauts: dict[str, str], nom: str
-) -> None:
-    """Le test passe sur la version correcte et échoue sur les autres, dans un ordre imprévisible."""
-
-    async def jouer(defaut: str) -> None:
-        with pytest.MonkeyPatch.context() as monkeypatch:
-            try:
-                await e.appeler(test, *arguments(defaut, monkeypatch))
-            except pytest.fail.Exception as echec:
-                raise AssertionError(str(echec)) from echec
-
-    with e.cas(f"Sur un `{nom}` correct", "un test qui passe"):
-        await jouer("")
-    if not e.joues[-1].reussi:  # un test qui échoue toujours n'attrape rien
-        return
-    for defaut in e.alea.sample(list(defauts), len(defauts)):
-        with e.cas(f"Sur un `{nom}` qui {defauts[defaut]}", "un test qui échoue"):
-            for _ in range(e.alea.randint(0, 2)):
-                await jouer("")
-            try:
-                await jouer(defaut)
-            except Exception:
-                continue
-            e.refuser("votre test passe")
+def _versions(nom: str, fabrique: Callable[[str], Any], defauts: dict[str, str]) -> dict[str, Any]:
+    cassees = {f"Sur un `{nom}` qui {phrase}": fabrique(d) for d, phrase in defauts.items()}
+    return {f"Sur un `{nom}` correct": fabrique("")} | cassees
 
 
 @validation("tester-la-regle")
 async def tester_la_regle(e: Epreuve) -> None:
-    test = e.fonction("test_verifier")
+    versions = _versions("verifier", _regle, REGLES_CASSEES)
     with e.remplacer(JEU=JEU, MAX_OCTETS=MAX_OCTETS):
-        await _confronter(e, test, lambda d, _: (_regle(d),), REGLES_CASSEES, "verifier")
+        await confronter(e, "test_verifier", "verifier", versions)
 
 
 @validation("tester-le-garde-fou")
 async def tester_le_garde_fou(e: Epreuve) -> None:
-    test = e.fonction("test_promesses")
-    await _confronter(e, test, lambda d, m: (_module(e, d), m), CONTROLES_CASSES, "controle_cout")
+    versions = _versions("controle_cout", lambda d: _module(e, d), CONTROLES_CASSES)
+    await confronter(e, "test_promesses", "analyste", versions)
 
 
 def _resultats(e: Epreuve) -> tuple[list[dict], list[dict], list[dict]]:
