@@ -14,6 +14,7 @@ _OPTIONS = {
     "faux": Option("un fragment du message attendu", "code"),
     "juste": Option("en quoi elle diffère de la solution", "code"),
     "secret": Option(True, "code"),
+    "equivalent": Option("pourquoi ces mutants respectent l'énoncé", "markdown"),
 }
 
 
@@ -53,6 +54,18 @@ def lire(cours: Cours, exercice: Exercice) -> list[Candidat]:
     if genres.count(Genre.FAUSSE) < 2 or Genre.JUSTE not in genres:
         raise FauteDuCours(fichier, 1, exigence)
     return candidats
+
+
+def equivalents(cours: Cours, exercice: Exercice) -> dict[str, int]:
+    """Le nom de chaque mutant déclaré équivalent, et la ligne de sa déclaration."""
+    blocs = cellules.lire(cours.fichier_de_reponses(exercice), _OPTIONS)
+    return {
+        " ".join(nom.split()): bloc.ligne
+        for bloc in blocs
+        if "equivalent" in bloc.options
+        for nom in bloc.texte.splitlines()
+        if nom.strip()
+    }
 
 
 def _a_du_code(bloc: Bloc) -> bool:

@@ -61,8 +61,8 @@ class Noyau:
 
 
 @contextmanager
-def ouvrir(cours: Cours) -> Iterator[Noyau]:
-    """Dans `lecons/`, comme chez l'apprenant, et sur le Python qui exécute cette commande."""
+def ouvrir(cours: Cours, a_l_ecart: bool = False) -> Iterator[Noyau]:
+    """Sur le Python de cette commande ; dans `lecons/`, ou à l'écart dans un dossier jetable."""
     with tempfile.TemporaryDirectory(prefix="preuves-", ignore_cleanup_errors=True) as dossier:
         gestion = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         gestion.connection_file = os.path.join(dossier, "noyau.json")
@@ -82,7 +82,8 @@ def ouvrir(cours: Cours) -> Iterator[Noyau]:
             "IPYTHONDIR": os.path.join(dossier, "ipython"),
         }
         silence = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        gestion.start_kernel(cwd=str(cours.racine / "lecons"), env=environnement, **silence)
+        lieu = tempfile.mkdtemp(dir=dossier) if a_l_ecart else str(cours.racine / "lecons")
+        gestion.start_kernel(cwd=lieu, env=environnement, **silence)
         client = gestion.blocking_client()
         try:
             client.start_channels()
