@@ -6,7 +6,7 @@ from typing import Any
 
 from atelier.cours import Cours, Exercice, cours_courant
 from atelier.exercices import registre
-from atelier.generation.notebook import RETIRE, Notebook, empreinte
+from atelier.generation.notebook import METADONNEES, RETIRE, Notebook, empreinte
 from atelier.generation.prose import LIEN, delier, typographier
 from atelier.originaux.reference import Reference, reference
 
@@ -59,9 +59,7 @@ def rediger(
             texte += f"\n\n{typographier(CHAQUE_CAS)}"
         if genre == "titre" and origine.lecon.exercices:
             texte += "\n\n" + typographier(f"**Notation.** {regle(partiel)}")
-        gardees = {
-            c: v for c, v in cellule["metadata"].items() if c in ("tags", "jupyter", "atelier")
-        }
+        gardees = {c: v for c, v in cellule["metadata"].items() if c in METADONNEES}
         if genre in ("reponse", "validation"):
             gardees["nbgrader"] = _pour_nbgrader(cellule["id"], bareme[exercice])
         cellules.append(_cellule(cellule["cell_type"], cellule["id"], texte, gardees))

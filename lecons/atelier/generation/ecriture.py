@@ -10,7 +10,7 @@ from typing import Literal
 from atelier.cours import Cours
 from atelier.cours.catalogue import numero_de, ordonner
 from atelier.generation import reprise, sommaire, source
-from atelier.generation.notebook import Assemblage, empreinte, en_octets
+from atelier.generation.notebook import METADONNEES, Assemblage, empreinte, en_octets
 from atelier.generation.source import Source
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import decoder, lire_le_dossier
@@ -52,8 +52,9 @@ def contient_du_travail(octets: bytes) -> bool:
 
 def _essentiel(octets: bytes) -> list[object]:
     cellules = [c for c in json.loads(octets)["cells"] if c["source"]]
-    utiles = ("tags", "jupyter", "atelier")
-    return [(c.get("id"), "".join(c["source"]), *map(c["metadata"].get, utiles)) for c in cellules]
+    return [
+        (c.get("id"), "".join(c["source"]), *map(c["metadata"].get, METADONNEES)) for c in cellules
+    ]
 
 
 def generer(racine: Path, numeros: Sequence[str] = ()) -> list[Fichier]:

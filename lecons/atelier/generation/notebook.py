@@ -17,6 +17,7 @@ from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
 FORMAT = 1
 # Fait partie du format : c'est à ce début que la notation reconnaît un rappel ôté d'un examen.
 RETIRE = "# Retiré pour l'examen"
+METADONNEES = ("tags", "jupyter", "atelier", "editable")  # celles qu'une cellule peut recevoir
 Notebook = dict[str, Any]
 _IDENTIFIANT = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _LONGUEUR_MAX = 50  # précédé de « validation- », il doit tenir dans un identifiant de cellule
@@ -217,8 +218,12 @@ class Assemblage:
         self._ajouter("markdown", prose.enonce(**fiche, texte=enonce.texte), f"enonce-{nom}")
         self._ajouter("code", code if self._corrige else self._code(depart[0]), f"reponse-{nom}")
         self._ajouter("code", f'valider("{nom}", globals())', f"validation-{nom}")
-        self._ajouter("markdown", "\n\n".join(aides), f"indices-{nom}")
-        self._ajouter("markdown", prose.volet("Solution", corrige), f"solution-{nom}")
+        # En lecture seule, une cellule ne montre sa source ni à la recherche ni au double clic.
+        for role, texte in (
+            ("indices", "\n\n".join(aides)),
+            ("solution", prose.volet("Solution", corrige)),
+        ):
+            self._ajouter("markdown", texte, f"{role}-{nom}", {"editable": False})
         self.lignes |= {f"reponse-{nom}": depart[0].ligne, f"solution-{nom}": solution[0].ligne}
 
     def _noms(self) -> set[str]:
