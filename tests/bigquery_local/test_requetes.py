@@ -233,7 +233,7 @@ CAS = {
         lambda d: sum(bool(re.match(r"\d{3}[A-F]", p.sku)) for p in d.produits),
     "SELECT CONCAT(id, ' ', SPLIT(name, ' ')[OFFSET(0)]) FROM #distribution_centers ORDER BY id":
         lambda d: [(f"{i} {nom.split()[0]}",) for i, nom in sorted(d.centres.items())],
-    "SELECT * EXCEPT (latitude, longitude) FROM #distribution_centers ORDER BY id":
+    "SELECT * EXCEPT (latitude, longitude, distribution_center_geom) FROM #distribution_centers ORDER BY id":
         lambda d: sorted(d.centres.items()),
     "SELECT product_distribution_center_id, SUM(cost) FROM #inventory_items WHERE sold_at IS NULL GROUP BY 1 ORDER BY 1":
         lambda d: grouper(((s.product_distribution_center_id, s.cost) for s in d.stock if not s.sold_at), sum),

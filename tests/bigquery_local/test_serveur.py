@@ -102,7 +102,7 @@ def test_un_long_resultat_se_lit_page_a_page(client):
         ("SELECT a.id FROM #products a, #products b", {}, "500 000 lignes"),
         ("SELECT GENERATE_ARRAY(1, 1000000000)", {}, "100 000 éléments"),
         ("SELECT LPAD('', 2000000000, 'a')", {}, "100 000"),
-        ("SELECT " + "(" * 3000 + "1" + ")" * 3000, {}, "syntaxe|imbriquée"),
+        ("SELECT " + "(" * 3000 + "1" + ")" * 3000, {}, "non pris en charge"),
         ("SELECT 1" + " " * 100_000, {}, "trop longue"),
     ],
     ids=range(6),

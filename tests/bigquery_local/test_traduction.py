@@ -97,7 +97,7 @@ ERREURS = {
     "SELECT u FROM #users AS u": "ligne entière",
     "SELECT TO_JSON_STRING(u) FROM #users AS u": "non pris en charge",
     "SELECT ST_GEOGPOINT(1, 2)": "ST_GEOGPOINT.*non pris en charge",
-    "SELECT strftime(created_at, '%Y') FROM #orders": "non pris en charge",
+    "SELECT strftime(created_at, '%Y') FROM #orders": "FORMAT_TIMESTAMP",
     "SELECT FORMAT_DATE('%e', DATE '2025-01-01')": "Codes disponibles",
     'SELECT FORMAT("%\'d", 1000)': "Codes disponibles",
     "SELECT DATE(created_at, '+02') FROM #orders": "fuseau",
@@ -141,7 +141,7 @@ def test_erreur_claire_plutot_que_resultat_faux(requete, lire):
     [
         ("COUNT(*), MAX(id) AS Dernier, 1", ["f0_", "Dernier", "f1_"]),
         ("id, c.id, CAST(name AS STRING)", ["id", "id_1", "f0_"]),
-        ("*", ["id", "name", "latitude", "longitude"]),
+        ("*", ["id", "name", "latitude", "longitude", "distribution_center_geom"]),
     ],
 )
 def test_noms_des_colonnes(colonnes, noms, a_blanc):

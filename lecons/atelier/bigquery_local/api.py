@@ -190,6 +190,8 @@ def _valeur(valeur: Any, champ: Champ) -> Any:
             return []
         case None | str():
             return valeur
+        case bytes():
+            return valeur.decode()
         case bool():
             return str(valeur).lower()
         case list():

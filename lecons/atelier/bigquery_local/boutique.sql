@@ -12,13 +12,17 @@ CREATE TEMP MACRO debut() AS 1546300800;
 CREATE TEMP MACRO fin() AS 1781481600;
 CREATE TEMP MACRO instant(secondes) AS make_timestamptz(secondes::BIGINT * 1000000);
 CREATE TEMP MACRO secondes(t) AS epoch_us(t) // 1000000;
+-- Un GEOGRAPHY est gardé en WKT, la longitude d'abord.
+CREATE TEMP MACRO point(est, nord) AS
+  encode(regexp_replace('POINT(' || est::DOUBLE || ' ' || nord::DOUBLE || ')', '\.0\b', '', 'g'));
 
-INSERT INTO distribution_centers VALUES
+INSERT INTO distribution_centers SELECT *, point(est, nord) FROM (VALUES
   (1, 'Memphis TN', 35.15, -90.05), (2, 'Chicago IL', 41.88, -87.63),
   (3, 'Houston TX', 29.76, -95.37), (4, 'Los Angeles CA', 34.05, -118.24),
   (5, 'New Orleans LA', 29.95, -90.07), (6, 'New York NY', 40.71, -74.01),
   (7, 'Philadelphia PA', 39.95, -75.17), (8, 'Mobile AL', 30.69, -88.04),
-  (9, 'Charleston SC', 32.78, -79.93), (10, 'Savannah GA', 32.08, -81.09);
+  (9, 'Charleston SC', 32.78, -79.93), (10, 'Savannah GA', 32.08, -81.09)
+) AS c(id, name, nord, est);
 
 -- étape: products
 CREATE TEMP TABLE rayons AS
@@ -90,6 +94,7 @@ SELECT id, city, state, country, postal_code,
     AS street_address,
   round(nord + hasard(id, 27) / 5 - 0.1, 5) AS latitude,
   round(est + hasard(id, 28) / 5 - 0.1, 5) AS longitude,
+  point(longitude, latitude) AS user_geom,
   CASE WHEN hasard(id, 29) < 0.7 THEN 'Search' WHEN hasard(id, 29) < 0.85 THEN 'Organic'
        ELSE parmi(id, 30, ['Facebook', 'Email', 'Display']) END AS traffic_source,
   instant(debut() + entier(id, 31, fin() - debut() - 86400)) AS created_at

@@ -72,4 +72,5 @@ def interroger(requete: str, **parametres: Any) -> tuple[list[dict[str, Any]], i
     lies = tuple((nom, genres[type(v).__name__], str(v)) for nom, v in parametres.items())
     traduction, moteur = traduire(requete, (PROJET_LOCAL, ""), lies), simulateur().api.moteur
     lignes = moteur.executer(traduction, delai=10).lire()
-    return [dict(zip(traduction.noms, x, strict=True)) for x in lignes], moteur.octets(traduction)
+    lisibles = ([v.decode() if isinstance(v, bytes) else v for v in ligne] for ligne in lignes)
+    return [dict(zip(traduction.noms, x, strict=True)) for x in lisibles], moteur.octets(traduction)

@@ -86,8 +86,6 @@ def _decaler(n: Noeud) -> Noeud:
 
 
 def _ecart(n: Noeud) -> Noeud:
-    if not n.args.get("unit"):
-        raise ErreurRequete("Il manque l'unité de l'écart, par exemple DATE_DIFF(a, b, DAY).")
     unite, avance = _unite(n.args["unit"])
     a, b = _instant(n.this, n), _instant(n.expression, n)
     return appel("bq_ecart", a, b, unite, avance, MICROSECONDES.get(unite))
@@ -112,6 +110,8 @@ def _extraire(n: Noeud) -> Noeud:
 def _format(noeud: Noeud, permis: str) -> str:
     if not noeud.is_string:
         raise non_pris_en_charge("Un format de date calculé")
+    if re.search(r"%%[\w-]", noeud.name):  # sqlglot a pu lire un code dans « %%F »
+        raise non_pris_en_charge("%% suivi d'une lettre")
     for code in re.findall(r"%(.?)", noeud.name):
         if not code or code not in permis:
             codes = " ".join(f"%{lettre}" for lettre in permis)
@@ -134,8 +134,8 @@ def _formater(n: Noeud) -> Noeud:
 
 def _lire(n: Noeud) -> Noeud:
     modele = _format(n.args["format"], "YmdHMSbB")
-    if "%Y" not in modele or n.args.get("zone"):
-        raise non_pris_en_charge("Lire une date sans %Y, ou avec un fuseau")
+    if "%Y" not in modele:
+        raise non_pris_en_charge("Lire une date sans %Y")
     cible = "DATE" if isinstance(n, exp.StrToDate) else "TIMESTAMPTZ"
     return convertir(appel("strptime", n.this, modele), cible)
 

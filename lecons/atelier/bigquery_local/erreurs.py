@@ -10,10 +10,14 @@ class ErreurRequete(Exception):
         self.code = code
 
 
-def non_pris_en_charge(quoi: str, remede: str = "") -> ErreurRequete:
+class LimiteDuSimulateur(ErreurRequete):
+    """Le refus vient de nous : il ne dit pas que la requête est fausse."""
+
+
+def non_pris_en_charge(quoi: str, remede: str = "") -> LimiteDuSimulateur:
     """BigQuery accepte peut-être cela, mais nous ne saurions pas en garantir le résultat."""
     remede = remede or "Écrivez la requête autrement (voir docs/bigquery-local.md)."
-    return ErreurRequete(f"{quoi} : non pris en charge par ce simulateur. {remede}")
+    return LimiteDuSimulateur(f"{quoi} : non pris en charge par ce simulateur. {remede}")
 
 
 def introuvable(message: str) -> ErreurRequete:

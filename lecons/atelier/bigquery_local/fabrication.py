@@ -15,7 +15,10 @@ TYPES_DUCKDB = {
     "FLOAT": "DOUBLE",
     "STRING": "TEXT",
     "TIMESTAMP": "TIMESTAMPTZ",
+    "GEOGRAPHY": "BLOB",  # le simulateur n'a pas de BYTES : ce type ne sert à rien d'autre
 }
+# Un GEOGRAPHY pèse 16 octets, plus 24 par sommet ; les nôtres sont des points.
+POIDS = {"STRING": "sum(2 + strlen({}))", "GEOGRAPHY": "40 * count({})"}
 TYPES_SQLITE = {"INTEGER": "INTEGER", "FLOAT": "REAL", "STRING": "TEXT", "TIMESTAMP": "TEXT"}
 SANS_EXTENSION = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
@@ -51,14 +54,16 @@ def fabriquer(base: Path, extrait: Path, graine: int, annoncer: Callable[[str], 
 
 
 def _creation(table: str, types: dict[str, str]) -> str:
-    colonnes = ", ".join(f"{nom} {types[genre]}" for nom, genre in COLONNES[table].items())
+    colonnes = ", ".join(
+        f"{nom} {types[genre]}" for nom, genre in COLONNES[table].items() if genre in types
+    )
     return f"CREATE TABLE {table} ({colonnes})"
 
 
 def _peser(connexion: duckdb.DuckDBPyConnection, table: str) -> None:
     """Note le poids de chaque colonne, au barème de BigQuery : un NULL ne pèse rien."""
     poids = ", ".join(
-        f"sum(2 + strlen({nom})) AS {nom}" if genre == "STRING" else f"8 * count({nom}) AS {nom}"
+        POIDS.get(genre, "8 * count({})").format(nom) + f" AS {nom}"
         for nom, genre in COLONNES[table].items()
     )
     connexion.execute(
@@ -73,6 +78,7 @@ def _extraire(connexion: duckdb.DuckDBPyConnection, fichier: Path) -> None:
             colonnes = [
                 f"{nom}::TIMESTAMP::TEXT" if genre == "TIMESTAMP" else nom
                 for nom, genre in COLONNES[table].items()
+                if genre in TYPES_SQLITE
             ]
             lecture = f"SELECT {', '.join(colonnes)} FROM {table} WHERE {condition} ORDER BY 1"
             extrait.execute(_creation(table, TYPES_SQLITE))

@@ -9,23 +9,27 @@ from collections.abc import Callable
 from typing import Any
 
 from sqlglot import exp
+from sqlglot.dialects.dialect import regexp_capture_group_count
 
 from . import dates
 from .arbre import TEMPORELS, Noeud, appel, convertir, genre, plus
 from .erreurs import ErreurRequete, non_pris_en_charge
 
+BLANCS = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
 # Les nœuds dont la traduction par sqlglot a le sens qu'ils ont dans BigQuery.
 FIDELES = """
     Select From Join Where Group Having Qualify Order Ordered Limit Offset Distinct With CTE
-    Subquery Union Intersect Except Table TableAlias Alias Column Identifier Star Paren Rollup
-    Null Boolean RawString HexString DataType Var Interval WeekStart Week AtTimeZone Dot Tuple
+    Subquery Table TableAlias Alias Column Identifier Star Paren Rollup
+    Cube GroupingSets Grouping Null Boolean DataType Var Interval WeekStart Week AtTimeZone Dot Tuple
     And Or Not Is Exists Case If Coalesce Nullif Greatest Least Add Neg Mod IntDiv SafeDivide
     Abs Sign Rand Count Sum Avg Min Max AnyValue HavingMax LogicalAnd LogicalOr Corr CovarPop
     CovarSamp Stddev StddevPop StddevSamp Variance VariancePop
     Window WindowSpec RowNumber Rank DenseRank PercentRank CumeDist Ntile Lag Lead FirstValue
-    LastValue NthValue PercentileCont PercentileDisc RespectNulls
-    Lower Upper Initcap Length Trim Replace Reverse StartsWith EndsWith StrPosition Split Contains
-    RegexpLike RegexpExtract RegexpExtractAll RegexpReplace
+    LastValue NthValue PercentileCont PercentileDisc RespectNulls GroupConcat
+    Lower Upper Initcap Length Replace Reverse StartsWith EndsWith StrPosition Split
+    RegexpLike RegexpReplace
     Array ArraySize ArrayToString Struct PropertyEQ Unnest
     CurrentTimestamp DateFromParts TimestampFromParts TsOrDsToDate TsOrDsToDatetime
     TsOrDsToTimestamp UnixDate
@@ -53,8 +57,6 @@ def _soustraire(n: exp.Sub) -> Noeud:
 
 def _convertir(n: exp.Cast) -> Noeud:
     prudent = isinstance(n, exp.TryCast)
-    if n.args.get("format") or n.to.expressions:
-        raise non_pris_en_charge("CAST avec un format ou une précision")
     if n.to.is_type("text", "varchar"):
         return appel("bq_texte", n.this)
     for types, macro, nom in (
@@ -97,6 +99,36 @@ def _concatener(n: Noeud) -> Noeud:
     return exp.paren(n.copy())
 
 
+def _contenir(n: exp.Contains) -> Noeud:
+    # sqlglot a déjà enveloppé les deux arguments de LOWER.
+    texte, cherche = n.this.this, n.expression.this
+    if genre(texte) != "STRING":
+        raise non_pris_en_charge("CONTAINS_SUBSTR sur autre chose qu'un texte")
+    return appel("contains", appel("bq_sans_casse", texte), appel("bq_sans_casse", cherche))
+
+
+def _extraire_un_motif(n: Noeud) -> Noeud:
+    """Le groupe à rendre se choisit en lisant le motif."""
+    if not n.expression.is_string:
+        raise non_pris_en_charge("Extraire d'après un motif calculé")
+    if (regexp_capture_group_count(n.expression) or 0) > 1:
+        raise ErreurRequete("Ce motif a plusieurs groupes : écrivez (?:…) pour tous, sauf un.")
+    return n
+
+
+def _rogner(n: exp.Trim) -> Noeud:
+    if not n.expression:  # DuckDB laisserait les tabulations et les fins de ligne
+        n.set("expression", exp.Literal.string(BLANCS))
+    return n
+
+
+def _combiner(n: exp.SetOperation) -> Noeud:
+    for a, b in zip(n.left.selects, n.right.selects, strict=False):
+        if {genre(a), genre(b)} == {"STRING", "nombre"}:
+            raise ErreurRequete(f"{n.key.upper()} mêle un STRING et un nombre : ajoutez un CAST.")
+    return n
+
+
 def _sous_chaine(n: exp.Substring) -> Noeud:
     longueur = [appel("bq_longueur", n.args["length"])] if n.args.get("length") else []
     return appel("substring", n.this, appel("bq_position", n.this, n.args["start"]), *longueur)
@@ -133,12 +165,6 @@ def _tableau_agrege(n: Noeud) -> Noeud:
     return appel("list_slice", n, 1, limite)
 
 
-def _chaine_agregee(n: exp.GroupConcat) -> Noeud:
-    if isinstance(n.this, exp.Limit):
-        raise non_pris_en_charge("STRING_AGG(… LIMIT …)", "Limitez dans une sous-requête.")
-    return n
-
-
 def _quantiles(n: exp.ApproxQuantiles) -> Noeud:
     if not n.expression.is_int or not 0 < (parts := int(n.expression.name)) <= 1000:
         raise non_pris_en_charge("APPROX_QUANTILES hors de 1 à 1 000 parts")
@@ -147,8 +173,6 @@ def _quantiles(n: exp.ApproxQuantiles) -> Noeud:
 
 
 def _arrondir(n: Noeud) -> Noeud:
-    if n.args.get("truncate"):
-        raise non_pris_en_charge("ROUND avec un mode d'arrondi")
     if n.this.is_type(*exp.DataType.INTEGER_TYPES):
         n.set("this", convertir(n.this, "DOUBLE"))
     return n
@@ -177,14 +201,17 @@ RECRITURES: dict[type, Callable[[Any], Noeud]] = {
     exp.Log: _fini("LOG"),
     exp.Exp: _fini("EXP"),
     exp.Pow: _fini("POW"),
+    **dict.fromkeys((exp.RegexpExtract, exp.RegexpExtractAll), _extraire_un_motif),
+    **dict.fromkeys((exp.Union, exp.Intersect, exp.Except), _combiner),
+    exp.Trim: _rogner,
     exp.Like: _comme,
+    exp.Contains: _contenir,
     exp.Substring: _sous_chaine,
     exp.Format: _formater,
     exp.Bracket: _element,
     exp.GenerateSeries: lambda n: appel(
         "bq_suite", n.args["start"], n.args["end"], n.args.get("step") or 1
     ),
-    exp.GroupConcat: _chaine_agregee,
     exp.CountIf: lambda n: exp.Count(this=exp.If(this=n.this, true=exp.convert(1))),
     exp.ApproxDistinct: lambda n: exp.Count(this=exp.Distinct(expressions=[n.this])),
     exp.ApproxQuantiles: _quantiles,
@@ -200,14 +227,35 @@ def exiger_traduisible(arbre: Noeud) -> None:
             raise non_pris_en_charge(
                 f"La ligne entière « {noeud.name} » prise comme valeur", "Nommez ses colonnes."
             )
-        if type(noeud) not in RECRITURES or (
-            isinstance(noeud, exp.Select) and noeud.args.get("kind")
-        ):
+        if type(noeud) not in RECRITURES:
             raise non_pris_en_charge(f"« {noeud.sql('bigquery').strip()[:80]} »")
+
+
+def _borner_la_geographie(n: Noeud) -> None:
+    """Un point se lit, se compte ou se teste par IS NULL. DuckDB le trierait comme un texte."""
+    parent = n.parent
+    distinct = isinstance(parent, exp.Select) and any(
+        isinstance(requete, exp.Query) and requete.args.get("distinct")
+        for requete in (
+            parent,
+            parent.parent if isinstance(parent.parent, exp.SetOperation) else None,
+        )
+    )
+    if not distinct and isinstance(parent, exp.Select | exp.Alias | exp.Paren | exp.Is | exp.Count):
+        return
+    if distinct or isinstance(parent, exp.Distinct | exp.Group | exp.Ordered | exp.Predicate):
+        raise ErreurRequete(
+            "Un GEOGRAPHY ne se compare pas, ne se trie pas et ne se regroupe pas (DISTINCT, "
+            "GROUP BY) : prenez latitude et longitude."
+        )
+    raise non_pris_en_charge("Un calcul sur un GEOGRAPHY", "Prenez latitude et longitude.")
 
 
 def recrire(arbre: Noeud) -> None:
     """Récrit l'arbre en place, des feuilles vers la racine."""
+    for valeur in arbre.find_all(exp.Column, exp.Alias, exp.Paren):
+        if valeur.is_type("geography"):
+            _borner_la_geographie(valeur)
     for noeud in reversed(list(arbre.bfs())):
         recrit = RECRITURES[type(noeud)](noeud)
         if recrit is not noeud:

@@ -1,5 +1,8 @@
 -- Là où DuckDB ne calcule pas comme BigQuery, fonctions.py et dates.py appellent ces macros.
 
+-- Une erreur de DuckDB n'est qu'un texte : moteur.py reconnaît nos limites à cette marque.
+CREATE MACRO bq_limite(message) AS error('bq_limite:' || message);
+
 CREATE MACRO bq_diviser(a, b) AS
   CASE WHEN b = 0 AND a IS NOT NULL THEN error('division par zéro. Utilisez SAFE_DIVIDE.')
        ELSE a / b END;
@@ -29,11 +32,17 @@ CREATE MACRO bq_texte(x) AS
        WHEN typeof(x) LIKE 'DECIMAL%' THEN regexp_replace(x::VARCHAR, '\.0*$|(\.\d*?)0+$', '\1')
        ELSE x::VARCHAR END;
 
+-- CONTAINS_SUBSTR normalise ses textes (NFKC, casse) : sur ces lettres-là, cela revient à LOWER.
+CREATE MACRO bq_sans_casse(texte) AS
+  CASE WHEN regexp_matches(texte, '[^\x00-\x7fÀ-Þà-ÿŒœ]')
+       THEN bq_limite('ce simulateur limite CONTAINS_SUBSTR aux lettres d''Europe de l''Ouest.')
+       ELSE lower(texte) END;
+
 CREATE MACRO bq_position(texte, n) AS CASE WHEN n = 0 OR n < -length(texte) THEN 1 ELSE n END;
 
 CREATE MACRO bq_longueur(n) AS
   CASE WHEN n < 0 THEN error('une longueur ne peut pas être négative.')
-       WHEN n > 100000 THEN error('ce simulateur limite une longueur à 100 000.')
+       WHEN n > 100000 THEN bq_limite('ce simulateur limite une longueur à 100 000.')
        ELSE n END;
 
 CREATE MACRO bq_element_ou_null(liste, rang) AS CASE WHEN rang >= 1 THEN liste[rang] END;
@@ -46,7 +55,7 @@ CREATE MACRO bq_element(liste, rang) AS
 CREATE MACRO bq_suite(debut, fin, pas) AS generate_series(debut, fin,
   CASE WHEN pas = 0 THEN error('le pas de GENERATE_ARRAY ne peut pas être nul.')
        WHEN (fin - debut) / pas > 100000
-       THEN error('ce simulateur limite GENERATE_ARRAY à 100 000 éléments.')
+       THEN bq_limite('ce simulateur limite GENERATE_ARRAY à 100 000 éléments.')
        ELSE pas END);
 
 -- L'heure UTC d'un DATE, d'un DATETIME ou d'un TIMESTAMP, sans le détour par un calendrier ICU.
@@ -71,7 +80,7 @@ CREATE MACRO bq_semaine(t, avance) AS (dayofyear(t) + 6 - (isodow(t) - 1 + avanc
 -- En partant d'un 31, DuckDB ajoute les mois un à un et glisse au 28 pour de bon.
 CREATE MACRO bq_debut_de_calendrier(debut, fin, en_mois) AS
   CASE WHEN en_mois AND day(debut) > 28
-       THEN error('ce simulateur ne compte pas en mois à partir d''un 29, 30 ou 31.')
+       THEN bq_limite('ce simulateur ne compte pas en mois à partir d''un 29, 30 ou 31.')
        WHEN abs(fin - debut) > 100000
-       THEN error('ce simulateur limite GENERATE_DATE_ARRAY à 100 000 jours.')
+       THEN bq_limite('ce simulateur limite GENERATE_DATE_ARRAY à 100 000 jours.')
        ELSE debut END;

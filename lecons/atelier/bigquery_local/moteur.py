@@ -1,6 +1,7 @@
 """Exécute les requêtes traduites dans un DuckDB verrouillé, en lecture seule."""
 
 import functools
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from typing import Any
 
 import duckdb
 
-from .erreurs import ErreurRequete, non_pris_en_charge
+from .erreurs import ErreurRequete, LimiteDuSimulateur, non_pris_en_charge
 from .traduction import Traduction
 
 MIO = 1024 * 1024
@@ -31,11 +32,20 @@ TYPES = {
     "double": "FLOAT",
     "decimal": "NUMERIC",
     "varchar": "STRING",
+    "blob": "GEOGRAPHY",
     "boolean": "BOOLEAN",
     "date": "DATE",
     "timestamp": "DATETIME",
     "timestamp with time zone": "TIMESTAMP",
 }
+MARQUE_DE_LIMITE = "bq_limite:"
+# DuckDB n'a qu'un type pour ce qu'il ne sait pas faire et pour ces fautes, que BigQuery refuse aussi.
+FAUTES = re.compile(
+    "must appear in the GROUP BY|cannot contain (aggregates|window)|cannot be nested"
+    "|No function matches|same number of result columns|Cannot (mix|compare) values"
+    "|term out of range|Subquery returns|at least one window function",
+    re.IGNORECASE,
+)
 Champ = dict[str, Any]
 
 
@@ -108,7 +118,7 @@ class Moteur:
             ).fetchall()
         if total > LIGNES_MAX:
             curseur.close()
-            raise ErreurRequete(
+            raise LimiteDuSimulateur(
                 "Résultat trop gros : ce simulateur s'arrête à 500 000 lignes. "
                 "Agrégez, ou ajoutez LIMIT.",
                 "responseTooLarge",
@@ -134,18 +144,31 @@ def _sous_surveillance(curseur: duckdb.DuckDBPyConnection, delai: float) -> Iter
         yield
     except duckdb.InterruptException as erreur:
         message = (
-            f"Requête interrompue après {delai:g} s : une jointure sans condition, peut-être ?"
+            f"Requête interrompue par ce simulateur après {delai:g} s : "
+            "une jointure sans condition, peut-être ?"
         )
-        raise ErreurRequete(message, "stopped") from erreur
+        raise LimiteDuSimulateur(message, "stopped") from erreur
     except duckdb.OutOfMemoryException as erreur:
         message = "La requête demande plus de mémoire que ce simulateur n'en accorde."
-        raise ErreurRequete(message, "resourcesExceeded") from erreur
+        raise LimiteDuSimulateur(message, "resourcesExceeded") from erreur
     except duckdb.Error as erreur:
-        cause = str(erreur).splitlines()[0].partition("Error: ")[2] or str(erreur)
-        raise ErreurRequete(f"Requête incorrecte : {cause}") from erreur
+        raise _refus(erreur) from erreur
     finally:
         fini.set()
         veilleur.join()
+
+
+def _refus(erreur: duckdb.Error) -> ErreurRequete:
+    """DuckDB juge notre traduction, pas la requête : elle n'est dite fausse qu'à coup sûr."""
+    cause = str(erreur).splitlines()[0].partition("Error: ")[2] or str(erreur)
+    if cause.startswith(MARQUE_DE_LIMITE):
+        return LimiteDuSimulateur(f"Requête refusée : {cause.removeprefix(MARQUE_DE_LIMITE)}")
+    de_valeur = isinstance(erreur, duckdb.InvalidInputException | duckdb.DataError)
+    if de_valeur or (isinstance(erreur, duckdb.BinderException) and FAUTES.search(cause)):
+        return ErreurRequete(f"Requête incorrecte : {cause}")
+    return non_pris_en_charge(
+        "Cette requête", f"Elle est peut-être juste, mais son moteur, DuckDB, répond : {cause}"
+    )
 
 
 def _champ(nom: str, genre: Any) -> Champ:

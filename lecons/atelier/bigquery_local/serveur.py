@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from atelier.socle.erreurs import ErreurAtelier
 
 from .cache import BASE, preparer_donnees
-from .erreurs import ErreurRequete
+from .erreurs import ErreurRequete, LimiteDuSimulateur
 
 if TYPE_CHECKING:
     from .api import Api
@@ -44,16 +44,24 @@ class BigQueryLocal:
         """Le code HTTP et le corps de la réponse."""
         try:
             if len(corps) > CORPS_MAX:
-                raise ErreurRequete("Demande trop longue : 1 Mo au plus.", "invalid", 413)
+                raise LimiteDuSimulateur(
+                    "Ce simulateur lit 1 Mo au plus par demande.", "invalid", 413
+                )
             reponse = self.api.repondre(methode, url, json.loads(corps or b"{}"))
             return 200, json.dumps(reponse).encode()
         except ErreurRequete as erreur:
             refus = erreur
         except ErreurAtelier as erreur:
-            refus = ErreurRequete(str(erreur), "invalid")
+            refus = LimiteDuSimulateur(str(erreur), "invalid")
         except Exception as erreur:  # sans réponse, le client réessaierait pendant dix minutes
-            refus = ErreurRequete(f"Demande que ce simulateur ne sait pas traiter ({erreur!r}).")
-        detail = {"reason": refus.raison, "message": f"[BigQuery local] {refus}"}
+            refus = LimiteDuSimulateur(
+                f"Demande que ce simulateur ne sait pas traiter ({erreur!r})."
+            )
+        detail = {
+            "reason": refus.raison,
+            "message": f"[BigQuery local] {refus}",
+            "limiteDuSimulateur": isinstance(refus, LimiteDuSimulateur),
+        }
         contenu = {"code": refus.code, "message": detail["message"], "errors": [detail]}
         return refus.code, json.dumps({"error": contenu}).encode()
 

@@ -23,7 +23,10 @@ def _colonnes(texte: str) -> dict[str, str]:
 
 
 COLONNES = {
-    "distribution_centers": _colonnes("id INTEGER, name STRING, latitude FLOAT, longitude FLOAT"),
+    "distribution_centers": _colonnes(
+        "id INTEGER, name STRING, latitude FLOAT, longitude FLOAT,"
+        "distribution_center_geom GEOGRAPHY"
+    ),
     "products": _colonnes(
         "id INTEGER, cost FLOAT, category STRING, name STRING, brand STRING, retail_price FLOAT,"
         "department STRING, sku STRING, distribution_center_id INTEGER"
@@ -32,7 +35,7 @@ COLONNES = {
         "id INTEGER, first_name STRING, last_name STRING, email STRING, age INTEGER,"
         "gender STRING, state STRING, street_address STRING, postal_code STRING, city STRING,"
         "country STRING, latitude FLOAT, longitude FLOAT, traffic_source STRING,"
-        "created_at TIMESTAMP"
+        "created_at TIMESTAMP, user_geom GEOGRAPHY"
     ),
     "orders": _colonnes(
         "order_id INTEGER, user_id INTEGER, status STRING, gender STRING, created_at TIMESTAMP,"

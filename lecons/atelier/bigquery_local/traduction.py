@@ -8,17 +8,19 @@ from dataclasses import dataclass
 
 import sqlglot
 from sqlglot import exp
-from sqlglot.errors import OptimizeError, ParseError, SqlglotError, UnsupportedError
+from sqlglot.errors import OptimizeError, SqlglotError
 from sqlglot.optimizer.annotate_types import annotate_types
 from sqlglot.optimizer.eliminate_ctes import eliminate_ctes
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 from sqlglot.optimizer.pushdown_projections import pushdown_projections
 from sqlglot.optimizer.qualify import qualify
-from sqlglot.optimizer.scope import traverse_scope
+from sqlglot.optimizer.scope import find_in_scope, traverse_scope
 from sqlglot.schema import MappingSchema
 
-from .erreurs import ErreurRequete, introuvable, non_pris_en_charge
+from .erreurs import ErreurRequete, LimiteDuSimulateur, introuvable, non_pris_en_charge
 from .fonctions import exiger_traduisible, recrire
+from .mots import decouper
+from .syntaxe import controler
 from .tables import COLONNES, JEU, PROJET_PUBLIC
 
 # sqlglot journalise ce qu'il ne comprend pas ; nous le disons déjà dans la réponse.
@@ -44,6 +46,8 @@ INSTRUCTIONS: dict[type, str] = {
     exp.Export: "EXPORT_DATA",
     exp.Declare: "SCRIPT",
 }
+VERBES = """INSERT UPDATE DELETE MERGE TRUNCATE CREATE ALTER DROP UNDROP EXPORT LOAD GRANT REVOKE
+    DECLARE SET BEGIN COMMIT ROLLBACK CALL EXECUTE ASSERT IF CASE LOOP WHILE REPEAT FOR RAISE GRAPH"""
 # Un paramètre nommé : son nom, son type, et sa valeur (un tuple pour un tableau).
 Parametre = tuple[str, str, str | None | tuple[str | None, ...]]
 
@@ -63,23 +67,16 @@ def traduire(
 ) -> Traduction:
     """`defaut` donne le projet et le jeu de données des noms de table incomplets."""
     if len(requete) > LONGUEUR_MAX:
-        raise ErreurRequete("Requête trop longue : ce simulateur s'arrête à 100 000 caractères.")
+        raise LimiteDuSimulateur(
+            "Requête trop longue : ce simulateur s'arrête à 100 000 caractères."
+        )
     try:
         return _traduire(requete, defaut, parametres)
-    except ParseError as erreur:
-        lieu = erreur.errors[0] if erreur.errors else {}
-        raise ErreurRequete(
-            f"Erreur de syntaxe ligne {lieu.get('line', 1)}, près de « {lieu.get('highlight')} » : "
-            f"{re.sub(r' but got <.*| for <class.*', '', lieu.get('description') or str(erreur))}."
-        ) from erreur
     except OptimizeError as erreur:
         raise ErreurRequete(_expliquer(str(erreur), requete)) from erreur
-    except UnsupportedError as erreur:
-        raise non_pris_en_charge(f"Cette construction ({erreur})") from erreur
     except SqlglotError as erreur:
-        raise ErreurRequete(
-            f"Erreur de syntaxe (un guillemet resté ouvert ?) : {erreur}"
-        ) from erreur
+        cause = re.sub(r" but got <.*| for <class.*|\. Line \d.*", "", str(erreur), flags=re.DOTALL)
+        raise non_pris_en_charge(f"Cette construction ({cause})") from erreur
     except RecursionError as erreur:
         raise non_pris_en_charge("Une requête aussi imbriquée") from erreur
 
@@ -87,24 +84,23 @@ def traduire(
 def _traduire(
     requete: str, defaut: tuple[str, str], parametres: tuple[Parametre, ...]
 ) -> Traduction:
-    arbres = [
-        arbre
-        for arbre in sqlglot.parse(requete, read="bigquery")
-        if arbre and not isinstance(arbre, exp.Semicolon)
-    ]
-    if not arbres:
+    mots = decouper(requete)
+    while mots[-1:] == [";"]:
+        mots.pop()
+    if not mots:
         raise ErreurRequete("La requête est vide.")
-    arbre = arbres[0]
-    if len(arbres) > 1 or not isinstance(arbre, exp.Query):
-        citees = {t.name for a in arbres for t in a.find_all(exp.Table) if t.db == JEU}
-        genre = "SCRIPT" if len(arbres) > 1 else _type_d_instruction(arbre)
-        return Traduction(genre, tuple(sorted(citees & COLONNES.keys())))
+    if ";" in mots or mots[0].upper() not in ("SELECT", "WITH", "FROM", "(", "@{"):
+        return _decrire_l_instruction(requete, mots[0].upper(), script=";" in mots)
 
+    arbre = sqlglot.parse_one(controler(mots, requete), read="bigquery")
+    assert isinstance(arbre, exp.Query)
     graphies = _graphies(arbre)
     _lier(arbre, parametres)
     tables = _resoudre_tables(arbre, defaut)
     _refuser_les_alias_precoces(arbre)
+    _refuser_les_retraits_inconnus(arbre, tables)
     arbre = qualify(arbre, schema=SCHEMA, dialect="bigquery")
+    _deplier_group_by_all(arbre)
     _deplier_les_alias(arbre)
     exiger_traduisible(arbre)
     if not arbre.selects or arbre.is_star:
@@ -115,14 +111,26 @@ def _traduire(
     return Traduction("SELECT", tables, lues, noms, sql)
 
 
-def _type_d_instruction(arbre: exp.Expr) -> str:
+def _decrire_l_instruction(requete: str, verbe: str, script: bool) -> Traduction:
+    """Ce qui n'est pas une requête n'est jamais exécuté : son type et ses tables suffisent."""
+    if not script and verbe not in VERBES.split():
+        raise ErreurRequete(
+            "Instruction non reconnue : une requête commence par SELECT ou par WITH."
+        )
+    arbres = [arbre for arbre in sqlglot.parse(requete, read="bigquery") if arbre]
+    citees = {t.name for a in arbres for t in a.find_all(exp.Table) if t.db == JEU}
+    genre = "SCRIPT" if script else _type_d_instruction(arbres[0], verbe)
+    return Traduction(genre, tuple(sorted(citees & COLONNES.keys())))
+
+
+def _type_d_instruction(arbre: exp.Expr, verbe: str) -> str:
     if isinstance(arbre, exp.Drop | exp.Create | exp.Alter):
         genre = f"{arbre.key}_{arbre.args['kind']}".upper().replace(" ", "_")
         avec_select = genre == "CREATE_TABLE" and isinstance(arbre.expression, exp.Query)
         return f"{genre}_AS_SELECT" if avec_select else genre
     if type(arbre) in INSTRUCTIONS:
         return INSTRUCTIONS[type(arbre)]
-    raise ErreurRequete("Instruction non reconnue : une requête commence par SELECT ou par WITH.")
+    raise non_pris_en_charge(f"Cette instruction {verbe}", "Il n'exécute que des SELECT.")
 
 
 def _lier(arbre: exp.Expr, parametres: tuple[Parametre, ...]) -> None:
@@ -158,9 +166,6 @@ def exiger_table(projet: str, jeu: str, table: str) -> None:
 def _resoudre_tables(arbre: exp.Expr, defaut: tuple[str, str]) -> tuple[str, ...]:
     """Fait pointer chaque vraie table vers `boutique`, où aucune CTE ne peut la masquer."""
     normalize_identifiers(arbre, dialect="bigquery")
-    for cte in arbre.find_all(exp.CTE):
-        if not isinstance(cte.this, exp.Query):
-            raise ErreurRequete("Une clause WITH ne peut contenir qu'un SELECT.")
     ctes = {
         id(table)
         for portee in traverse_scope(arbre)
@@ -203,6 +208,37 @@ def _refuser_les_alias_precoces(arbre: exp.Expr) -> None:
                         f"Colonne inconnue : {colonne.name}. Un alias ne sert qu'à partir de "
                         "GROUP BY : répétez son expression, ou passez par WITH."
                     )
+
+
+def _refuser_les_retraits_inconnus(arbre: exp.Expr, tables: tuple[str, ...]) -> None:
+    """sqlglot ignore `* EXCEPT (faute)` : la colonne visée resterait dans le résultat."""
+    retraits = [
+        nom
+        for etoile in arbre.find_all(exp.Star)
+        for nom in (etoile.args.get("except_") or []) + (etoile.args.get("replace") or [])
+    ]
+    cites = Counter(identifiant.name for identifiant in arbre.find_all(exp.Identifier))
+    cites.subtract(retrait.alias_or_name for retrait in retraits)
+    for nom in (retrait.alias_or_name for retrait in retraits):
+        if not cites[nom] and not any(nom in COLONNES[table] for table in tables):
+            raise ErreurRequete(f"Colonne inconnue après * EXCEPT ou * REPLACE : {nom}.")
+
+
+def _deplier_group_by_all(arbre: exp.Expr) -> None:
+    """Les clés sont les colonnes du SELECT qui lisent FROM, sans agrégat ni fenêtre."""
+    for portee in traverse_scope(arbre):
+        select = portee.expression
+        groupe = select.args.get("group")
+        if not (groupe and groupe.args.get("all")):
+            continue
+        lues = {id(c) for c in portee.columns if c.table in portee.selected_sources}
+        cles = [
+            colonne.unalias().copy()
+            for colonne in select.expressions
+            if not find_in_scope(colonne, exp.AggFunc, exp.Window)
+            and any(id(c) in lues for c in colonne.find_all(exp.Column))
+        ]
+        select.set("group", exp.Group(expressions=cles or [exp.Tuple()]))
 
 
 def _deplier_les_alias(arbre: exp.Expr) -> None:
