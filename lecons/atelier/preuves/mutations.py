@@ -35,13 +35,14 @@ class Mutant:
 
 def muter(solution: str) -> list[Mutant]:
     """Lève `SyntaxError` si ce n'est pas du Python, une première ligne `%%…` mise à part."""
-    entete, python = re.fullmatch(r"(%%[^\n]*\n|)(.*)", solution, re.DOTALL).groups()  # type: ignore[union-attr]
+    debut = solution.find("\n") + 1 if solution.startswith("%%") else 0
+    entete, python = solution[:debut], solution[debut:]
     try:
         module = cst.parse_module(python)
     except cst.ParserSyntaxError as erreur:
         raise SyntaxError(erreur.message) from None
     codes = dict.fromkeys(
-        module.deep_replace(noeud, variante).code  # type: ignore[union-attr]
+        module.deep_replace(noeud, variante).code
         for noeud in _noeuds(module)
         for variante in _variantes(noeud)
     )
