@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from IPython.display import display
 
 from atelier import affichage, exercices, modeles
-from atelier.cours import Cours, code, cours_courant
-from atelier.cours.courant import ouvrir_la_lecon
-from atelier.exercices import juge, suivi
+from atelier.cours import Cours, Lecon, code, cours_courant
+from atelier.cours.courant import lecon_courante, ouvrir_la_lecon
+from atelier.exercices import enregistre, journal, juge, place, rattrapage, suivi, veille
 from atelier.socle.emplacements import racine
 from atelier.socle.ramasse_miettes import espacer_les_collectes
 from atelier.socle.reglages import reglage
@@ -33,6 +33,9 @@ def demarrer(lecon: str, strict: bool = False, enregistrement: str = "") -> "Bas
     affichage.installer()
     _calmer_adk()
     modeles.plafond.remettre_a_zero()
+    veille.installer()
+    if _chez_un_apprenant():
+        _reprendre(cours, cours.lecon(lecon))
     modele = modeles.choisir_modele()
     if enregistrement and modeles.est_faux(modele.model):
         from atelier.modeles.enregistrement import ModeleEnregistre
@@ -46,7 +49,10 @@ def demarrer(lecon: str, strict: bool = False, enregistrement: str = "") -> "Bas
 
 def bilan(lecon: str) -> affichage.Vue:
     """Le score de l'apprenant sur une leçon, exercice par exercice."""
-    return suivi.dessiner_lecon(cours_courant().lecon(lecon), juge.fiches_du_corrige())
+    finie = cours_courant().lecon(lecon)
+    if _chez_un_apprenant() and finie == lecon_courante():
+        place.retenir(finie.numero, au_bout=True)
+    return suivi.dessiner_lecon(finie, juge.fiches_du_corrige())
 
 
 def progression() -> affichage.Vue:
@@ -61,6 +67,19 @@ def service_reel(besoin: str, *reglages: str) -> bool:
         remede = f"Pour l'exécuter, renseignez {', '.join(absents)} dans le fichier .env."
         display(affichage.encart("Cellule sautée", f"Elle demande {besoin}. {remede}"))
     return not absents
+
+
+def _chez_un_apprenant() -> bool:
+    return journal.courant is not None and not juge.en_mode_strict()
+
+
+def _reprendre(cours: Cours, lecon: Lecon) -> None:
+    """Retient cette leçon, et montre les réponses validées que son notebook n'a pas."""
+    place.retenir(lecon.numero)
+    fichier = enregistre.ouvert() or enregistre.de_la_lecon(cours, lecon)
+    if manques := rattrapage.manquantes(lecon, fichier):
+        titre = "Réponses déjà validées, absentes du notebook enregistré"
+        display(rattrapage.montrer(titre, manques))
 
 
 def _calmer_adk() -> None:

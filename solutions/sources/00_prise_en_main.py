@@ -12,7 +12,7 @@
 # de haut en bas.
 
 # %%
-from atelier import Conversation, demarrer, discuter, progression
+from atelier import Conversation, demarrer, discuter
 from atelier import bilan, valider
 
 MODELE = demarrer("00")
@@ -95,9 +95,13 @@ discuter(guide, "Où parle-t-on de MCP ?")
 from atelier import ModeleFaux
 
 faux_guide = Agent(name="guide", model=ModeleFaux(), tools=[trouver_lecon])
-SOMMAIRE["sql"] = "12"
 
-trace = await Conversation(faux_guide).dire("Où parle-t-on de SQL ?")
+SOMMAIRE["sql"] = "12"
+try:
+    trace = await Conversation(faux_guide).dire("Où parle-t-on de SQL ?")
+finally:
+    SOMMAIRE["sql"] = "11"  # le premier guide lit le même sommaire
+
 assert "12" in trace.reponse
 trace
 
@@ -132,8 +136,8 @@ await Conversation(faux_guide).dire("Écris-moi un sonnet.")
 
 # %% [markdown] exercice="compter-les-seances" titre="Combien de séances ?" difficulte=1
 # Cette fonction doit dire combien de séances il faut pour venir à bout d'un cours, la dernière
-# pouvant être plus courte que les autres. Elle contient une erreur. Exécutez d'abord les deux
-# cellules telles quelles, lisez le message, puis corrigez-la.
+# pouvant être plus courte que les autres. Elle renvoie un entier, et contient une erreur.
+# Exécutez d'abord les deux cellules telles quelles, lisez le message, puis corrigez-la.
 
 
 # %% depart=true
@@ -174,6 +178,8 @@ def compter_seances(minutes_de_cours: int, minutes_par_seance: int) -> int:
 # ou tapez `atelier progression` dans un terminal de JupyterLab.
 
 # %%
+from atelier import progression
+
 progression()
 
 # %% [markdown]

@@ -1,7 +1,7 @@
 """Les briques de l'affichage. Tout texte passe par `escape` : rien de ce qu'on lit n'est du HTML."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from html import escape
@@ -36,6 +36,11 @@ class Vue:
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         formes = {"text/html": self.page(), "text/plain": repr(self)}
         return formes, {"atelier": self.infos} if self.infos else {}
+
+    def __await__(self) -> Generator[None, None, "Vue"]:
+        """`await quiz(…)` vaut `quiz(…)` : on ne sait pas toujours ce qui s'attend."""
+        yield from ()
+        return self
 
     def __repr__(self) -> str:
         return masquer(self.texte)

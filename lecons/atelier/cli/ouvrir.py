@@ -1,16 +1,18 @@
-"""Ouvre le cours dans JupyterLab, en français."""
+"""Ouvre le cours dans JupyterLab, en français, là où vous vous êtes arrêté."""
 
 import os
 import sys
 import sysconfig
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
 
 from atelier.cli._cours import declarer_le_cours, declarer_le_dossier
+from atelier.cours import Cours
 from atelier.socle.erreurs import ErreurAtelier
 
 CONFIGURATION = Path(__file__).resolve().parents[1] / "jupyter"
+AMORCE = Path(__file__).resolve().with_name("_noyau.py")
 
 
 def declarer(analyseur: ArgumentParser) -> None:
@@ -29,20 +31,37 @@ def executer(options: Namespace) -> int:
         raise ErreurAtelier(f"Le port {options.port} n'existe pas : essayez --port 8890.")
     for ligne in preparer(options.dossier_du_cours):
         print(ligne)
+    _rendre_les_reponses(Cours(options.cours.racine))
     # Le noyau et le terminal de JupyterLab doivent trouver le Python du cours, et `adk`.
     programmes = [str(Path(sys.executable).parent), sysconfig.get_path("scripts")]
     os.environ["PATH"] = os.pathsep.join([*dict.fromkeys(programmes), *os.get_exec_path()])
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     autres = os.environ.get("JUPYTER_CONFIG_PATH")
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, [str(CONFIGURATION), autres]))
+    if os.environ.get("PYTHONSTARTUP", str(AMORCE)) != str(AMORCE):
+        os.environ["ATELIER_PYTHONSTARTUP"] = os.environ["PYTHONSTARTUP"]
+    os.environ["PYTHONSTARTUP"] = str(AMORCE)
     from jupyterlab.labapp import LabApp
 
+    from atelier.cli import _accueil
+
     arguments = [f"--ServerApp.root_dir={options.cours.racine}"]
-    if premiere := min((options.cours.racine / "lecons").glob("[0-9][0-9]_*.ipynb"), default=None):
-        arguments += [f"--LabApp.default_url=/lab/tree/lecons/{quote(premiere.name)}"]
+    arguments += [f"--LabApp.default_url={_accueil.CHEMIN}"]
     arguments += [f"--port={options.port}"] if options.port else []
     arguments += ["--no-browser"] if options.sans_navigateur else []
     arguments += ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     print("JupyterLab démarre. Pour l'arrêter : Ctrl+C, deux fois.", flush=True)
-    LabApp.launch_instance(arguments)
+    serveur = LabApp.initialize_server(arguments)
+    accueil = serveur.base_url.rstrip("/") + _accueil.CHEMIN
+    serveur.web_app.add_handlers(".*", [(accueil, _accueil.Accueil, {"cours": options.cours})])
+    serveur.start()
     return 0
+
+
+def _rendre_les_reponses(cours: Cours) -> None:
+    from atelier.exercices.rattrapage import retablir
+    from atelier.installation.sauvegarde import Sauvegarde
+
+    with suppress(ErreurAtelier):  # un cours sans catalogue s'ouvre quand même
+        for ligne in retablir(cours, Sauvegarde().garder):
+            print(ligne)

@@ -7,6 +7,7 @@ import re
 import sqlite3
 import traceback
 from collections.abc import Iterable
+from difflib import get_close_matches
 from textwrap import shorten
 from types import FrameType
 from typing import Any
@@ -100,6 +101,15 @@ def _detailler(cause: BaseException) -> str:
     return f"`{cause.title}` refuse {refus} ({shorten(erreur['msg'], 200, placeholder='…')})"
 
 
+def _nom_proche(erreur: NameError, espace: dict[str, Any]) -> str:
+    cadres = [cadre for cadre, _ in traceback.walk_tb(erreur.__traceback__)]
+    if not erreur.name or not cadres or not de_l_apprenant(cadres[-1], espace):
+        return ""
+    connus = [*cadres[-1].f_code.co_varnames, *cadres[-1].f_globals, *cadres[-1].f_builtins]
+    proches = get_close_matches(erreur.name, {*connus} - {erreur.name}, n=1, cutoff=0.8)
+    return f"Est-ce une faute de frappe pour `{proches[0]}` ?" if proches else ""
+
+
 def expliquer(exception: BaseException, espace: dict[str, Any]) -> str:
     """La suite d'une phrase qui commence par la situation : « Avec…, votre code lève… »."""
     cause = origine(exception)
@@ -112,6 +122,8 @@ def expliquer(exception: BaseException, espace: dict[str, Any]) -> str:
     if isinstance(cause, ErreurAtelier) or "Context variable not found" in detail:
         return f"l'exécution s'arrête{lieu}. {decrire_exception(cause)}"
     constat = f"votre code lève {type(cause).__name__}{lieu}{f' : {detail}' if detail else ''}"
+    if isinstance(cause, NameError) and (proche := _nom_proche(cause, espace)):
+        return f"{constat}. {proche}"
     if "asyncio.run() cannot be called" in detail:
         return f"{constat}. Dans un notebook, `await` remplace `asyncio.run`."
     if "'async_generator' object" in detail or "object async_generator" in detail:

@@ -12,11 +12,12 @@ from typing import Any, NoReturn
 from atelier.affichage import encart
 from atelier.cours import Cours, cours_courant
 from atelier.cours.courant import dans_la_lecon
-from atelier.exercices import registre, suivi
+from atelier.exercices import journal, place, rattrapage, registre, reponses, suivi
 from atelier.exercices.causes import AWAIT_OUBLIE, situer
 from atelier.exercices.epreuve import Ecart, Epreuve, ReponseAbsente
 from atelier.exercices.surveillance import Fil, SortieBornee
-from atelier.exercices.verdict import Arret, Cas, Cause, ValidationEchouee, Verdict
+from atelier.exercices.tentative import Tentative
+from atelier.exercices.verdict import Arret, Cas, Cause, Fait, ValidationEchouee, Verdict
 from atelier.modeles import imposer_le_faux
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.reglages import reglage
@@ -32,12 +33,18 @@ def regler(strict: bool) -> None:
     _strict = strict
 
 
+def en_mode_strict() -> bool:
+    """Vrai pour un corrigé ou une copie : un échec lève une exception, et rien n'est enregistré."""
+    # nbgrader ne retire les points d'une cellule que si elle lève une exception.
+    return _strict or reglage("ATELIER_STRICT") == "1" or bool(reglage("NBGRADER_EXECUTION"))
+
+
 def fiches_du_corrige() -> dict[str, Any] | None:
     return _fiches_du_corrige if _strict else None
 
 
-def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
-    """Vérifie une réponse, affiche le verdict et enregistre la progression.
+def valider(identifiant: str, espace: dict[str, Any] | None = None) -> Fait:
+    """Vérifie une réponse, la garde, affiche le verdict et enregistre la progression.
 
     `espace` contient les noms de la réponse : `globals()`, par défaut ceux de l'appelant.
     """
@@ -49,16 +56,46 @@ def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
         raise ErreurAtelier(
             f'valider lit lui-même votre réponse : valider("{identifiant}", globals()).'
         )
-    verdict = juger(identifiant, espace, reglage("ATELIER_GRAINE", "0"))
-    display(verdict.vue())
-    # nbgrader ne retire les points d'une cellule que si elle lève une exception.
-    if _strict or reglage("ATELIER_STRICT") == "1" or reglage("NBGRADER_EXECUTION"):
+    exercice, noyau = cours_courant().exercices.get(identifiant), journal.courant
+    tentative = (
+        Tentative(exercice, noyau) if exercice and noyau and noyau.espace is espace else None
+    )
+    reponse = tentative.reponse() if tentative and not en_mode_strict() else None
+    # Avant de la juger : elle peut tuer le noyau.
+    avis = reponses.garder(identifiant, reponse) if reponse else []
+    verdict = _juger_la_tentative(identifiant, espace, tentative)
+    if en_mode_strict():
+        display(verdict.vue())
         _fiches_du_corrige[identifiant] = {"reussi": verdict.reussi}
         if not verdict.reussi:
             raise ValidationEchouee(str(verdict))
-    elif verdict.arret is not A_ECRIRE:
-        for avis in suivi.enregistrer(identifiant, verdict.reussi):
-            display(encart("Progression", avis))
+        return Fait()
+    if reponse and verdict.reussi:
+        avis = reponses.garder(identifiant, replace(reponse, reussie=True))
+    intacte = bool(tentative) and not reponse and not verdict.reussi
+    if not intacte and verdict.arret not in (A_ECRIRE, Arret.A_EXECUTER):
+        avis += suivi.enregistrer(identifiant, verdict.reussi)
+    if exercice and reponse:
+        place.retenir(exercice.lecon)
+    # En dernier : ce que l'apprenant a vu est déjà sur le disque.
+    display(verdict.vue(), *(encart("Progression", texte) for texte in avis))
+    if exercice and intacte and (gardees := reponses.principales(identifiant)):
+        titre = "Vous aviez déjà travaillé cet exercice"
+        display(rattrapage.montrer(titre, [(exercice, gardee) for gardee in gardees]))
+    return Fait()
+
+
+def _juger_la_tentative(
+    identifiant: str, espace: dict[str, Any], tentative: Tentative | None
+) -> Verdict:
+    graine = reglage("ATELIER_GRAINE", "0")
+    if not tentative:
+        return juger(identifiant, espace, graine)
+    if obstacle := tentative.obstacle():
+        return obstacle
+    with tentative.sans_les_perimes():
+        verdict = juger(identifiant, espace, graine)
+    return tentative.preciser(verdict)
 
 
 def juger(

@@ -14,6 +14,7 @@ from atelier.socle.francais import accorder, compter
 from atelier.socle.personnel import dossier_personnel
 
 FORMAT = 1
+_ABIME = (ValueError, TypeError, KeyError, AttributeError)
 
 
 def enregistrer(identifiant: str, reussi: bool) -> list[str]:
@@ -50,27 +51,37 @@ def lire() -> tuple[dict[str, Any], list[str]]:
     return contenu["exercices"], avis
 
 
+def consulter() -> dict[str, Any]:
+    """Les fiches, sans rien réparer ni signaler : aucune si le fichier est illisible."""
+    try:
+        return dict(_analyser(dossier_personnel() / "progression.json")["exercices"])
+    except (OSError, ErreurAtelier, *_ABIME):
+        return {}
+
+
+def _analyser(fichier: Path) -> dict[str, Any]:
+    contenu: dict[str, Any] = json.loads(fichier.read_bytes())
+    if contenu["format"] > FORMAT:
+        raise ErreurAtelier(f"{fichier} vient d'une version plus récente : mettez le cours à jour.")
+    for fiche in contenu["exercices"].values():
+        if not (isinstance(fiche["reussi"], bool) and isinstance(fiche["essais"], int)):
+            raise ValueError(fiche)
+    return contenu
+
+
 def _charger(fichier: Path) -> tuple[dict[str, Any], list[str]]:
     vide = {"format": FORMAT, "exercices": {}}
     try:
-        contenu = json.loads(fichier.read_bytes())
-        if contenu["format"] > FORMAT:
-            raise ErreurAtelier(
-                f"{fichier} vient d'une version plus récente : mettez le cours à jour."
-            )
-        for fiche in contenu["exercices"].values():
-            if not (isinstance(fiche["reussi"], bool) and isinstance(fiche["essais"], int)):
-                raise ValueError(fiche)
+        return _analyser(fichier), []
     except FileNotFoundError:
         return vide, []
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except _ABIME:
         abri = fichier.with_name(f"progression-abimee-{datetime.now():%Y%m%d-%H%M%S-%f}.json")
         fichier.replace(abri)
         return vide, [
             f"Le fichier de progression était abîmé : il est mis de côté sous le nom {abri.name}. "
             "Vos réponses sont intactes ; relancez leurs validations pour retrouver votre score."
         ]
-    return contenu, []
 
 
 def _reussis(lecon: Lecon, fiches: dict[str, Any]) -> list[bool]:

@@ -3,6 +3,7 @@
 Le code décide d'après `Cause` et `Arret`, jamais d'après une phrase : elles se récrivent librement.
 """
 
+from collections.abc import Generator
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from html import escape
@@ -37,7 +38,24 @@ class Arret(StrEnum):
 
     AUCUN = ""
     A_ECRIRE = "réponse à écrire"
+    A_EXECUTER = "cellule à exécuter"
     INTERROMPUE = "validation interrompue"
+
+
+class Fait:
+    """Ce que renvoie `valider` : rien à afficher, et un `await` de trop n'y change rien."""
+
+    def __await__(self) -> Generator[None, None, None]:
+        yield from ()
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return "None"
+
+    def _ipython_display_(self) -> None:
+        pass
 
 
 @dataclass(frozen=True)
@@ -69,6 +87,7 @@ class Verdict:
     partiel: int = 0
     sortie: str = ""  # ce que la réponse a imprimé
     avant_l_arret: int = 0  # les cas réussis avant de trouver une réponse à écrire
+    conseil: str = ""  # ce qui, hors de la réponse, explique peut-être l'échec
 
     @property
     def reussi(self) -> bool:
@@ -123,10 +142,10 @@ class Verdict:
             for cas, *autres in groupes.values()
         ]
         montrees = toutes[: self.partiel or ECHECS_MONTRES]
-        if self.arret is Arret.AUCUN:
-            return montrees
-        # Celui qui a interrompu la validation vient en dernier, et compte le plus.
-        return [*montrees[:-1], *toutes[-1:]]
+        if self.arret is not Arret.AUCUN:
+            # Celui qui a interrompu la validation vient en dernier, et compte le plus.
+            montrees = [*montrees[:-1], *toutes[-1:]]
+        return [*montrees, self.conseil] if self.conseil else montrees
 
     def vue(self) -> Vue:
         classe = "reussite" if self.reussi else "echec"

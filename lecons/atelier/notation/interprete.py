@@ -30,6 +30,7 @@ from atelier.exercices import Arret, Cause, Epreuve, Verdict, juge, juger, regis
 from atelier.exercices.causes import classer, expliquer, origine, situer
 from atelier.exercices.secrets import CasSecrets
 from atelier.exercices.surveillance import PATIENCE, Fil
+from atelier.exercices.verdict import Fait
 from atelier.notation.echec import Echec
 from atelier.notation.shell import SaisieInterrompue, shell_de_notation, variable_sautee
 from atelier.notation.tirage import Tirage
@@ -179,11 +180,12 @@ class Execution(io.TextIOBase):
 def _valider_par(appeler: Callable[[str, dict[str, Any]], None]) -> Any:
     """Le `valider` de la copie."""
 
-    def valider(identifiant: str, espace: dict[str, Any] | None = None) -> None:
+    def valider(identifiant: str, espace: dict[str, Any] | None = None) -> Fait:
         espace = sys._getframe(1).f_globals if espace is None else espace
         if not isinstance(espace, dict):
             raise TypeError(f'écrivez valider("{identifiant}", globals())')
         appeler(identifiant, espace)
+        return Fait()
 
     return valider
 

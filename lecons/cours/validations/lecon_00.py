@@ -1,5 +1,7 @@
 """Leçon 00 : prise en main."""
 
+from numbers import Integral
+
 from atelier.exercices import Epreuve, validation
 
 
@@ -7,11 +9,19 @@ from atelier.exercices import Epreuve, validation
 async def compter_les_seances(e: Epreuve) -> None:
     fonction = e.fonction("compter_seances")
     duree, pleines = e.alea.choice([20, 30, 40, 50, 60]), e.alea.randint(3, 12)
+    longue = e.alea.choice([120, 150, 180, 240])
     for cours, seance, attendu in [
         (100, 45, 3),
         (pleines * duree, duree, pleines),
-        (pleines * duree + e.alea.randint(1, 9), duree, pleines + 1),
+        (pleines * longue + 1, longue, pleines + 1),
+        (e.alea.randint(1, 9), duree, 1),
         (0, duree, 0),
     ]:
         with e.cas(f"Pour {cours} minutes de cours en séances de {seance} minutes"):
-            e.egal(await e.appeler(fonction, cours, seance), attendu)
+            seances = await e.appeler(fonction, cours, seance)
+            e.egal(seances, attendu)
+            e.exiger(
+                isinstance(seances, Integral),
+                f"votre fonction renvoie `{seances}`",
+                f"l'entier `{attendu}`",
+            )

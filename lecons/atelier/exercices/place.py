@@ -1,0 +1,57 @@
+"""Où en est l'apprenant : sa leçon, et l'exercice qu'il a en main."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+
+from atelier.cours import Cours, Exercice, Lecon
+from atelier.exercices import enregistre, suivi
+from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import ecrire_sans_risque
+from atelier.socle.personnel import dossier_personnel
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Place:
+    lecon: Lecon
+    exercice: Exercice | None = None  # sinon, le haut de la leçon
+
+    def __str__(self) -> str:
+        exercice = f", exercice « {self.exercice.titre} »" if self.exercice else ""
+        return f"leçon {self.lecon.numero}, {self.lecon.titre}{exercice}".replace("`", "")
+
+
+def retenir(lecon: str, au_bout: bool = False) -> None:
+    contenu = json.dumps({"format": FORMAT, "lecon": lecon, "au_bout": au_bout})
+    with suppress(OSError, ErreurAtelier):  # `valider` signale déjà un dossier protégé
+        ecrire_sans_risque(dossier_personnel() / "place.json", contenu.encode())
+
+
+def retrouver(cours: Cours) -> Place | None:
+    """Rien pour qui n'a pas commencé. Une leçon finie et réussie mène à la suivante."""
+    lecons = [lecon for lecon in cours.lecons if enregistre.de_la_lecon(cours, lecon).is_file()]
+    fiches = suivi.consulter()
+    try:
+        retenue = json.loads((dossier_personnel() / "place.json").read_bytes())
+        numero, au_bout = retenue["lecon"], retenue["au_bout"]
+    except (OSError, ErreurAtelier, ValueError, KeyError, TypeError):
+        numero, au_bout = "", False
+
+    def tentes(*parmi: Lecon) -> list[Exercice]:
+        exercices = [e for lecon in parmi for e in lecon.exercices if e.id in fiches]
+        return sorted(exercices, key=lambda e: str(fiches[e.id].get("date", "")))
+
+    def restants(exercices: list[Exercice]) -> list[Exercice]:
+        return [e for e in exercices if not fiches.get(e.id, {}).get("reussi")]
+
+    numeros = [lecon.numero for lecon in lecons]
+    if numero not in numeros:
+        if not tentes(*lecons):
+            return None
+        numero, au_bout = tentes(*lecons)[-1].lecon, False
+    lecon, *suivantes = lecons[numeros.index(numero) :]
+    if au_bout and not restants(lecon.exercices):
+        lecon = next((s for s in suivantes if restants(s.exercices) or not s.exercices), lecon)
+    return Place(lecon, tentes(lecon)[-1] if tentes(lecon) else None)

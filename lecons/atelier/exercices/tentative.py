@@ -1,0 +1,175 @@
+"""La réponse qu'un noyau s'apprête à juger : d'où elle vient, et ce qui n'en fait plus partie."""
+
+import builtins
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from atelier.cours import Exercice
+from atelier.exercices import amont, enregistre
+from atelier.exercices.enregistre import Cellule, normaliser
+from atelier.exercices.journal import ABSENT, Execution, Journal
+from atelier.exercices.reponses import Reponse
+from atelier.exercices.verdict import Arret, Cas, Cause, Verdict
+from atelier.socle.fichiers import decoder
+from atelier.socle.noms import analyser_cellule
+
+
+class Tentative:
+    def __init__(self, exercice: Exercice, journal: Journal) -> None:
+        journal.relever()
+        self._exercice, self._journal = exercice, journal
+        self._cellule = Cellule(f"reponse-{exercice.id}", exercice.depart)
+        depart = analyser_cellule(exercice.depart)
+        self._attendus = depart.lies - depart.importes
+        premiere = exercice.depart.partition("\n")[0]
+        self._entete = premiere if premiere.startswith("%%writefile") else ""
+        self._essais = [e for e in journal.executions if self._repond(e)]
+        self._derniere = self._essais[-1] if self._essais else None
+        self._perimes = self._trouver_les_perimes() | self._repris_par_la_lecon()
+
+    def _repond(self, execution: Execution) -> bool:
+        """Une réponse s'écrit aussi dans une autre cellule, et tous les clients ne les nomment pas."""
+        cellule = execution.cellule
+        if cellule.id.startswith("reponse-"):
+            return cellule.id == self._cellule.id
+        if self._entete:
+            return cellule.code.startswith(self._entete)
+        noms = execution.lies | execution.annonces
+        return not cellule.de_la_lecon and bool(noms & self._attendus)
+
+    def _trouver_les_perimes(self) -> dict[str, Execution]:
+        """Chaque nom qui ne tient qu'à une ancienne exécution, et celle qui ne l'a pas redéfini."""
+        perimes: dict[str, Execution] = {}
+        anciens: dict[str, set[str]] = {}
+        for essai in self._essais:
+            oublies = anciens.get(essai.cellule.id, set()) if essai.cellule.id else set()
+            manques = oublies | (essai.annonces if essai.erreur else set())
+            perimes |= dict.fromkeys(manques, essai)
+            for nom in essai.lies:
+                perimes.pop(nom, None)
+            anciens[essai.cellule.id] = oublies | essai.lies
+        rang = self._journal.executions.index
+        return {
+            nom: essai
+            for nom, essai in perimes.items()
+            if nom not in self._journal.origines or rang(self._journal.origines[nom]) < rang(essai)
+        }
+
+    def _repris_par_la_lecon(self) -> dict[str, Execution]:
+        """Les noms de la réponse dont la valeur vient d'une cellule de la leçon, plus récente."""
+        executions = self._journal.executions
+        depuis = executions[executions.index(self._derniere) :] if self._derniere else executions
+        return {
+            nom: origine
+            for nom in self._attendus
+            if (origine := self._journal.origines.get(nom))
+            and origine in depuis
+            and origine.cellule.de_la_lecon
+        }
+
+    def reponse(self) -> Reponse | None:
+        """Ce que l'apprenant a écrit ; rien s'il n'a pas touché au code de départ."""
+        if not (derniere := self._derniere):
+            return None
+        origines = {self._journal.origines.get(n) for n in self._attendus - self._perimes.keys()}
+        parts = [
+            e for e in self._essais if e is derniere or (e in origines and not derniere.erreur)
+        ]
+        textes = [self._fichier(derniere)] if self._entete else [e.cellule.code for e in parts]
+        textes = [t for t in textes if normaliser(t) != normaliser(self._exercice.depart)]
+        if not textes:
+            return None
+        ouvert = enregistre.ouvert()
+        a_sa_place = len(parts) == 1 and derniere.cellule.id == self._cellule.id
+        return Reponse(textes, derniere.date, ouvert.name if ouvert else "", a_sa_place)
+
+    def _fichier(self, execution: Execution) -> str:
+        """La validation lit le fichier, qui a pu être retouché depuis la cellule."""
+        from IPython.core.getipython import get_ipython
+
+        code = execution.cellule.code
+        if not execution.erreur and code.startswith(self._entete):
+            with suppress(OSError, ValueError, AttributeError):
+                chemin = get_ipython().var_expand(shlex.split(self._entete)[-1])
+                present = f"{self._entete}\n{decoder(Path(chemin).read_bytes())}"
+                return code if normaliser(present) == normaliser(code) else present
+        return code
+
+    def obstacle(self) -> Verdict | None:
+        """Le verdict d'une cellule qui a échoué sans avoir rien défini de la réponse."""
+        derniere = self._derniere
+        if not derniere or not derniere.erreur or derniere.lies & self._attendus:
+            return None
+        return self._echec(derniere)
+
+    @contextmanager
+    def sans_les_perimes(self) -> Iterator[None]:
+        """Le temps d'un bloc, le noyau oublie ce que la cellule de réponse ne définit plus."""
+        espace = self._journal.espace
+        retires: dict[str, Any] = {nom: espace.pop(nom) for nom in self._perimes if nom in espace}
+        for nom in retires.keys() - self._attendus:
+            # Un import ou une fonction de la leçon, que la réponse recouvrait, reste disponible.
+            if self._journal.origines.get(nom) not in self._essais:
+                espace[nom] = retires[nom]
+            elif (valeur := self._journal.recouverts.get(nom, ABSENT)) is not ABSENT:
+                espace[nom] = valeur
+        try:
+            yield
+        finally:
+            espace.update(retires)
+
+    def preciser(self, verdict: Verdict) -> Verdict:
+        """Remplace un échec par sa vraie cause, si elle tient aux cellules exécutées."""
+        if verdict.reussi:
+            return verdict
+        absents = [cas.nom for cas in verdict.cas if cas.nom]
+        for nom in absents:
+            if (essai := self._perimes.get(nom)) and essai.cellule.de_la_lecon:
+                return self._a_executer(
+                    f"`{nom}` vient d'une cellule de la leçon, pas de la vôtre : exécutez votre "
+                    "cellule de réponse, puis validez de nouveau"
+                )
+            if essai and essai.erreur:
+                return self._echec(essai)
+            if essai:
+                return self._a_executer(
+                    f"Votre cellule ne définit plus `{nom}`, et son ancienne valeur ne compte pas. "
+                    "Rétablissez ce nom, puis exécutez la cellule"
+                )
+        # Une réponse peut avoir tu le `NameError` dans un `except`.
+        if self._derniere and verdict.arret is not Arret.A_ECRIRE and not self._entete:
+            absents += sorted(analyser_cellule(self._derniere.cellule.code).lus - {*dir(builtins)})
+        noms = [nom for nom in absents if nom not in self._attendus]
+        if cause := amont.expliquer(self._journal, noms, self._cellule):
+            return self._a_executer(cause)
+        if Cause.RESSOURCE_ABSENTE in verdict.causes and amont.seance_incomplete(
+            self._journal, self._cellule
+        ):
+            verdict.conseil = (
+                "Ce noyau n'a pas exécuté toutes les cellules précédentes : l'une d'elles prépare "
+                f"peut-être ce qui manque. {amont.REMEDE}"
+            )
+        return verdict
+
+    def _echec(self, essai: Execution) -> Verdict:
+        erreur = essai.erreur
+        nom = (erreur.name or "") if isinstance(erreur, NameError) else ""
+        if cause := amont.expliquer(self._journal, [nom], self._cellule):
+            return self._a_executer(cause)
+        if isinstance(erreur, NotImplementedError):
+            constat = (
+                "Remplacez `raise NotImplementedError` par votre code, puis exécutez la cellule"
+            )
+            cas = Cas("", False, constat, cause=Cause.SANS_REPONSE)
+            return Verdict(self._exercice.id, [cas], Arret.A_ECRIRE)
+        return self._a_executer(
+            f"Votre cellule de réponse s'est arrêtée sur `{type(erreur).__name__}` avant de définir "
+            "ce qu'il faut juger. Corrigez-la au besoin, exécutez-la, puis validez de nouveau"
+        )
+
+    def _a_executer(self, constat: str) -> Verdict:
+        cas = Cas("", False, constat, cause=Cause.SANS_REPONSE)
+        return Verdict(self._exercice.id, [cas], Arret.A_EXECUTER)

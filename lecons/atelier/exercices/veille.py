@@ -1,0 +1,65 @@
+"""Suivre les cellules qu'exécute un noyau, et expliquer les erreurs qui n'en disent pas assez."""
+
+import time
+from typing import Any
+
+from atelier.affichage import encart
+from atelier.exercices import amont, journal
+from atelier.exercices.causes import origine
+from atelier.exercices.enregistre import Cellule
+from atelier.exercices.journal import Execution, Journal
+
+
+def installer() -> None:
+    """Sans effet hors d'un noyau de Jupyter, ou la seconde fois."""
+    from IPython.core.getipython import get_ipython
+
+    shell = get_ipython()
+    if journal.courant or not hasattr(shell, "kernel"):
+        return
+    journal.courant = Journal(shell.user_ns)
+    veille = _Veille(journal.courant)
+    shell.events.register("pre_run_cell", veille.avant)
+    shell.events.register("post_run_cell", veille.apres)
+
+
+def _cellule(demande: Any) -> Cellule:
+    return Cellule(demande.cell_id or "", demande.raw_cell or "")
+
+
+class _Veille:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._demande: Any = None
+
+    def avant(self, demande: Any) -> None:
+        # `%%capture` exécute une cellule dans la cellule : seule compte celle du dehors.
+        if self._journal.en_cours and not demande.store_history:
+            return
+        self._demande = demande
+        self._journal.commencer(Execution(_cellule(demande), time.time()))
+
+    def apres(self, issue: Any) -> None:
+        from IPython.display import display
+
+        if issue is None:  # une cellule asynchrone a été interrompue
+            self._journal.finir(KeyboardInterrupt())
+            return
+        erreur = issue.error_before_exec or issue.error_in_exec
+        if not self._journal.en_cours:  # c'est cette cellule qui a installé la veille
+            self._journal.commencer(Execution(_cellule(issue.info), time.time()))
+        elif issue.info is not self._demande:
+            return
+        self._journal.finir(erreur)
+        cause = origine(erreur) if erreur else None
+        if isinstance(cause, NameError):
+            if texte := amont.expliquer(self._journal, [cause.name or ""], _cellule(issue.info)):
+                display(encart("Une cellule précédente reste à exécuter", texte))
+        # Python n'a pas de type pour un `await` de trop : seul son message le dit.
+        elif isinstance(cause, TypeError) and any(
+            aveu in str(cause) for aveu in ("used in 'await' expression", "can't be awaited")
+        ):
+            texte = (
+                "Ce qui le suit n'est pas asynchrone : retirez `await`, puis exécutez la cellule."
+            )
+            display(encart("Un `await` de trop", texte))
