@@ -183,7 +183,16 @@ from atelier import progression
 progression()
 
 # %% [markdown]
-# ## 5. Passer à un vrai modèle, quand vous voudrez
+# ## 5. S'arrêter, puis revenir
+#
+# Arrêtez-vous quand vous voulez : le notebook s'enregistre tout seul, et `valider` garde à part une
+# copie de chaque réponse. À votre retour, la page est donc intacte. Mais le **noyau**, le Python qui
+# exécute ses cellules, repart de zéro : il ne connaît plus ni `guide` ni `valider`.
+#
+# Cliquez alors sur **Reprendre où j'en étais**, dans la barre du notebook. Ce bouton exécute les
+# cellules qui précèdent votre place, et vous y ramène.
+#
+# ## 6. Passer à un vrai modèle, quand vous voudrez
 #
 # Les mêmes cellules tournent sur un vrai modèle. Le choix s'écrit dans un fichier `.env` : dans le
 # dossier du cours, copiez `.env.example` sous ce nom. Deux voies s'offrent à vous.
@@ -210,8 +219,8 @@ progression()
 # [Gemini et les autres services](../docs/services.md) donne ses conditions, dont celles pour l'Europe,
 # et le nombre d'appels de chaque leçon.
 #
-# Dans les deux cas, redémarrez le noyau, c'est-à-dire le Python qui exécute ce notebook (menu
-# *Noyau*), puis relancez les cellules : l'encart du haut nomme le nouveau modèle. Une clé seule ne
+# Dans les deux cas, redémarrez le noyau (menu *Noyau*), puis relancez les cellules :
+# l'encart du haut nomme le nouveau modèle. Une clé seule ne
 # change rien : sans `MODEL`, vous restez sur le faux modèle. Quel que soit ce réglage, `valider`
 # emploie le faux modèle. En cas de souci, tapez `atelier diagnostic` dans un terminal.
 #
@@ -219,7 +228,7 @@ progression()
 #
 # - Exécuter une cellule, et lire une trace.
 # - Dire ce que le faux modèle prouve, et ce qu'il ne prouve pas.
-# - Valider un exercice, et retrouver ma progression.
+# - Valider un exercice, retrouver ma progression, et reprendre une leçon interrompue.
 
 # %%
 bilan("00")

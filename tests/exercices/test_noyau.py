@@ -86,7 +86,7 @@ def noyau(neuf):
 def test_valider_dans_un_noyau_neuf_nomme_la_cellule_sautee(neuf):
     neuf.ouvrir("00")
     sortie = neuf.repondre(JUSTE)
-    assert f"`valider` {SAUTEE}" in sortie and "menu « Exécution »" in sortie
+    assert f"`valider` {SAUTEE}" in sortie and "Reprendre où" in sortie
 
 
 def test_la_progression_s_affiche_dans_un_noyau_neuf(neuf):

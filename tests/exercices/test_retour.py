@@ -136,6 +136,18 @@ def test_la_place_suit_l_apprenant(cours, capsys):
     assert destination(cours) == adresse(cours.lecons[2].numero)
 
 
+def test_la_cellule_retenue_par_le_notebook_passe_avant_le_dernier_exercice(cours):
+    suivi.enregistrer(EXERCICE, True)
+    contenu = json.loads(notebook(cours).read_bytes())
+    for retenue, attendue in [("disparue", f"reponse-{EXERCICE}"), ("demarrage", "demarrage")]:
+        contenu["metadata"][enregistre.POSITION] = retenue
+        notebook(cours).write_text(json.dumps(contenu))
+        assert destination(cours).endswith(f"#cell-id={attendue}")
+    garder(decalage=10**9)
+    retablir(cours)
+    assert destination(cours).endswith(f"#cell-id=reponse-{EXERCICE}")
+
+
 @pytest.mark.parametrize("contenu", [None, "", "[]", '{"lecon": "77", "au_bout": true}'])
 def test_sans_place_utilisable_la_progression_la_donne(cours, contenu, dossier_personnel):
     if contenu is not None:

@@ -13,9 +13,11 @@ def exercices(numero):
     return [exercice["id"] for exercice in cahiers.fiche(numero)["exercices"]]
 
 
-def test_vierge_va_au_bout_et_ne_reussit_rien(numero, tmp_path):
+def test_vierge_va_au_bout_et_ne_reussit_rien(numero, tmp_path, dossier_personnel):
     notebook = cahiers.executer(cahiers.vierge(numero), tmp_path)
     assert cahiers.verdicts(notebook) == [(nom, False) for nom in exercices(numero)]
+    # Le code de départ n'est pas un essai : rien n'est « à reprendre ».
+    assert not {"progression.json", "reponses"} & {f.name for f in dossier_personnel.iterdir()}
     annonce = cahiers.texte(cahiers.sorties(notebook)[0][1]).splitlines()[0]
     assert annonce == "Modèle : faux" or annonce.endswith(", rejoué")
 

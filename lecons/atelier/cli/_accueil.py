@@ -20,7 +20,8 @@ def destination(cours: Cours) -> str:
         ici = None
     if ici:
         notebook = enregistre.de_la_lecon(cours, ici.lecon)
-        ancre = f"#cell-id=reponse-{ici.exercice.id}" if ici.exercice else ""
+        cellule = enregistre.position(notebook) or (ici.exercice and f"reponse-{ici.exercice.id}")
+        ancre = f"#cell-id={quote(cellule)}" if cellule else ""
         return f"/lab/tree/lecons/{quote(notebook.name)}{ancre}"
     premiere = min((cours.racine / "lecons").glob("[0-9][0-9]_*.ipynb"), default=None)
     return f"/lab/tree/lecons/{quote(premiere.name)}" if premiere else "/lab"

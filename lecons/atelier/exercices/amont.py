@@ -9,7 +9,10 @@ from atelier.exercices.enregistre import Cellule, normaliser
 from atelier.exercices.journal import Journal
 from atelier.socle.noms import analyser_cellule
 
-REMEDE = "Choisissez, dans le menu « Exécution », d'exécuter toutes les cellules précédentes."
+REMEDE = (
+    "Cliquez sur « Reprendre où j'en étais », dans la barre du notebook, ou exécutez les cellules "
+    "précédentes. Relancez ensuite votre cellule."
+)
 
 
 def _precedentes(cellule: Cellule) -> list[Cellule]:

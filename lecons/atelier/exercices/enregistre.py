@@ -9,6 +9,9 @@ from pathlib import Path
 from atelier.cours import Cours, Lecon
 from atelier.socle.fichiers import decoder
 
+POSITION = (
+    "atelier_position"  # dans les métadonnées : la cellule où JupyterLab a laissé l'apprenant
+)
 REPRISE = "reprise"  # le début de l'identifiant du rappel qui suit une pause
 
 
@@ -43,6 +46,16 @@ def ouvert() -> Path | None:
 
 def de_la_lecon(cours: Cours, lecon: Lecon) -> Path:
     return cours.racine / "lecons" / f"{lecon.nom}.ipynb"
+
+
+def position(fichier: Path) -> str:
+    """La cellule que JupyterLab y a retenue, si elle existe encore."""
+    try:
+        retenue = json.loads(decoder(fichier.read_bytes()))["metadata"][POSITION]
+        connue = retenue in [cellule.id for cellule in cellules(fichier)]
+        return retenue if connue else ""
+    except (OSError, ValueError, KeyError, TypeError):
+        return ""
 
 
 def cellules(fichier: Path) -> list[Cellule]:

@@ -81,6 +81,7 @@ def _retablir(
                 validation |= {"outputs": [], "execution_count": None}
             rendus.append(exercice)
     if rendus:
+        notebook["metadata"].pop(enregistre.POSITION, None)  # elle date d'avant ces réponses
         sauvegarder(octets)
         texte = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
         ecrire_sans_risque(fichier, texte.encode(errors="backslashreplace"))
