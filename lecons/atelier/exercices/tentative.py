@@ -90,10 +90,11 @@ class Tentative:
         """La validation lit le fichier, qui a pu être retouché depuis la cellule."""
         from IPython.core.getipython import get_ipython
 
+        shell: Any = get_ipython()
         code = execution.cellule.code
         if not execution.erreur and code.startswith(self._entete):
             with suppress(OSError, ValueError, AttributeError):
-                chemin = get_ipython().var_expand(shlex.split(self._entete)[-1])
+                chemin = shell.var_expand(shlex.split(self._entete)[-1])
                 present = f"{self._entete}\n{decoder(Path(chemin).read_bytes())}"
                 return code if normaliser(present) == normaliser(code) else present
         return code

@@ -14,7 +14,7 @@ def installer() -> None:
     """Sans effet hors d'un noyau de Jupyter, ou la seconde fois."""
     from IPython.core.getipython import get_ipython
 
-    shell = get_ipython()
+    shell: Any = get_ipython()
     if journal.courant or not hasattr(shell, "kernel"):
         return
     journal.courant = Journal(shell.user_ns)
