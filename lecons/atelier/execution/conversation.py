@@ -17,10 +17,11 @@ if TYPE_CHECKING:
 
 
 class Conversation:
-    """Une session avec un agent ou un `Workflow`.
+    """Une session avec un agent, un `Workflow` ou une `App`.
 
     `etat` est l'état de départ. Deux conversations qui partagent un `service` partagent ce qu'il
-    garde (`user:`, `app:`). Les autres arguments nommés vont au `Runner` (`memory_service`…).
+    garde (`user:`, `app:`). `session_id` reprend une session de ce service, au lieu d'en créer
+    une. Les autres arguments nommés vont au `Runner` (`memory_service`…).
     """
 
     def __init__(
@@ -30,8 +31,9 @@ class Conversation:
         utilisateur: str = "vous",
         etat: dict[str, Any] | None = None,
         service: "BaseSessionService | None" = None,
-        application: str = "atelier",
+        application: str | None = None,
         plugins: Sequence["BasePlugin"] = (),
+        session_id: str | None = None,
         **services: Any,
     ) -> None:
         from google.adk.apps import App
@@ -41,24 +43,41 @@ class Conversation:
 
         from atelier.execution.temoin import Temoin
 
-        if not isinstance(agent, BaseNode):
+        if not isinstance(agent, BaseNode | App):
             raise ErreurAtelier(
-                f"Conversation attend un agent, comme Agent(name=…, model=…), et reçoit {agent!r}."
+                "Conversation attend un agent, comme Agent(name=…, model=…), ou une App, et reçoit "
+                f"{agent!r}."
             )
-        self.agent, self.utilisateur = agent, utilisateur
-        self.service = service or InMemorySessionService()
+        if session_id is not None and (service is None or etat is not None):
+            raise ErreurAtelier(
+                "Pour reprendre une session, donnez le service qui la garde (service=…), et pas "
+                "d'état de départ : elle a déjà le sien."
+            )
+        app = agent if isinstance(agent, App) else App(name="atelier", root_agent=agent)
+        self.agent: Any = app.root_agent
+        self.utilisateur, self.service = utilisateur, service or InMemorySessionService()
         self._temoin = Temoin()
-        app = App(name=application, root_agent=agent, plugins=[self._temoin, *plugins])
+        retouches = {"name": application or app.name}
+        app = App(**dict(app) | retouches | {"plugins": [self._temoin, *app.plugins, *plugins]})
         self.runner = Runner(app=app, session_service=self.service, **services)
-        self._depart = copier(etat)
-        self._id: str | None = None
+        self._depart, self._reprise = copier(etat), session_id is not None
+        self.session_id = session_id
+        """`None` tant que la session n'est pas créée."""
 
     async def session(self) -> "Session":
         """La session, relue dans le service ; elle est créée à la première demande."""
         qui: dict[str, Any] = {"app_name": self.runner.app_name, "user_id": self.utilisateur}
-        session = await self.service.get_session(**qui, session_id=self._id) if self._id else None
+        session = None
+        if self.session_id:
+            session = await self.service.get_session(**qui, session_id=self.session_id)
+        if session is None and self._reprise:
+            raise ErreurAtelier(
+                f"Ce service n'a pas de session « {self.session_id} » pour l'utilisateur "
+                f"« {self.utilisateur} » et l'application « {self.runner.app_name} » : il faut "
+                "les trois mêmes noms qu'à sa création."
+            )
         session = session or await self.service.create_session(**qui, state=self._depart)
-        self._id = session.id
+        self.session_id = session.id
         return session
 
     async def dire(

@@ -74,6 +74,7 @@ class Demande:
     credule: bool = False  # la panne « credule » est demandée
     suivies: list[str] = field(default_factory=list)  # les phrases de la consigne qui ont servi
     suivies_seules: bool | None = None  # rien d'autre n'y a été lu ; None pour un script
+    resumee: bool = False  # l'historique s'ouvre sur le modèle : c'est le résumé d'une compaction
 
     @property
     def message(self) -> str:
@@ -124,6 +125,7 @@ def lire(requete: "LlmRequest") -> Demande:
         parties = contenu.parts or []
         texte = "\n".join(p.text for p in parties if p.text and not p.thought)
         if contenu.role == "model":
+            demande.resumee |= not (demande.rang or demande.messages or demande.propos)
             demande.rang += 1
             demande.dits += [texte] if texte else []
             appels = [p.function_call for p in parties if p.function_call]

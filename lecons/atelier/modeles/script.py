@@ -3,22 +3,27 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pydantic import PrivateAttr
+
 from atelier.modeles.demande import Appel, Demande, Reponse
 from atelier.modeles.faux import ModeleFaux
 from atelier.socle.erreurs import ErreurAtelier
 
 Replique = Reponse | Callable[[Demande], Reponse]
+RESUME = "Résumé factice : un faux modèle ne résume rien, et le début de la conversation est perdu."
 
 
 class ModeleScripte(ModeleFaux):
     """`ModeleScripte([appel("outil", x=1), "C'est fait."])` donne ces réponses, dans l'ordre.
 
     Une étape est une phrase, un appel, une liste des deux (plusieurs appels dans la même
-    réponse) ou une fonction de la `Demande`. Le modèle n'a pas de mémoire : il compte ses
-    réponses dans l'historique, et le script repart donc du début à chaque nouvelle session.
+    réponse) ou une fonction de la `Demande`. Le modèle compte ses réponses dans l'historique :
+    le script repart donc du début à chaque nouvelle session. Quand une compaction a remplacé
+    cet historique par un résumé, il se souvient de l'étape où en était la session.
     """
 
     etapes: list[Any] = []
+    _suivantes: dict[tuple[str, str], int] = PrivateAttr(default_factory=dict)
 
     def __init__(self, etapes: Sequence[Replique] = (), **reglages: Any) -> None:
         if not isinstance(etapes, list | tuple):
@@ -27,6 +32,18 @@ class ModeleScripte(ModeleFaux):
         self.etapes = list(etapes)
 
     def decider(self, demande: Demande) -> Reponse:
+        session = demande.requete._session_id
+        if session is None:
+            # Par défaut, ADK demande son résumé au modèle de l'agent : ce n'est pas une étape.
+            resume = self._suivantes and not demande.consigne and not demande.rang
+            return RESUME if resume else self._jouer(demande)
+        if demande.resumee:
+            demande.rang = self._suivantes.get((session, demande.agent), demande.rang)
+        reponse = self._jouer(demande)
+        self._suivantes[session, demande.agent] = demande.rang + 1
+        return reponse
+
+    def _jouer(self, demande: Demande) -> Reponse:
         if demande.rang >= len(self.etapes):
             raise ErreurAtelier(
                 f"Le script est épuisé : ADK demande la réponse n° {demande.rang + 1}, et il n'en "

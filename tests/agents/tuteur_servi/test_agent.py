@@ -35,7 +35,7 @@ def test_le_plafond_suit_la_session_apres_un_redemarrage(tmp_path):
     async def scenario():
         avant, apres = ouvrir(), ouvrir()
         assert (await avant.dire("Bonjour")).reponse != SEANCE_FINIE
-        apres._id = (await avant.session()).id
+        apres.session_id = (await avant.session()).id
         assert (await apres.dire("Bonjour")).reponse == SEANCE_FINIE
         assert (await ouvrir().dire("Bonjour")).reponse != SEANCE_FINIE
 
