@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 import pytest
 from jupyter_client.manager import start_new_kernel
@@ -171,6 +172,7 @@ MATH = "def compter_seances(a, b):\n    return math.ceil(a / b)\n"
         [(REPONSE, AIDE + AIDEE), ("a", AIDE), (REPONSE, AIDEE)],
         [(REPONSE, AIDE + AIDEE), (REPONSE, AIDEE), ("a", AIDE)],
         [(REPONSE, "def compter_seances(:"), ("a", JUSTE)],
+        [(REPONSE, FAUSSE), ("a", JUSTE), (REPONSE, "# voir plus haut")],
         [(REPONSE, JUSTE), ("a", "compter_seances(1,")],
         [(REPONSE, FAUSSE), (REPONSE, f"%%capture\n{JUSTE}")],
     ],
@@ -196,6 +198,23 @@ def test_un_fichier_absent_fait_penser_aux_cellules_sautees(noyau):
         noyau.executer(cellule)
     assert "prépare peut-être" not in noyau.repondre(code)
     assert noyau.executer("a", 'SOMMAIRE["sql"]') == "'11'"
+
+
+def test_une_cellule_videe_ne_compte_plus(noyau):
+    noyau.executer(REPONSE, JUSTE)
+    fichier = noyau.dossier / "lecon.ipynb"
+    notebook = json.loads(fichier.read_bytes())
+    next(c for c in notebook["cells"] if c["id"] == REPONSE)["source"] = ""
+    fichier.write_text(json.dumps(notebook))
+    os.utime(fichier, (time.time(), time.time()))  # l'horloge du disque retarde un peu
+    assert "ne définit plus `compter_seances`" in noyau.repondre()
+    assert reponses.lire(EXERCICE) == []
+    assert noyau.repondre(JUSTE).startswith("✓")
+
+
+def test_le_journal_ne_garde_pas_en_vie_ce_qu_une_cellule_libere(noyau):
+    noyau.executer(REPONSE, "import weakref\nobjet = {1}\ntemoin = weakref.ref(objet)")
+    assert noyau.executer(REPONSE, "objet = None\ntemoin() is None") == "True"
 
 
 def test_await_de_trop(noyau):

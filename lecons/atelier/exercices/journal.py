@@ -29,14 +29,20 @@ class Journal:
         self.espace = espace
         self.executions: list[Execution] = []
         self.origines: dict[str, Execution] = {}
-        # La valeur qu'avait un nom avant que sa cellule d'origine ne le reprenne.
+        # La valeur qu'avait un nom avant qu'une cellule de réponse ne le reprenne.
         self.recouverts: dict[str, Any] = {}
         self.en_cours: Execution | None = None
-        self._avant: dict[str, Any] = {}
+        # Des adresses, pas des objets : un fichier dont on réaffecte le nom doit se fermer.
+        self._avant: dict[str, int] = {}
 
     def commencer(self, execution: Execution) -> None:
         self.executions.append(execution)
-        self.en_cours, self._avant = execution, dict(self.espace)
+        self.en_cours = execution
+        self._avant = {nom: id(valeur) for nom, valeur in list(self.espace.items())}
+        for nom in execution.annonces if execution.cellule.id.startswith("reponse-") else ():
+            origine = self.origines.get(nom)
+            if not origine or origine.cellule.id != execution.cellule.id:
+                self.recouverts[nom] = self.espace.get(nom, ABSENT)
 
     def relever(self) -> None:
         """Attribue à la cellule en cours les noms qu'elle a définis jusqu'ici."""
@@ -45,10 +51,7 @@ class Journal:
         # `import math` ou `x = 1` redonnent le même objet : seul le texte dit qu'ils ont eu lieu.
         ecrits = self._atteints(execution)
         for nom, valeur in list(self.espace.items()):
-            if nom in ecrits or self._avant.get(nom, ABSENT) is not valeur:
-                origine = self.origines.get(nom)
-                if not origine or origine.cellule.id != execution.cellule.id:
-                    self.recouverts[nom] = self._avant.get(nom, ABSENT)
+            if nom in ecrits or self._avant.get(nom) != id(valeur):
                 self.origines[nom] = execution
                 execution.lies.add(nom)
 

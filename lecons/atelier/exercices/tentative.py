@@ -26,6 +26,7 @@ class Tentative:
         self._attendus = depart.lies - depart.importes
         premiere = exercice.depart.partition("\n")[0]
         self._entete = premiere if premiere.startswith("%%writefile") else ""
+        self._constater_un_effacement()
         self._essais = [e for e in journal.executions if self._repond(e)]
         self._derniere = self._essais[-1] if self._essais else None
         self._perimes = self._trouver_les_perimes() | self._repris_par_la_lecon()
@@ -43,20 +44,25 @@ class Tentative:
     def _trouver_les_perimes(self) -> dict[str, Execution]:
         """Chaque nom qui ne tient qu'à une ancienne exécution, et celle qui ne l'a pas redéfini."""
         perimes: dict[str, Execution] = {}
-        anciens: dict[str, set[str]] = {}
-        for essai in self._essais:
-            oublies = anciens.get(essai.cellule.id, set()) if essai.cellule.id else set()
-            manques = oublies | (essai.annonces if essai.erreur else set())
-            perimes |= dict.fromkeys(manques, essai)
-            for nom in essai.lies:
-                perimes.pop(nom, None)
-            anciens[essai.cellule.id] = oublies | essai.lies
         rang = self._journal.executions.index
-        return {
-            nom: essai
-            for nom, essai in perimes.items()
-            if nom not in self._journal.origines or rang(self._journal.origines[nom]) < rang(essai)
-        }
+        for essai in self._essais:
+            manques = essai.annonces if essai.erreur else set()
+            perimes |= dict.fromkeys(manques - self._journal.espace.keys(), essai)
+            for nom, origine in self._journal.origines.items():
+                meme_cellule = essai.cellule.id and origine.cellule.id == essai.cellule.id
+                if (meme_cellule or nom in manques) and rang(origine) < rang(essai):
+                    perimes[nom] = essai
+        return perimes
+
+    def _constater_un_effacement(self) -> None:
+        """JupyterLab n'envoie pas une cellule vide au noyau : seul le disque dit qu'elle l'est."""
+        siennes = [e for e in self._journal.executions if e.cellule.id == self._cellule.id]
+        if not siennes or not (fichier := enregistre.ouvert()):
+            return
+        for cellule in enregistre.cellules(fichier):
+            vide = cellule.id == self._cellule.id and not cellule.code.strip()
+            if vide and (date := fichier.stat().st_mtime) > siennes[-1].date:
+                self._journal.executions.append(Execution(cellule, date))
 
     def _repris_par_la_lecon(self) -> dict[str, Execution]:
         """Les noms de la réponse dont la valeur vient d'une cellule de la leçon, plus récente."""
@@ -79,7 +85,7 @@ class Tentative:
             e for e in self._essais if e is derniere or (e in origines and not derniere.erreur)
         ]
         textes = [self._fichier(derniere)] if self._entete else [e.cellule.code for e in parts]
-        textes = [t for t in textes if normaliser(t) != normaliser(self._exercice.depart)]
+        textes = [t for t in textes if normaliser(t) not in ("", normaliser(self._exercice.depart))]
         if not textes:
             return None
         ouvert = enregistre.ouvert()
