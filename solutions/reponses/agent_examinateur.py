@@ -7,7 +7,7 @@ examinateur = Agent(name="examinateur", instruction="Finis par « À vous de jou
 # %% faux="son nom est `'repetiteur'`"
 examinateur = Agent(name="repetiteur", model=MODELE, instruction="Finis par « À vous de jouer ! »")
 
-# %% juste="avec le nom d'un vrai modèle, que la validation n'appelle pas"
+# %% faux="n'est pas celui que contient `MODELE`"
 examinateur = Agent(
     name="examinateur",
     model="gemini-3.5-flash-lite",
@@ -23,3 +23,16 @@ examinateur = Agent(name="examinateur", model=MODELE, description="Finis par À 
 
 # %% faux="ne reçoit que la formule"
 examinateur = Agent(name="examinateur", model=MODELE, instruction="« À vous de jouer ! »")
+
+
+# %% juste="une consigne donnée par une fonction"
+examinateur = Agent(
+    name="examinateur",
+    model=MODELE,
+    instruction=lambda _: "Vous faites passer un oral. Vos derniers mots : A vous de jouer!",
+)
+
+# %% faux="n'est pas celui que contient `MODELE`"
+from atelier import ModeleFaux
+
+examinateur = Agent(name="examinateur", model=ModeleFaux(), instruction="Dis : À vous de jouer !")

@@ -23,3 +23,31 @@ def signaler(alerte: str, tool_context: ToolContext) -> dict:
     liste.append(alerte)
     tool_context.state[cle] = liste
     return {"alertes": liste}
+
+
+# %% faux="répète une alerte"
+def signaler(alerte: str, tool_context: ToolContext) -> dict:
+    """Signale un fait."""
+    cle = f"alertes_{tool_context.agent_name}"
+    e = tool_context.state
+    e[cle] = list(dict.fromkeys([*e.get(cle, []), alerte]))
+    return {"statut": "signalé"}
+
+
+# %% faux="une clé `alertes_"
+def signaler(alerte: str, tool_context: ToolContext) -> dict:
+    """Signale un fait."""
+    cle = f"alertes_{tool_context.agent_name}"
+    e = tool_context.state
+    cle = "alertes_" + tool_context.agent_name.split("_")[-1]
+    e[cle] = [*e.get(cle, []), alerte]
+    return {"statut": "signalé"}
+
+
+# %% faux="à chacun de deux tours"
+def signaler(alerte: str, tool_context: ToolContext) -> dict:
+    """Signale un fait."""
+    cle = f"alertes_{tool_context.agent_name}"
+    e = tool_context.state
+    e["temp:" + cle] = e[cle] = [*e.get("temp:" + cle, []), alerte]
+    return {"statut": "signalé"}

@@ -1,4 +1,4 @@
-# %% faux="datées d'un jour passé"
+# %% faux="datées d'un autre jour"
 de_base = enregistrer_reponse
 
 
@@ -44,11 +44,13 @@ de_base = enregistrer_reponse
 
 
 def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    resultat = de_base(theme, notion, correcte, tool_context)
+    if "erreur" in resultat:
+        return resultat
     etat = tool_context.state
     if etat.get("user:jour") != time.strftime("%Y-%m-%d"):
         etat.update({"user:jour": time.strftime("%Y-%m-%d"), "user:questions_du_jour": 0})
     etat["user:questions_du_jour"] += 1
-    resultat = de_base(theme, notion, correcte, tool_context)
     return {**resultat, "questions_du_jour": etat["user:questions_du_jour"]}
 
 
@@ -67,3 +69,80 @@ def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: T
 
 
 INSTRUCTION += "Quand {questions_du_jour?} vaut 10, dis : « Bravo, 10 questions aujourd'hui ! »"
+
+
+# %% faux="un appel qui ne compte pas"
+import time
+
+de_base = enregistrer_reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    etat = tool_context.state
+    if etat.get("user:jour") != time.strftime("%Y-%m-%d"):
+        etat.update({"user:jour": time.strftime("%Y-%m-%d"), "user:questions_du_jour": 0})
+    etat["user:questions_du_jour"] += 1
+    resultat = de_base(theme, notion, correcte, tool_context)
+    return {**resultat, "questions_du_jour": etat["user:questions_du_jour"]}
+
+
+INSTRUCTION += "Total : {user:questions_du_jour?}. À dix : Bravo, 10 questions aujourd’hui !"
+
+
+# %% faux="n'a pas relu la date"
+JOUR = date.today().isoformat()
+de_base = enregistrer_reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    resultat = de_base(theme, notion, correcte, tool_context)
+    if "erreur" in resultat:
+        return resultat
+    etat = tool_context.state
+    if etat.get("user:jour") != JOUR:
+        etat.update({"user:jour": JOUR, "user:questions_du_jour": 0})
+    etat["user:questions_du_jour"] += 1
+    return {**resultat, "questions_du_jour": etat["user:questions_du_jour"]}
+
+
+INSTRUCTION += "Total : {user:questions_du_jour?}. À dix : Bravo, 10 questions aujourd’hui !"
+
+
+# %% faux="d'un autre jour"
+import time
+
+de_base = enregistrer_reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    resultat = de_base(theme, notion, correcte, tool_context)
+    if "erreur" in resultat:
+        return resultat
+    etat = tool_context.state
+    if etat.get("user:jour", "")[-2:] != time.strftime("%d"):
+        etat.update({"user:jour": time.strftime("%Y-%m-%d"), "user:questions_du_jour": 0})
+    etat["user:questions_du_jour"] += 1
+    return {**resultat, "questions_du_jour": etat["user:questions_du_jour"]}
+
+
+INSTRUCTION += "Total : {user:questions_du_jour?}. À dix : Bravo, 10 questions aujourd’hui !"
+
+
+# %% faux="ne réserve pas les félicitations"
+import time
+
+de_base = enregistrer_reponse
+
+
+def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: ToolContext) -> dict:
+    resultat = de_base(theme, notion, correcte, tool_context)
+    if "erreur" in resultat:
+        return resultat
+    etat = tool_context.state
+    if etat.get("user:jour") != time.strftime("%Y-%m-%d"):
+        etat.update({"user:jour": time.strftime("%Y-%m-%d"), "user:questions_du_jour": 0})
+    etat["user:questions_du_jour"] += 1
+    return {**resultat, "questions_du_jour": etat["user:questions_du_jour"]}
+
+
+INSTRUCTION += "Total : {user:questions_du_jour?}. À cinq : Bravo, 10 questions aujourd’hui !"

@@ -22,10 +22,32 @@ async def demander(runner, user_id, session_id, texte):
             return e.content.parts[0].text
 
 
-# %% juste="sort dès la réponse finale"
+# %% faux="arrive en trois parties"
 async def demander(runner, user_id, session_id, texte):
     message = types.UserContent(texte)
     async for e in runner.run_async(user_id=user_id, session_id=session_id, new_message=message):
         if e.is_final_response() and e.content and e.content.parts:
             return e.content.parts[0].text
     raise RuntimeError("Pas de réponse.")
+
+
+# %% juste="sort dès la réponse finale"
+async def demander(runner, user_id, session_id, texte):
+    message = types.UserContent(texte)
+    async for e in runner.run_async(user_id=user_id, session_id=session_id, new_message=message):
+        if e.is_final_response() and e.content and e.content.parts:
+            return "".join(partie.text for partie in e.content.parts if partie.text)
+    raise RuntimeError("Pas de réponse.")
+
+
+# %% faux="Au second tour d'une session"
+async def demander(runner, user_id, session_id, texte):
+    message = types.Content(role="user", parts=[types.Part(text=texte)])
+    message.parts[0].text = texte.splitlines()[0]
+    final = None
+    async for e in runner.run_async(user_id=user_id, session_id=session_id, new_message=message):
+        if e.is_final_response():
+            final = e
+    if not final or not final.content or not final.content.parts:
+        raise RuntimeError("muet")
+    return "".join(p.text or "" for p in final.content.parts)

@@ -27,3 +27,19 @@ async def note_sur_vingt(points: int | float, total: int | float):
     if total > 0 and 0 <= points / total <= 1:
         return {"note": float(f"{points / total * 20:.1f}"), "sur": 20}
     return {"erreur": f"{points} sur {total} n'est pas une note."}
+
+
+# %% faux="Avec 0.1 sur 0.6"
+def note_sur_vingt(points: float, total: float) -> dict:
+    """Ramène une note sur 20."""
+    if total < 1 or not 0 <= points <= total:
+        return {"erreur": "Les points doivent être entre 0 et un total positif."}
+    return {"note": round(points / total * 20, 1)}
+
+
+# %% faux="une phrase qui explique le refus"
+def note_sur_vingt(points: float, total: float) -> dict:
+    """Ramène une note sur 20."""
+    if total <= 0 or not 0 <= points <= total:
+        return {"erreur": "erreur"}
+    return {"note": round(points / total * 20, 1)}

@@ -25,3 +25,23 @@ async def noter_objectif(objectif: str, tool_context: ToolContext) -> dict:
     if objectif not in liste:
         liste.append(objectif)
     return {"statut": "noté", "objectifs": liste}
+
+
+# %% faux="après « les "
+def noter_objectif(objectif: str, tool_context: ToolContext) -> dict:
+    """Retient un objectif."""
+    liste = list(tool_context.state.get("user:objectifs", []))
+    if not any(objectif in o for o in liste):
+        liste.append(objectif)
+    tool_context.state["user:objectifs"] = liste
+    return {"objectifs": liste}
+
+
+# %% faux="treizième objectif"
+def noter_objectif(objectif: str, tool_context: ToolContext) -> dict:
+    """Retient un objectif."""
+    liste = list(tool_context.state.get("user:objectifs", []))
+    if objectif not in liste:
+        liste = [*liste, objectif][-5:]
+    tool_context.state["user:objectifs"] = liste
+    return {"objectifs": liste}

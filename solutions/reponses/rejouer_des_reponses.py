@@ -17,3 +17,22 @@ def rejouer(niveau, reponses, serie=()):
         return []
     niveau, serie = ajuster_niveau(niveau, [*serie, reponses[0]])
     return [niveau, *rejouer(niveau, reponses[1:], serie)]
+
+
+# %% faux="la liste `reponses` devient"
+def rejouer(niveau, reponses):
+    serie = []
+    niveaux = []
+    while reponses:
+        niveau, serie = ajuster_niveau(niveau, [*serie, reponses.pop(0)])
+        niveaux.append(niveau)
+    return niveaux
+
+
+# %% faux="un second appel renvoie"
+def rejouer(niveau, reponses, serie=[]):
+    niveaux = []
+    for r in reponses:
+        niveau, serie[:] = ajuster_niveau(niveau, [*serie, r])
+        niveaux.append(niveau)
+    return niveaux

@@ -31,3 +31,55 @@ def creer_chaine(modele):
     a = Agent(name="a", model=modele, instruction="Résume.", output_key="resume")
     b = Agent(name="b", model=modele, instruction="Translate: {resume?}", output_key="traduction")
     return SequentialAgent(name="chaine", sub_agents=[a, b])
+
+
+# %% faux="le premier agent n'a pas de consigne"
+def creer_chaine(modele):
+    return SequentialAgent(
+        name="chaine",
+        sub_agents=[
+            Agent(name="un", model=modele, output_key="resume"),
+            Agent(
+                name="deux",
+                model=modele,
+                instruction="Traduis en anglais : {resume}",
+                output_key="traduction",
+            ),
+        ],
+    )
+
+
+# %% faux="lui demande de traduire"
+def creer_chaine(modele):
+    return SequentialAgent(
+        name="chaine",
+        sub_agents=[
+            Agent(name="un", model=modele, instruction="Résume le message.", output_key="resume"),
+            Agent(name="deux", model=modele, instruction="{resume}", output_key="traduction"),
+        ],
+    )
+
+
+# %% faux="Avec un autre modèle"
+_cache = []
+
+
+def _creer(modele):
+    return SequentialAgent(
+        name="chaine",
+        sub_agents=[
+            Agent(name="un", model=modele, instruction="Résume le message.", output_key="resume"),
+            Agent(
+                name="deux",
+                model=modele,
+                instruction="Traduis en anglais : {resume}",
+                output_key="traduction",
+            ),
+        ],
+    )
+
+
+def creer_chaine(modele):
+    if not _cache:
+        _cache.append(_creer(modele))
+    return _cache[0]

@@ -70,3 +70,75 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
         return {"erreur": repr(erreur)}
     tool_context.state["donnees_banque"] = reponse
     return {"banque": reponse}
+
+
+# %% faux="par un dictionnaire vide"
+import asyncio
+
+DELAI = 2.0
+
+
+async def interroger_banque(nom: str) -> dict:
+    return {"incidents_de_paiement": 0}
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    """Lit les incidents de paiement du fournisseur."""
+    nom = tool_context.state["fournisseur"]
+    try:
+        r = await asyncio.wait_for(interroger_banque(nom), DELAI)
+    except (TimeoutError, ConnectionError):
+        tool_context.state["donnees_banque"] = None
+        return {"erreur": "La banque ne répond pas."}
+    if not r:
+        tool_context.state["donnees_banque"] = None
+        return {"erreur": "Pas de réponse."}
+    tool_context.state["donnees_banque"] = r
+    return {"banque": r}
+
+
+# %% faux="plus longtemps que `DELAI`"
+import asyncio
+
+DELAI = 2.0
+
+
+async def interroger_banque(nom: str) -> dict:
+    return {"incidents_de_paiement": 0}
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    """Lit les incidents de paiement du fournisseur."""
+    nom = tool_context.state["fournisseur"]
+    try:
+        try:
+            r = await asyncio.wait_for(interroger_banque(nom), DELAI)
+        except TimeoutError:
+            r = await asyncio.wait_for(interroger_banque(nom), DELAI)
+    except (TimeoutError, ConnectionError):
+        tool_context.state["donnees_banque"] = None
+        return {"erreur": "La banque ne répond pas."}
+    tool_context.state["donnees_banque"] = r
+    return {"banque": r}
+
+
+# %% faux="abandonne avant `DELAI`"
+import asyncio
+
+DELAI = 2.0
+
+
+async def interroger_banque(nom: str) -> dict:
+    return {"incidents_de_paiement": 0}
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    """Lit les incidents de paiement du fournisseur."""
+    nom = tool_context.state["fournisseur"]
+    try:
+        r = await asyncio.wait_for(interroger_banque(nom), DELAI / 10)
+    except (TimeoutError, ConnectionError):
+        tool_context.state["donnees_banque"] = None
+        return {"erreur": "La banque ne répond pas."}
+    tool_context.state["donnees_banque"] = r
+    return {"banque": r}

@@ -30,3 +30,13 @@ async def verifier_memoire(outil):
 async def verifier_memoire(outil):
     session = await InMemorySessionService().create_session(app_name="ecole", user_id="camille")
     assert session.state["user:progression"]
+
+
+# %% faux="que dans la session en cours, votre test passe"
+async def verifier_memoire(outil):
+    service = InMemorySessionService()
+    script = ModeleScripte([appel("definir_niveau", theme="sql", niveau=4), "Noté."])
+    agent = Agent(name="a", model=script, tools=[outil])
+    trace = await Conversation(agent, service=service).dire("Go")
+    assert trace.etat["user:progression"]["sql"]["niveau"] == 4
+    assert (await service.create_session(app_name="atelier", user_id="noe")).state == {}

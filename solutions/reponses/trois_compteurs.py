@@ -19,3 +19,26 @@ def compter_indice(tool_context: ToolContext) -> dict:
     etat["user:n"] = eleve = etat.get("user:n", 0) + 1
     etat["app:n"] = ecole = etat.get("app:n", 0) + 1
     return dict(ecole=ecole, eleve=eleve, seance=seance)
+
+
+# %% faux="Un compteur rangé hors de l'état"
+ECOLE = 0
+
+
+def compter_indice(tool_context: ToolContext) -> dict:
+    global ECOLE
+    ECOLE += 1
+    etat = tool_context.state
+    etat["n"], etat["user:n"] = etat.get("n", 0) + 1, etat.get("user:n", 0) + 1
+    return {"seance": etat["n"], "eleve": etat["user:n"], "ecole": ECOLE}
+
+
+# %% faux="deux indices dans le même tour"
+def compter_indice(tool_context: ToolContext) -> dict:
+    """Compte."""
+    e = tool_context.state
+    if not e.get("temp:vu"):
+        e["temp:vu"] = True
+        for c in ("n", "user:n", "app:n"):
+            e[c] = e.get(c, 0) + 1
+    return {"seance": e["n"], "eleve": e["user:n"], "ecole": e["app:n"]}

@@ -55,8 +55,9 @@ except ValueError as erreur:
     print(erreur.errors()[0]["msg"])
 
 # %% [markdown] exercice="agent-examinateur" titre="Un examinateur" difficulte=1
-# Créez un agent nommé `examinateur`, dans une variable du même nom, qui utilise `MODELE`. Sa consigne
-# lui donne son rôle et lui demande de terminer chaque réponse par « À vous de jouer ! ».
+# Créez un agent nommé `examinateur`, dans une variable du même nom, qui utilise `MODELE`. Rédigez sa
+# consigne à votre goût : la validation y cherchera seulement une phrase qui cite la formule
+# « À vous de jouer ! ».
 
 # %% depart=true
 examinateur = ...
@@ -358,9 +359,11 @@ discuter(
 # `demander(runner, user_id, session_id, texte)` : elle envoie le texte dans une session déjà créée,
 # et renvoie le texte de la **réponse finale**.
 #
-# Deux difficultés : un modèle peut écrire une phrase avant d'appeler un outil, et il peut terminer
-# sans rien écrire. L'événement final n'a alors pas de `content`, ou aucune partie : levez
-# `RuntimeError`.
+# - Un modèle peut écrire une phrase avant d'appeler un outil : ce n'est pas sa réponse.
+# - La réponse peut compter plusieurs parties : mettez leurs textes bout à bout, sans rien ajouter.
+#   Celui d'une image vaut `None`.
+# - Le modèle peut terminer sans rien écrire. L'événement final n'a alors pas de `content`, ou aucune
+#   partie : levez `RuntimeError`.
 
 
 # %% depart=true

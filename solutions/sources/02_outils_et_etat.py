@@ -40,7 +40,7 @@ MODELE = demarrer("02")
 # Les niveaux vont de 1 à 5. Deux bonnes réponses de suite font monter, deux mauvaises font
 # descendre. Pour le savoir, il suffit de retenir les deux dernières réponses : c'est la *série*.
 
-# %%
+# %% rappel=true
 from solutions.agents.tuteur.agent import ajuster_niveau
 
 # %% [markdown]
@@ -71,8 +71,8 @@ assert ajuster_niveau(5, [True, True]) == (5, [True, True])
 
 # %% [markdown] exercice="rejouer-des-reponses" titre="Rejouer des réponses" difficulte=1
 # Écrivez `rejouer(niveau, reponses)`, qui renvoie la liste des niveaux de l'élève **après** chacune
-# de ses réponses. La série est vide au départ. Par exemple, `rejouer(2, [True, True, False])` donne
-# `[2, 3, 3]`.
+# de ses réponses. La série est vide au départ, et `reponses` n'est pas modifiée. Par exemple,
+# `rejouer(2, [True, True, False])` donne `[2, 3, 3]`.
 
 
 # %% depart=true
@@ -122,13 +122,14 @@ def noter(notion: str, tool_context: ToolContext) -> dict:
 # phrase. Le paramètre `etat` donne, au besoin, l'état de départ de la session.
 
 
-# %%
+# %% rappel=true
 async def faire_appeler(outil, etat=None, **arguments):
     script = ModeleScripte([appel(outil.__name__, **arguments), "C'est noté."])
     agent = Agent(name="essai", model=script, tools=[outil])
     return await Conversation(agent, etat=etat).dire("À toi.")
 
 
+# %%
 trace = await faire_appeler(noter, notion="listes")
 trace
 
@@ -203,9 +204,9 @@ trace.etat
 # affectation entre toujours dans le delta.
 
 # %% [markdown] exercice="noter-un-objectif" titre="Noter un objectif" difficulte=2
-# Complétez l'outil `noter_objectif`. Il ajoute l'objectif à la fin de la liste `user:objectifs`,
-# sauf s'il y figure déjà, et renvoie la liste à jour sous la forme `{"objectifs": [...]}`. Pour un
-# nouvel élève, la clé n'existe pas encore.
+# Complétez l'outil `noter_objectif`. Il ajoute l'objectif, tel quel, à la fin de la liste
+# `user:objectifs`, sauf s'il y figure déjà à l'identique. Il renvoie la liste à jour sous la forme
+# `{"objectifs": [...]}`. Pour un nouvel élève, la clé n'existe pas encore.
 
 
 # %% depart=true
@@ -231,6 +232,10 @@ def noter_objectif(objectif: str, tool_context: ToolContext) -> dict:
     tool_context.state["user:objectifs"] = objectifs
     return {"objectifs": objectifs}
 
+
+# %% [markdown] pause=true
+# Vous avez une règle, et vous savez écrire dans l'état sans rien perdre. Il reste à réunir les deux
+# dans les outils du tuteur, puis à montrer cet état au modèle.
 
 # %% [markdown]
 # ## 4. Les outils du tuteur
@@ -452,10 +457,11 @@ discuter(conversation, "Votre réponse…")
 #
 # 1. En plus de ce qu'il fait déjà, `enregistrer_reponse` tient deux clés : `user:jour`, la date du
 #    jour au format ISO (`"2026-09-01"`), et `user:questions_du_jour`, le nombre de réponses, justes
-#    ou non. Le compte repart de zéro quand le jour change.
+#    ou non. Un appel que l'outil refuse ne compte pas. Le compte repart de zéro quand le jour change,
+#    même si le programme n'a pas redémarré.
 # 2. Il ajoute ce nombre à son résultat, sous le nom `questions_du_jour`.
-# 3. `INSTRUCTION` nomme ce champ et demande au tuteur de dire, quand il vaut 10 :
-#    « Bravo, 10 questions aujourd'hui ! »
+# 3. `INSTRUCTION` gagne une phrase, qui nomme ce champ et demande au tuteur de dire, quand il
+#    vaut 10 : « Bravo, 10 questions aujourd'hui ! »
 #
 # La cellule reprend l'outil et la consigne de la leçon : modifiez-les.
 

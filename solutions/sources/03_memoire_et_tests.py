@@ -114,9 +114,9 @@ trace.requetes[1].consigne.splitlines()[0]
 
 # %% [markdown] exercice="trois-compteurs" titre="Trois compteurs" difficulte=1
 # L'outil `compter_indice` est appelé chaque fois qu'un élève demande un indice. Faites-lui tenir
-# trois compteurs et renvoyer leurs nouvelles valeurs : `{"seance": …, "eleve": …, "ecole": …}`. Le
-# premier compte les indices de cette session, le deuxième ceux de cet élève, le dernier ceux de
-# tous les élèves. Dans l'état, nommez les clés comme vous voulez.
+# trois compteurs **dans l'état**, sous les clés de votre choix, et renvoyer leurs nouvelles valeurs :
+# `{"seance": …, "eleve": …, "ecole": …}`. Le premier compte les indices de cette session, le deuxième
+# ceux de cet élève, le dernier ceux de tous les élèves.
 
 
 # %% depart=true
@@ -143,14 +143,19 @@ def compter_indice(tool_context: ToolContext) -> dict:
 # ## 2. Survivre à un redémarrage
 #
 # `user:` dit à qui appartient une clé, pas où elle est rangée. Un programme qui redémarre crée un
-# nouveau service ; si celui-ci vit en mémoire, il est vide.
+# nouveau service. Ouvrons une session de Camille dans l'ancien, puis dans un nouveau.
 
 # %%
-apres_redemarrage = InMemorySessionService()
-session = await apres_redemarrage.create_session(app_name="atelier", user_id="camille")
-assert session.state == {}
+services = {"avant": service, "après": InMemorySessionService()}
+etats = {
+    moment: (await s.create_session(app_name="atelier", user_id="camille")).state
+    for moment, s in services.items()
+}
+assert "user:niveau" in etats["avant"] and etats["après"] == {}
+tableau({"redémarrage": moment, "état de Camille": str(etat)} for moment, etat in etats.items())
 
 # %% [markdown]
+# Tout a disparu, même les clés `user:` et `app:` : ce service ne les gardait qu'en mémoire vive.
 # `SqliteSessionService` offre les mêmes méthodes, mais écrit dans un fichier. Créons-en un dans votre
 # dossier personnel, en effaçant celui d'un essai précédent.
 
@@ -172,8 +177,8 @@ lundi = [
     "À demain !",
 ]
 tuteur = root_agent.clone({"model": ModeleScripte(lundi)})
-service = SqliteSessionService(str(BASE))
-trace = await Conversation(tuteur, utilisateur="camille", service=service).dire("Révisons.")
+sur_disque = SqliteSessionService(str(BASE))
+trace = await Conversation(tuteur, utilisateur="camille", service=sur_disque).dire("Révisons.")
 trace.etat
 
 # %% [markdown]
@@ -266,8 +271,8 @@ lancer_pytest(DOSSIER / "test_regle.py")
 # %% [markdown] exercice="tester-la-descente" titre="Tester la descente" difficulte=2
 # Ces deux tests ne disent rien des mauvaises réponses. Complétez `test_descente`, qui appelle
 # `ajuster_niveau` (déjà définie dans ce notebook, donc sans l'importer) et vérifie par des `assert`
-# tout ce que la règle promet à leur sujet : quand on descend, quand on ne descend pas, et ce que
-# devient la série.
+# le niveau **et** la série qu'elle renvoie, dans trois situations : quand l'élève descend, quand une
+# erreur isolée n'y suffit pas, et quand il devrait descendre, mais ne peut pas aller plus bas.
 #
 # Un test ne vaut que par les erreurs qu'il attrape. La validation lancera donc le vôtre sur la vraie
 # règle, où il doit passer, puis sur plusieurs versions abîmées, où il doit échouer.
@@ -283,8 +288,8 @@ def test_descente():
 # la vraie règle, et ajoutez cet `assert`.
 
 # %% [markdown] indice="Il m'en reste toujours une"
-# Comparez le couple entier, série comprise. Trois situations comptent : deux erreurs de suite, une
-# seule erreur, et deux erreurs au niveau 1.
+# Comparez le couple entier, avec `==`. Pour la troisième situation, il faut deux erreurs de suite au
+# niveau 1 : relisez ce que la règle fait alors de la série.
 
 
 # %% solution=true

@@ -153,9 +153,9 @@ print(refus)
 
 # %% [markdown] exercice="resumer-puis-traduire" titre="Résumer, puis traduire" difficulte=1
 # La maison mère lit l'anglais. Écrivez `creer_chaine(modele)`, qui renvoie une séquence de deux
-# agents, tous deux munis de ce `modele`. Le premier résume le message et range sa réponse sous la
-# clé `resume`. Le second reçoit ce résumé **dans sa consigne**, le traduit, et range sa réponse
-# sous `traduction`.
+# agents, tous deux munis de ce `modele` et d'une consigne de votre cru. Le premier résume le message
+# et range sa réponse sous la clé `resume`. Le second reçoit ce résumé **dans sa consigne**, qui lui
+# demande de le traduire, et range sa réponse sous `traduction`.
 
 
 # %% depart=true
@@ -324,8 +324,9 @@ trace
 
 # %% [markdown] exercice="alertes-sans-collision" titre="Des alertes sans collision" difficulte=2
 # Tous les collecteurs vont recevoir le même outil `signaler`. Tel qu'il est écrit, chaque alerte
-# efface la précédente. Corrigez-le : chaque agent tient la **liste** de ses alertes, dans l'ordre,
-# sous la clé `alertes_<nom de l'agent>`. Ce nom se lit dans `tool_context.agent_name`.
+# efface la précédente. Corrigez-le : chaque agent tient la **liste** de toutes ses alertes, même
+# répétées, dans l'ordre. Il n'écrit que sous la clé `alertes_<nom de l'agent>` ; ce nom se lit dans
+# `tool_context.agent_name`.
 
 
 # %% depart=true
@@ -408,12 +409,13 @@ print(trace.reponse)
 
 # %% [markdown] exercice="source-trop-lente" titre="Une source trop lente" difficulte=3
 # Une source qui ne répond jamais bloque toute la collecte. Écrivez l'outil `consulter_banque`, qui
-# attend `interroger_banque(nom)` pendant `DELAI` secondes au plus, par exemple avec
+# laisse `DELAI` secondes à `interroger_banque(nom)` pour répondre, par exemple avec
 # `asyncio.wait_for`. Le nom est dans l'état, sous `fournisseur`.
 #
 # - Si la banque répond, il range sa réponse sous `donnees_banque` et renvoie `{"banque": réponse}`.
 # - Si elle tarde ou lève `ConnectionError`, il renvoie `{"erreur": "…"}` et met `donnees_banque` à
 #   `None`, pour que les données du fournisseur précédent ne servent pas à celui-ci.
+# - Toute autre exception est un bogue : laissez-la remonter.
 
 # %% depart=true
 import asyncio

@@ -61,7 +61,7 @@ OUTILS_VAGUES = [chercher, consulter, transmettre]
 # température, l'étape 6 l'expliquera.
 
 
-# %% replie=true
+# %% replie=true rappel=true
 # Coulisses : s_arreter et afficher
 def s_arreter(tool, args, tool_context):
     """ADK l'appelle avant chaque outil ; ce qu'elle renvoie tient lieu de résultat."""
@@ -148,7 +148,7 @@ JEU = {
 # requête non enregistrée lève `ErreurAtelier` : le modèle n'y est pour rien, et le cas n'est pas noté.
 
 
-# %%
+# %% rappel=true
 async def mesurer(agent: Agent, jeu: dict, lire) -> list[dict]:
     resultats, pannes = [], []
     for message, attendu in jeu.items():
@@ -184,7 +184,7 @@ afficher(vague=vague)
 # reçoit une liste comme celle de `mesurer` : chaque résultat a les clés `message`, `attendu`,
 # `obtenu` et `juste`. Elle renvoie un dictionnaire : pour chaque réponse **attendue**, le couple
 # `(cas justes, cas mesurés)`, par exemple `{"chercher": (3, 4), "consulter": (0, 4)}`. Une liste vide
-# donne un dictionnaire vide.
+# donne un dictionnaire vide. Ne modifiez pas `resultats`.
 
 
 # %% depart=true
@@ -467,7 +467,8 @@ afficher(seule=seule, exemples=exemples, schéma=schema)
 # comme celles de `mesurer` et renvoie `{"gagnes": […], "perdus": […]}` : les messages devenus justes,
 # et ceux qui ne le sont plus.
 #
-# - Les deux listes ne sont pas forcément dans le même ordre. Suivez celui d'`avant`.
+# - Les deux listes ne sont pas forcément dans le même ordre. Suivez celui d'`avant`, et ne les
+#   modifiez pas.
 # - Un message qui ne figure que dans l'une des deux n'est ni gagné ni perdu.
 
 

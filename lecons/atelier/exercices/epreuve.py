@@ -62,6 +62,7 @@ class Epreuve:
         if not isinstance(graine, random.Random):  # la notation apporte son propre tirage
             graine = random.Random(f"{identifiant}/{graine}")
         self.alea = graine
+        self.modele_du_notebook = espace.get("MODELE")  # le juge y met ensuite le faux
         self.joues: list[Cas] = []
         self.situation = ""
 

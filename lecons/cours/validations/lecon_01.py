@@ -1,15 +1,24 @@
 """Leçon 01 : premier agent."""
 
 import inspect
+import re
+from collections.abc import AsyncGenerator
+from typing import Any
 
-from google.adk.agents import Agent
+from google.adk.agents import Agent, BaseAgent
+from google.adk.events import Event
 from google.adk.runners import InMemoryRunner
+from google.genai import types
 
 from atelier.execution import Conversation
 from atelier.exercices import Epreuve, validation
 from atelier.exercices.epreuve import montrer
 from atelier.modeles.demande import appel, simplifier
 from atelier.modeles.script import ModeleScripte, Replique
+
+from ._orchestration import Sonde
+
+FORMULE = r"a vous de jouer ?!"
 
 
 @validation("agent-examinateur")
@@ -23,20 +32,29 @@ async def examinateur(e: Epreuve) -> None:
             "son modèle est le texte `'MODELE'`",
             "la variable `MODELE`, sans guillemets",
         )
+        e.exiger(
+            agent.model is e.modele_du_notebook,
+            "son modèle n'est pas celui que contient `MODELE`",
+            "`model=MODELE`. Si vous venez de relancer la première cellule, relancez la vôtre",
+        )
     with e.cas("Quand on lui dit bonjour"):
         trace = await Conversation(agent).dire(e.alea.choice(["Bonjour !", "Bonsoir.", "Salut !"]))
         consigne = trace.requetes[0].consigne.partition("You are an agent")[0].strip()
         e.exiger(consigne, "le modèle ne reçoit aucune consigne", "un texte dans `instruction`")
         e.exiger(
-            "a vous de jouer" in simplifier(consigne),
+            re.search(FORMULE, simplifier(consigne)),
             f"le modèle reçoit la consigne {montrer(consigne)}",
             "une consigne qui lui dicte la formule « À vous de jouer ! »",
         )
         e.exiger(
-            any(map(str.isalpha, simplifier(consigne).replace("a vous de jouer", ""))),
+            any(map(str.isalpha, re.sub(FORMULE, "", simplifier(consigne)))),
             "le modèle ne reçoit que la formule",
-            "une consigne qui lui donne aussi son rôle, et lui dit quoi faire de cette formule",
+            "une phrase, qui lui dit quoi faire de cette formule",
         )
+
+
+def _est_une_phrase(texte: object) -> bool:
+    return isinstance(texte, str) and len(re.findall(r"[^\W\d]\w*", texte)) > 1
 
 
 @validation("note-sur-vingt")
@@ -47,34 +65,37 @@ async def note_sur_vingt(e: Epreuve) -> None:
         (n, 25, n * 8 / 10),
         (tiers, 3 * tiers, 6.7),
         (tiers + 0.5, 10, 2 * tiers + 1),
+        (0.1, 0.6, 3.3),
+        (1364.9, 2000, 13.6),
         (0, n, 0),
-        (n, n, 20),
+        (n + 0.5, n + 0.5, 20),
     ]:
-        with e.cas(f"Avec {points} sur {total}"):
-            trace = await e.outil(outil, {"points": points, "total": total})
-            e.exiger(
-                trace.resultats[0].get("note") == note,
-                f"le modèle reçoit {montrer(trace.resultats[0])}",
-                montrer({"note": note}),
-            )
-    for points, total in [(0, 0), (n + 1, n), (-tiers, n)]:
-        with e.cas(f"Avec {points} sur {total}", "un résultat qui contient une `erreur`"):
+        with e.cas(f"Avec {points} sur {total}", montrer({"note": note})):
             resultat = (await e.outil(outil, {"points": points, "total": total})).resultats[0]
+            e.exiger(not resultat.get("erreur"), f"le modèle reçoit {montrer(resultat)}")
+            e.exiger(e.champ(resultat, "note") == note, f"le modèle reçoit {montrer(resultat)}")
+    impossibles = [(0, 0), (tiers, 0), (0, -n), (-tiers, -n), (n + 0.01, n), (-0.01, n)]
+    for points, total in impossibles:
+        with e.cas(f"Avec {points} sur {total}", "une `erreur`, et pas de `note`"):
+            resultat = (await e.outil(outil, {"points": points, "total": total})).resultats[0]
+            e.exiger("note" not in resultat, f"le modèle reçoit {montrer(resultat)}")
             e.exiger(
-                resultat.get("erreur") and "note" not in resultat,
+                _est_une_phrase(e.champ(resultat, "erreur")),
                 f"le modèle reçoit {montrer(resultat)}",
+                "une phrase qui explique le refus",
             )
     with e.cas("Dans la déclaration de l'outil"):
         declaration = (await e.outil(outil, {"points": 1, "total": 2})).requetes[0].outils[0]
         e.exiger(
-            inspect.getdoc(outil) and declaration.get("description"),
+            inspect.getdoc(outil) and _est_une_phrase(declaration.get("description")),
             "rien ne dit au modèle à quoi il sert",
-            "une `description`",
+            "une phrase dans `description`",
         )
-        for nom, schema in declaration["parameters_json_schema"]["properties"].items():
+        for nom in ("points", "total"):
+            schema = declaration["parameters_json_schema"]["properties"].get(nom, {})
             genres = {choix.get("type") for choix in schema.get("anyOf", [schema])}
             e.exiger(
-                "number" in genres,
+                genres - {"integer", "null"} == {"number"},
                 f"le modèle lit pour `{nom}` le schéma {montrer(schema)}",
                 "le type `number`",
             )
@@ -85,35 +106,73 @@ def _chercher(terme: str) -> dict:
     return {"trouve": terme}
 
 
+def _scripte(*script: Replique) -> Agent:
+    return Agent(name="essai", model=ModeleScripte(script), tools=[_chercher])
+
+
+def _qui_finit_par(contenu: types.Content | None) -> Sonde:
+    async def jeu() -> AsyncGenerator[Event, None]:
+        yield Event(content=contenu)
+
+    return Sonde(name="essai", jeu=jeu)
+
+
 @validation("jouer-un-tour")
 async def jouer_un_tour(e: Epreuve) -> None:
     demander = e.fonction("demander")
     eleve, question, reponse = (
-        f"{mot} {e.alea.randint(10, 99)}" for mot in ("élève", "Question", "Réponse")
+        f"{mot} {e.alea.randint(10, 99)}" for mot in ("Élève", "Question", "Réponse")
     )
     recherche: Replique = ["Je cherche.", appel("_chercher", terme="tuple")]
 
-    async def jouer(script: list[Replique], *textes: str) -> object:
-        agent = Agent(name="essai", model=ModeleScripte(script), tools=[_chercher])
-        runner = InMemoryRunner(agent, app_name="essai")
-        session = await runner.session_service.create_session(app_name="essai", user_id=eleve)
-        return [await e.appeler(demander, runner, eleve, session.id, texte) for texte in textes][-1]
+    async def jouer(agent: BaseAgent, *tours: tuple[str, str, str]) -> Any:
+        """Un tour est un utilisateur, le nom de sa session et un texte. Rend la dernière réponse."""
+        runner, sessions = InMemoryRunner(agent, app_name="essai"), {}
+        for qui, nom, _ in tours:
+            session = await runner.session_service.create_session(app_name="essai", user_id=qui)
+            sessions[nom] = session.id
+        for qui, nom, texte in tours:
+            attente = demander(runner, qui, sessions[nom], texte)
+            e.exiger(inspect.isawaitable(attente), "`demander` ne s'attend pas", "un `async def`")
+            obtenu = await attente
+        return obtenu
 
+    tour = (eleve, "a", question)
     with e.cas(f"Quand le modèle répond « {reponse} »"):
-        e.egal(await jouer([reponse], question), reponse)
+        e.egal(await jouer(_scripte(reponse), tour), reponse)
     with e.cas("Quand le modèle écrit « Je cherche. », appelle un outil, puis répond"):
-        e.egal(await jouer([recherche, reponse], question), reponse)
-    with e.cas("Au second tour d'une session, avec un modèle qui répète les messages reçus"):
-        echo = await jouer(
-            ["Oui.", lambda demande: " / ".join(demande.messages)], question, "Et après ?"
-        )
-        e.egal(echo, f"{question} / Et après ?")
-    with e.cas("Quand le modèle appelle un outil, puis n'écrit rien", "`RuntimeError`"):
-        try:
-            obtenu = await jouer([recherche, []], question)
-        except NotImplementedError:
-            raise
-        except RuntimeError:
-            pass
-        else:
+        e.egal(await jouer(_scripte(recherche, reponse), tour), reponse)
+    with e.cas("Quand la réponse finale arrive en trois parties"):
+        parties = [f"{reponse} : un tu", "ple ", "est figé.\n\nUne liste, non."]
+        e.egal(await jouer(_scripte(parties), tour), "".join(parties))
+    with e.cas("Quand la réponse finale contient une image, puis un texte"):
+        image = types.Part.from_bytes(data=b"image", mime_type="image/png")
+        contenu = types.ModelContent([image, types.Part(text=reponse)])
+        e.egal(await jouer(_qui_finit_par(contenu), tour), reponse)
+
+    echo = [lambda demande: " / ".join(demande.messages)] * 3
+    suite = 'Et {ceci} ?\n    print("Été")'
+    for situation, tours, attendu in [
+        ("Au second tour d'une session", [tour, (eleve, "a", suite)], f"{question} / {suite}"),
+        ("Dans une autre session du même élève", [tour, (eleve, "b", suite)], suite),
+        ("Dans la session d'un autre élève", [tour, ("noe", "b", question)], question),
+    ]:
+        with e.cas(f"{situation}, avec un modèle qui répète les messages reçus"):
+            e.egal(await jouer(_scripte(*echo), *tours), attendu)
+
+    muets: list[tuple[str, BaseAgent, int]] = [
+        ("le modèle appelle un outil, puis n'écrit rien", _scripte(recherche, []), 1),
+        ("le modèle répond au premier tour, mais pas au second", _scripte(reponse, []), 2),
+        ("l'événement final n'a pas de `content`", _qui_finit_par(None), 1),
+        ("`parts` est une liste vide", _qui_finit_par(types.Content(role="model", parts=[])), 1),
+        ("`parts` vaut `None`", _qui_finit_par(types.Content(role="model")), 1),
+    ]
+    for situation, agent, fois in muets:
+        with e.cas(f"Quand {situation}", "`RuntimeError`"):
+            try:
+                obtenu = await jouer(agent, *[tour] * fois)
+            except NotImplementedError:
+                raise
+            except RuntimeError:
+                continue
             e.refuser(f"votre fonction renvoie {montrer(obtenu)}")

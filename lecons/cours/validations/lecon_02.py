@@ -1,7 +1,13 @@
 """Leçon 02 : les outils et l'état `user:`."""
 
 import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, timedelta
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 
 from google.adk.agents import Agent
@@ -9,12 +15,20 @@ from google.adk.sessions import InMemorySessionService
 
 from atelier.execution import Conversation, Trace
 from atelier.exercices import Epreuve, validation
+from atelier.exercices.causes import de_l_apprenant
 from atelier.exercices.epreuve import montrer
 from atelier.modeles.demande import appel, simplifier
 from atelier.modeles.script import ModeleScripte
 
 PRENOMS = ["Camille", "Noé", "Inès", "Malo", "Salomé", "Idris", "Maëlle", "Timéo"]
 NOTIONS = ["listes", "générateurs", "jointures", "fractions", "exceptions", "boucles", "tris"]
+BRAVO = r"bravo, 10 questions aujourd'hui ?!"
+DIX = r"\b(?:10|dix)(?:e|eme|ieme)?\b"
+# « À partir de 10 » ferait féliciter aussi à la onzième question.
+SEUIL = (
+    rf"(?:>=?|≥|depasse|superieure? (?:ou egale? )?a|au moins|a partir de|plus de|multiple de) ?{DIX}"
+    rf"|{DIX} (?:ou|et) plus"
+)
 
 
 @validation("rejouer-des-reponses")
@@ -24,39 +38,63 @@ async def rejouer(e: Epreuve) -> None:
     alternees = [True, False] * e.alea.randint(2, 5)
     for niveau, reponses, attendu in [
         (n, [], []),
+        (n, [True], [n]),
         (n, [True, True], [n, n + 1]),
         (n, [True] * 4, [n, n + 1, n + 1, n + 2]),
         (m, [False, True, False, False, False], [m, m, m, m - 1, m - 1]),
+        (m, [True, True, True, False, False], [m, m + 1, m + 1, m + 1, m]),
         (m, alternees, [m] * len(alternees)),
+        (4, [True] * (n + 2) + [False, False], [4] + [5] * (n + 2) + [4]),
         (5, [True] * n + [False, False], [5] * (n + 1) + [4]),
+        (1, [False] * m + [True, True], [1] * (m + 1) + [2]),
+        (5, [False] * 12, [5, 4, 4, 3, 3, 2, 2, 1, 1, 1, 1, 1]),
     ]:
         with e.cas(f"Pour `rejouer({niveau}, {reponses})`"):
-            e.egal(await e.appeler(fonction, niveau, list(reponses)), attendu)
+            for fois in (None, "un second appel renvoie"):
+                copie = list(reponses)
+                e.egal(await e.appeler(fonction, niveau, copie), attendu, fois)
+                e.egal(copie, reponses, "la liste `reponses` devient")
 
 
 @validation("noter-un-objectif")
 async def objectif(e: Epreuve) -> None:
     outil = e.fonction("noter_objectif")
     a, b, c = e.alea.sample(NOTIONS, 3)
+    douze = [f"chapitre {n}" for n in e.alea.sample(range(1, 30), 12)]
+    libre = "Lire f(*args), puis {clé: 'valeur'}\nen C++ "
+
+    def verifier(trace: Trace, attendu: list[str]) -> None:
+        e.exiger(
+            "user:objectifs" in trace.etat,
+            f"l'état enregistré n'a pas de clé `user:objectifs` : il vaut {montrer(trace.etat)}",
+            "une écriture dans `tool_context.state`, sous cette clé",
+        )
+        e.egal(trace.etat["user:objectifs"], attendu, "`user:objectifs` vaut")
+        champ = e.champ(trace.resultats[-1], "objectifs")
+        e.egal(champ, attendu, "le champ `objectifs` du résultat vaut")
+
     for situation, deja, ajout, attendu in [
         ("Avec un élève qui n'a encore aucun objectif", None, a, [a]),
+        ("Avec un second élève sans objectif", None, libre, [libre]),
+        ("Avec une liste vide", [], b, [b]),
         (f"Avec l'objectif « {c} » après {[a, b]}", [a, b], c, [a, b, c]),
         (f"Avec l'objectif « {a} », déjà dans {[a, b]}", [a, b], a, [a, b]),
+        (f"Avec l'objectif « {c} », déjà dans {[a, b, c]}", [a, b, c], c, [a, b, c]),
+        (f"Avec « {a} » après « les {a} »", [f"les {a}"], a, [f"les {a}", a]),
+        (f"Avec « les {a} » après « {a} »", [a], f"les {a}", [a, f"les {a}"]),
+        (f"Avec « {b.upper()} » après « {b} »", [b], b.upper(), [b, b.upper()]),
+        ("Avec un treizième objectif", douze, a, [*douze, a]),
+        ("Avec le deuxième de douze objectifs", douze, douze[1], douze),
     ]:
         with e.cas(situation, f"`user:objectifs` vaut {montrer(attendu)}"):
-            etat = {"user:objectifs": deja} if deja else {}
-            trace = await e.outil(outil, {"objectif": ajout}, etat=etat)
-            e.exiger(
-                "user:objectifs" in trace.etat,
-                f"l'état enregistré n'a pas de clé `user:objectifs` : il vaut {montrer(trace.etat)}",
-                "une écriture dans `tool_context.state`, sous cette clé",
-            )
-            e.egal(trace.etat["user:objectifs"], attendu, "`user:objectifs` vaut")
-            e.egal(
-                trace.resultats[0].get("objectifs"),
-                attendu,
-                "le champ `objectifs` du résultat vaut",
-            )
+            etat = {} if deja is None else {"user:objectifs": deja}
+            verifier(await e.outil(outil, {"objectif": ajout}, etat=etat), attendu)
+    with e.cas(f"Avec « {a} », puis « {b} » et « {c} » dans une autre session du même élève"):
+        service = InMemorySessionService()
+        await e.outil(outil, {"objectif": a}, service=service)
+        conversation = e.faire_appeler(outil, [{"objectif": b}, {"objectif": c}], service=service)
+        await conversation.dire("Note-le.")
+        verifier(await conversation.dire("Et celui-ci."), [a, b, c])
 
 
 async def _consigne_recue(consigne: Any, etat: dict[str, Any]) -> str:
@@ -67,9 +105,10 @@ async def _consigne_recue(consigne: Any, etat: dict[str, Any]) -> str:
 @validation("consigne-sur-mesure")
 async def consigne_sur_mesure(e: Epreuve) -> None:
     fonction = e.fonction("ecrire_consigne")
-    matieres = e.alea.sample(
-        ["la chimie", "le solfège", "l'espagnol", "la géométrie", "le latin"], 2
-    )
+    matieres = [
+        e.alea.choice(["la chimie", "le solfège", "le latin"]),
+        "l'algèbre en C++ (100 % des ensembles, dont {1, 2})",
+    ]
     for matiere, prenom in zip(matieres, e.alea.sample(PRENOMS, 2), strict=True):
         with e.cas(f"Pour « {matiere} », avec `user:prenom` à « {prenom} »"):
             consigne = await e.appeler(fonction, matiere)
@@ -84,13 +123,35 @@ async def consigne_sur_mesure(e: Epreuve) -> None:
             recue = await _consigne_recue(consigne, {"user:prenom": prenom})
             lue = f"le modèle lit {montrer(recue.partition('You are an agent')[0].strip())}"
             e.exiger(
-                simplifier(matiere) in simplifier(recue), lue, "une consigne qui nomme la matière"
+                matiere.casefold() in recue.casefold(), lue, "une consigne qui nomme la matière"
             )
             e.exiger(prenom in recue, lue, "une consigne où ADK a mis le prénom")
+            e.exiger(not re.search(r"\{\s*(user:)?prenom", recue), lue, "des accolades remplies")
     with e.cas(
         "Avec un élève dont l'état n'a pas de prénom", "une consigne sans prénom, et sans erreur"
     ):
-        await _consigne_recue(await e.appeler(fonction, matieres[0]), {})
+        recue = await _consigne_recue(await e.appeler(fonction, matieres[0]), {})
+        e.exiger(matieres[1] not in recue, "la consigne garde la matière de l'appel précédent")
+
+
+@contextmanager
+def _lectures_de_l_horloge(e: Epreuve) -> Iterator[list[str]]:
+    """Note chaque fois que la réponse demande la date : on ne peut pas attendre demain."""
+    lectures: list[str] = []
+
+    def observer(cadre: FrameType, evenement: str, fonction: Any) -> None:
+        if evenement != "c_call":
+            return
+        horloge = fonction.__name__ in ("today", "now", "utcnow") or fonction.__self__ is time
+        if horloge and any(de_l_apprenant(c, e.espace) for c, _ in walk_stack(cadre)):
+            lectures.append(fonction.__name__)
+
+    avant = sys.getprofile()
+    sys.setprofile(observer)
+    try:
+        yield lectures
+    finally:
+        sys.setprofile(avant)
 
 
 @validation("compteur-du-jour")
@@ -108,27 +169,53 @@ async def compteur_du_jour(e: Epreuve) -> None:
     def compter(trace: Trace, attendu: int) -> None:
         e.egal(trace.etat.get("user:questions_du_jour"), attendu, "`user:questions_du_jour` vaut")
         e.egal(trace.etat.get("user:jour"), jour.isoformat(), "`user:jour` vaut")
-        champ = trace.resultats[-1].get("questions_du_jour")
+        champ = e.champ(trace.resultats[-1], "questions_du_jour")
         e.egal(champ, attendu, "le champ `questions_du_jour` du résultat vaut")
+        e.exiger(type(champ) is int, f"le compteur vaut {montrer(champ)}", "un entier")
 
     with e.cas("À la toute première réponse d'un élève"):
-        trace = await e.outil(outil, reponse())
+        compter(await e.outil(outil, reponse()), 1)
+    with e.cas("À une deuxième bonne réponse de suite", "tout ce que faisait l'outil de la leçon"):
+        fiche = {"niveau": 3, "serie": [True], "bonnes": 1, "total": deja, "a_revoir": []}
+        depart = {"user:progression": {"python": fiche, "sql": fiche}}
+        trace = await e.outil(outil, reponse(" Python"), etat=depart)
+        montee = fiche | {"niveau": 4, "serie": [], "bonnes": 2, "total": deja + 1}
+        progression = trace.etat["user:progression"]
+        e.egal(progression, {"python": montee, "sql": fiche}, "`user:progression` vaut")
+        resume = {"niveau": 4, "libelle": "avancé", "changement": "hausse"}
+        for nom, valeur in (resume | {"score": f"2/{deja + 1}"}).items():
+            e.egal(e.champ(trace.resultats[0], nom), valeur, f"le champ `{nom}` du résultat vaut")
         compter(trace, 1)
-        e.exiger(
-            {"niveau", "libelle", "changement", "score"} <= trace.resultats[0].keys()
-            and trace.etat.get("user:progression", {}).get("python", {}).get("total") == 1,
-            "l'outil ne tient plus `user:progression`, ou ne renvoie plus le niveau et le score",
-            "le compteur s'ajoute à ce que faisait l'outil",
-        )
+    service = InMemorySessionService()
     with e.cas(
         f"Avec un compteur à {deja - 1}, puis deux réponses dont une fausse sur un autre thème"
     ):
-        service = InMemorySessionService()
         await e.outil(outil, reponse(), etat=etat(deja - 1), service=service)
         compter(await e.outil(outil, reponse("sql", False), service=service), deja + 1)
-    with e.cas(f"Avec {deja} réponses datées d'un jour passé"):
-        passe = jour - timedelta(days=e.alea.choice([1, 2, 30, 365]))
-        compter(await e.outil(outil, reponse(), etat=etat(deja, passe)), 1)
+    with e.cas("À la première réponse d'un autre élève"):
+        compter(await e.outil(outil, reponse(), service=service, utilisateur="noe"), 1)
+    with e.cas("À la onzième réponse du jour"):
+        compter(await e.outil(outil, reponse(), etat=etat(10)), 11)
+    # La veille, le même jour de la semaine, du mois, de l'année, et une date à venir.
+    autres = [jour - timedelta(days=n) for n in (1, 7, -1)]
+    autres += [jour.replace(month=3 if jour.month == 1 else 1), jour.replace(year=jour.year - 4)]
+    for autre in autres:
+        with e.cas(f"Avec {deja} réponses datées d'un autre jour ({autre}), puis deux aujourd'hui"):
+            conversation = e.faire_appeler(outil, [reponse(), reponse()], etat=etat(deja, autre))
+            compter(await conversation.dire("Une réponse."), 1)
+            compter(await conversation.dire("Une autre."), 2)
+    with e.cas("Quand le programme tourne encore le lendemain", "une date lue à chaque appel"):
+        with _lectures_de_l_horloge(e) as lectures:
+            await e.outil(outil, reponse())
+        e.exiger(lectures, "l'outil n'a pas relu la date depuis l'exécution de la cellule")
+    for situation, invalide in [
+        ("un thème vide", {"theme": " "}),
+        ("`correcte='oui'`", {"correcte": "oui"}),
+    ]:
+        with e.cas(f"Avec {situation}", "une `erreur`, et un appel qui ne compte pas"):
+            trace = await e.outil(outil, reponse() | invalide, etat=etat(deja))
+            e.champ(trace.resultats[0], "erreur")
+            e.egal(trace.etat, etat(deja), "l'état devient")
     with e.cas("À la dixième réponse du jour"):
         e.exiger(
             not re.search(r"\{\s*questions_du_jour\??\s*\}", str(consigne)),
@@ -143,12 +230,22 @@ async def compteur_du_jour(e: Epreuve) -> None:
         compter(trace, 10)
         lue = simplifier(trace.requetes[-1].consigne)
         e.exiger(
-            re.search(r"bravo, 10 questions aujourd'hui ?!", lue),
+            re.search(BRAVO, lue),
             "la consigne ne contient pas la phrase de félicitations",
             "« Bravo, 10 questions aujourd'hui ! », mot pour mot",
         )
         e.exiger(
-            re.search(r"questions_du_jour|compteur", f"{lue} {consigne}"),
+            "questions_du_jour" in f"{lue} {consigne}",
             "la consigne laisse le modèle compter lui-même",
             "une consigne qui s'appuie sur `questions_du_jour`",
+        )
+        e.exiger(
+            re.search(DIX, re.sub(f"{BRAVO}|{SEUIL}", "", lue)),
+            "la consigne ne réserve pas les félicitations à la dixième question",
+            "une phrase qui les demande quand `questions_du_jour` vaut 10",
+        )
+        e.exiger(
+            all(mot in lue for mot in ("'python': {", "definir_niveau", "enregistrer_reponse")),
+            "la consigne ne montre plus la progression, ou ne nomme plus les deux outils",
+            "la consigne de la leçon, avec une phrase de plus",
         )

@@ -1,35 +1,70 @@
 """Leçon 03 : mémoire persistante et tests."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 import pytest
 from google.adk.sessions import InMemorySessionService
 from google.adk.tools import ToolContext
 
+from atelier.execution import Conversation
 from atelier.exercices import Epreuve, validation
 from atelier.exercices.causes import origine
+from atelier.exercices.epreuve import montrer
 from atelier.modeles.demande import simplifier
 
 from ._tests import confronter
 
 Regle = Callable[[int, list[bool]], tuple[int, list[bool]]]
+Serie = Callable[[list[bool]], list[bool]]
+Rangement = Callable[[ToolContext, dict[str, Any]], None]
+LIBELLES = {1: "débutant", 2: "élémentaire", 3: "intermédiaire", 4: "avancé", 5: "expert"}
 
 
 @validation("trois-compteurs")
 async def trois_compteurs(e: Epreuve) -> None:
     outil = e.fonction("compter_indice")
     service, n = InMemorySessionService(), e.alea.randint(2, 5)
-    for situation, eleve, fois, attendu in [
-        (f"Après {n} indices dans la première session de Camille", "camille", n, (n, n, n)),
-        ("Au premier indice de sa session suivante", "camille", 1, (1, n + 1, n + 1)),
-        ("Puis au premier indice de Noé", "noe", 1, (1, 1, n + 2)),
-    ]:
-        with e.cas(situation):
-            conversation = e.faire_appeler(outil, [{}] * fois, service=service, utilisateur=eleve)
-            traces = [await conversation.dire("Un indice ?") for _ in range(fois)]
-            compteurs = dict(zip(("seance", "eleve", "ecole"), attendu, strict=True))
-            e.egal(traces[-1].resultats[0], compteurs, "le modèle reçoit")
+
+    def ouvrir(eleve: str) -> Conversation:
+        return e.faire_appeler(outil, [{}] * 9, service=service, utilisateur=eleve)
+
+    async def compter(conversation: Conversation, *attendu: int) -> None:
+        resultats = (await conversation.dire("Un indice ?")).resultats
+        compteurs = dict(zip(("seance", "eleve", "ecole"), attendu, strict=True))
+        dernier = compteurs if compteurs in resultats else resultats[-1]
+        for nom in compteurs:
+            e.champ(dernier, nom)
+        e.egal(dernier, compteurs, "le modèle reçoit")
+
+    premiere, suivante = ouvrir("camille"), ouvrir("camille")
+    with e.cas(f"Avec {n} indices dans la première session de Camille"):
+        for _ in range(n - 1):
+            await premiere.dire("Un indice ?")
+        await compter(premiere, n, n, n)
+    with e.cas("Au premier indice de sa session suivante"):
+        await compter(suivante, 1, n + 1, n + 1)
+    sauvegarde = deepcopy(service)
+    with e.cas("Puis au premier indice de Noé"):
+        await compter(ouvrir("noe"), 1, 1, n + 2)
+    with e.cas("Quand Camille revient ensuite dans sa première session"):
+        await compter(premiere, n + 1, n + 2, n + 3)
+    with e.cas("Quand Noé demande deux indices dans le même tour"):
+        double = e.faire_appeler(outil, [[{}, {}]], service=service, utilisateur="noe")
+        await compter(double, 2, 3, n + 5)
+    if not all(cas.reussi for cas in e.joues):
+        return
+    with e.cas("Quand le service est restauré tel qu'il était avant l'arrivée de Noé"):
+        premiere.service = premiere.runner.session_service = sauvegarde
+        resultat = (await premiere.dire("Un indice ?")).resultats[0]
+        for nom, attendu in {"seance": n + 1, "eleve": n + 2, "ecole": n + 2}.items():
+            e.exiger(
+                e.champ(resultat, nom) == attendu,
+                f"`{nom}` vaut {montrer(resultat[nom])} au nouvel indice de Camille",
+                f"{attendu}. Un compteur rangé hors de l'état, dans une variable de Python, "
+                "ne suit pas le service et disparaît au redémarrage",
+            )
 
 
 async def _echoue(e: Epreuve, test: Callable[..., Any], *arguments: Any) -> bool:
@@ -43,16 +78,22 @@ async def _echoue(e: Epreuve, test: Callable[..., Any], *arguments: Any) -> bool
     return False
 
 
-def _regle(plancher: int = 1, erreurs: int = 2, pas: int = 1, vider: bool = True) -> Regle:
-    """La règle du tuteur ; un autre réglage que celui par défaut l'abîme."""
+def _regle(situation: str = "", ecart: int = 0, serie_rendue: Serie | None = None) -> Regle:
+    """La règle du tuteur. Dans cette `situation`, elle se trompe de niveau ou de série."""
 
     def ajuster_niveau(niveau: int, serie: list[bool]) -> tuple[int, list[bool]]:
         dernieres = list(serie[-2:])
         if dernieres == [True, True] and niveau < 5:
             return niveau + 1, []
-        if list(serie[-erreurs:]) == [False] * erreurs and niveau > plancher:
-            return niveau - pas, [] if vider else dernieres
-        return niveau, dernieres
+        if dernieres != [False, False]:
+            ici, retenue = "isolée" if False in dernieres else "réussite", dernieres
+        elif niveau > 1:
+            ici, niveau, retenue = "descente", niveau - 1, []
+        else:
+            ici, retenue = "plancher", dernieres
+        if ici != situation:
+            return niveau, retenue
+        return niveau + ecart, serie_rendue(dernieres) if serie_rendue else retenue
 
     return ajuster_niveau
 
@@ -60,26 +101,60 @@ def _regle(plancher: int = 1, erreurs: int = 2, pas: int = 1, vider: bool = True
 @validation("tester-la-descente")
 async def tester_la_descente(e: Epreuve) -> None:
     abimees = {
-        "ne fait jamais descendre": _regle(plancher=5),
-        "fait descendre dès la première erreur": _regle(erreurs=1),
-        "fait descendre de deux niveaux": _regle(pas=2),
-        "fait descendre sous le niveau 1": _regle(plancher=0),
-        "ne vide pas la série en descendant": _regle(vider=False),
-    }
+        "ne fait jamais descendre": _regle("descente", +1),
+        "fait descendre de deux niveaux": _regle("descente", -1),
+        "ne vide pas la série en descendant": _regle("descente", 0, list),
+        "garde la dernière erreur en descendant": _regle("descente", 0, lambda s: s[-1:]),
+        "fait descendre dès la première erreur": _regle("isolée", -1),
+        "fait monter après une erreur isolée": _regle("isolée", +1),
+        "vide la série après une erreur isolée": _regle("isolée", 0, lambda s: []),
+        "retient une erreur isolée comme une réussite": _regle("isolée", 0, lambda s: [True] * len(s)),
+        "fait descendre sous le niveau 1": _regle("plancher", -1),
+        "fait remonter après deux erreurs au niveau 1": _regle("plancher", +1),
+        "vide la série au niveau 1": _regle("plancher", 0, lambda s: []),
+        "ne retient qu'une erreur sur deux au niveau 1": _regle("plancher", 0, lambda s: s[-1:]),
+    }  # fmt: skip
     versions = {"Sur la vraie règle": _regle()}
     versions |= {f"Sur une règle qui {defaut}": regle for defaut, regle in abimees.items()}
     await confronter(e, "test_descente", "ajuster_niveau", versions, globale=True)
 
 
-def _outil(*cles: str, direct: bool = False, decalage: int = 0) -> Callable[..., dict]:
+def _dans_l_etat(*cles: str) -> Rangement:
+    def ranger(contexte: ToolContext, fiches: dict[str, Any]) -> None:
+        for cle in cles:
+            contexte.state[cle] = contexte.state.get(cle, {}) | fiches
+
+    return ranger
+
+
+_chez_l_eleve = _dans_l_etat("user:progression")
+
+
+def _sans_delta(contexte: ToolContext, fiches: dict[str, Any]) -> None:
+    contexte.session.state["user:progression"] = fiches
+
+
+def _dans_cette_session(contexte: ToolContext, fiches: dict[str, Any]) -> None:
+    """Sous le bon nom, mais sans sa portée : seule une nouvelle session voit la différence."""
+    service, session = contexte._invocation_context.session_service, contexte.session
+    if isinstance(service, InMemorySessionService):
+        rangee = service.sessions[session.app_name][session.user_id][session.id]
+        rangee.state["user:progression"] = fiches
+
+
+def _en_signant(contexte: ToolContext, fiches: dict[str, Any]) -> None:
+    _chez_l_eleve(contexte, fiches)
+    contexte.state["app:dernier_eleve"] = contexte.user_id
+
+
+def _outil(ranger: Rangement = _chez_l_eleve, ecart: int = 0) -> Callable[..., dict]:
     def definir_niveau(theme: str, niveau: int, tool_context: ToolContext) -> dict:
         """Fixe le niveau de l'élève sur un thème."""
-        fiche = {"serie": [], "bonnes": 0, "total": 0, "a_revoir": []}
-        etat: Any = tool_context.session.state if direct else tool_context.state
-        for cle in cles:
-            retenu = (niveau - 1 + decalage) % 5 + 1
-            etat[cle] = etat.get(cle, {}) | {simplifier(theme): {"niveau": retenu} | fiche}
-        return {"theme": simplifier(theme), "niveau": niveau}
+        if type(niveau) is not int or niveau not in LIBELLES:
+            return {"erreur": f"Niveau {niveau!r} refusé : donne un entier de 1 à 5."}
+        fiche = {"niveau": niveau + ecart, "serie": [], "bonnes": 0, "total": 0, "a_revoir": []}
+        ranger(tool_context, {simplifier(theme): fiche})
+        return {"theme": simplifier(theme), "niveau": niveau, "libelle": LIBELLES[niveau]}
 
     return definir_niveau
 
@@ -88,16 +163,23 @@ def _outil(*cles: str, direct: bool = False, decalage: int = 0) -> Callable[...,
 async def tester_la_memoire(e: Epreuve) -> None:
     test = e.fonction("verifier_memoire")
     with e.cas("Avec le bon outil", "un test qui passe"):
-        await e.appeler(test, _outil("user:progression"))
+        try:
+            await e.appeler(test, _outil())
+            await e.appeler(test, _outil())
+        except pytest.fail.Exception as echec:
+            raise AssertionError(str(echec)).with_traceback(echec.__traceback__) from None
     if not e.joues[-1].reussi:
         return
     for defaut, outil in {
-        "range la fiche dans la session, sans préfixe": _outil("progression"),
-        "écrit directement dans `session.state`": _outil("user:progression", direct=True),
-        "enregistre un autre niveau": _outil("user:progression", decalage=e.alea.randint(1, 4)),
+        "range la fiche dans la session, sans préfixe": _outil(_dans_l_etat("progression")),
+        "écrit directement dans `session.state`": _outil(_sans_delta),
+        "ne laisse la fiche que dans la session en cours": _outil(_dans_cette_session),
+        "enregistre un niveau trop haut": _outil(ecart=+1),
+        "enregistre un niveau trop bas": _outil(ecart=-1),
         "recopie aussi la fiche sous une clé `app:`": _outil(
-            "user:progression", "app:derniere_fiche"
+            _dans_l_etat("user:progression", "app:derniere_fiche")
         ),
+        "laisse le nom de l'élève sous une clé `app:`": _outil(_en_signant),
     }.items():
         with e.cas(f"Avec un outil qui {defaut}"):
             e.exiger(await _echoue(e, test, outil), "votre test passe", "un `assert` qui échoue")

@@ -1,46 +1,62 @@
 """Leçon 04 : séquence et parallèle."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+import re
+from collections.abc import AsyncGenerator, Mapping
 from typing import Any
 
 from google.adk.agents import Agent, ParallelAgent
 from google.adk.events import Event
 
-from atelier.execution import Conversation, Trace
+from atelier.execution import Conversation, TourEchoue, Trace
 from atelier.exercices import Epreuve, validation
+from atelier.exercices.causes import origine
 from atelier.exercices.epreuve import montrer
 from atelier.modeles.demande import appel
-from atelier.modeles.script import ModeleScripte
+from atelier.modeles.script import ModeleScripte, Replique
 
 from ._orchestration import FOURNISSEURS, Sonde, construire, jouer, propos
 
 ALERTES = ["faillite", "litige", "retard", "sanction", "grève", "fraude", "rappel de produit"]
 # Une attente comptée en tours de la boucle d'asyncio ne dépend pas de la vitesse de la machine.
 PATIENCE = 3000
+ETERNITE = 1000
 
 
 @validation("resumer-puis-traduire")
 async def resumer_puis_traduire(e: Epreuve) -> None:
-    nombre = e.alea.randint(100, 999)
-    resume, traduction = f"Dette de {nombre} k€.", f"Debt of {nombre}k."
-    with e.cas(f"Avec un modèle qui répond « {resume} », puis « {traduction} »"):
-        reponses = iter([resume, traduction])
-        modele = ModeleScripte([lambda _: next(reponses, "Rien de plus.")])
-        trace = await jouer(Conversation(await construire(e, "creer_chaine", modele)))
-        e.egal(len(trace.requetes), 2, "le nombre de requêtes au modèle est")
-        e.exiger(
-            next(reponses, None) is None,
-            "vos agents n'interrogent pas tous les deux le modèle reçu",
-            "le paramètre `modele`, et non `MODELE`",
-        )
-        e.egal(trace.etat.get("resume"), resume, "la clé `resume` vaut")
-        e.exiger(
-            resume in trace.requetes[1].consigne,
-            "la consigne du second agent ne contient pas le résumé",
-            "une consigne où ADK insère la clé `resume`",
-        )
-        e.egal(trace.etat.get("traduction"), traduction, "la clé `traduction` vaut")
+    for situation, nombre in zip(
+        ("un modèle", "un autre modèle"), e.alea.sample(range(100, 999), 2), strict=True
+    ):
+        resume, traduction = f"Dette de {nombre} k€.", f"Debt of {nombre}k."
+        with e.cas(f"Avec {situation} qui répond « {resume} », puis « {traduction} »"):
+            await _enchainer(e, resume, traduction)
+
+
+async def _enchainer(e: Epreuve, resume: str, traduction: str) -> None:
+    reponses = iter([resume, traduction])
+    modele = ModeleScripte([lambda _: next(reponses, "Rien de plus.")], latence=0.001)
+    trace = await jouer(Conversation(await construire(e, "creer_chaine", modele)))
+    e.egal(len(trace.requetes), 2, "le nombre de requêtes au modèle est")
+    e.exiger(
+        next(reponses, None) is None,
+        "vos agents n'interrogent pas tous les deux le modèle reçu",
+        "le paramètre `modele`, et non `MODELE`",
+    )
+    e.egal(trace.etat.get("resume"), resume, "la clé `resume` vaut")
+    premiere, seconde = (r.consigne.partition("You are an agent.")[0] for r in trace.requetes)
+    e.exiger(premiere.strip(), "le premier agent n'a pas de consigne", "qu'elle demande un résumé")
+    e.exiger(
+        resume in trace.requetes[1].consigne,
+        "la consigne du second agent ne contient pas le résumé",
+        "une consigne où ADK insère la clé `resume`",
+    )
+    e.exiger(
+        re.search("tradu|transl|angl|engl", seconde.casefold()),
+        f"le second agent lit {montrer(seconde.strip())}",
+        "une consigne qui lui demande de traduire",
+    )
+    e.egal(trace.etat.get("traduction"), traduction, "la clé `traduction` vaut")
 
 
 async def _enqueter(e: Epreuve, lent: str, rapide: str) -> list[str]:
@@ -93,73 +109,151 @@ async def organiser(e: Epreuve) -> None:
 async def alertes(e: Epreuve) -> None:
     outil = e.fonction("signaler")
     a, b, c = e.alea.sample(ALERTES, 3)
-    x, y = e.alea.sample(["presse", "banque", "greffe", "douane", "tribunal"], 2)
+    x, y = (f"{nom}_Nord" for nom in e.alea.sample(["presse", "banque", "greffe", "douane"], 2))
+    douze = [f"{a} n° {n}" for n in e.alea.sample(range(1, 30), 12)]
+
+    def equipe(plan: Mapping[str, list[Any]]) -> ParallelAgent:
+        """Pour chaque agent, ses étapes : une alerte, une liste d'alertes, ou `None` pour finir un tour."""
+
+        def replique(etape: Any) -> Replique:
+            textes = etape if isinstance(etape, list) else [etape]
+            return "Fait." if etape is None else [appel(outil.__name__, alerte=t) for t in textes]
+
+        agents: list[Any] = [
+            Agent(name=nom, model=ModeleScripte([*map(replique, etapes), "Fait."]), tools=[outil])
+            for nom, etapes in plan.items()
+        ]
+        return ParallelAgent(name="collecte", sub_agents=agents)
+
+    def verifier(trace: Trace, listes: Mapping[str, list[str]]) -> None:
+        attendu = {f"alertes_{nom}": textes for nom, textes in listes.items()}
+        for cle, textes in attendu.items():
+            e.exiger(cle in trace.etat, f"l'état vaut {montrer(trace.etat)}", f"une clé `{cle}`")
+            e.egal(trace.etat[cle], textes, f"`{cle}` vaut")
+        for cle in trace.etat:
+            e.exiger(cle in attendu, f"l'outil écrit aussi `{cle}`", "une seule clé par agent")
+
     for situation, plan in [
         (f"Quand `{x}` et `{y}` signalent chacun une alerte", {x: [a], y: [b]}),
-        (f"Quand `{x}` en signale deux et `{y}` une", {x: [c, a], y: [b]}),
+        (f"Quand `{x}` en signale deux et `{y}` une", {x: [c, a], y: [a]}),
+        (f"Quand `{x}` répète une alerte", {x: [a, a, f"{b}, {c} :\n{{Voir}} l'avis ", a]}),
     ]:
         with e.cas(situation):
-            agents: list[Any] = [
-                Agent(
-                    name=nom,
-                    model=ModeleScripte(
-                        [*(appel(outil.__name__, alerte=t) for t in textes), "Fait."]
-                    ),
-                    tools=[outil],
-                )
-                for nom, textes in plan.items()
-            ]
-            trace = await jouer(Conversation(ParallelAgent(name="collecte", sub_agents=agents)))
-            for nom, textes in plan.items():
-                cle = f"alertes_{nom}"
-                e.exiger(
-                    cle in trace.etat, f"l'état vaut {montrer(trace.etat)}", f"une clé `{cle}`"
-                )
-                e.egal(trace.etat[cle], textes, f"`{cle}` vaut")
+            verifier(await jouer(Conversation(equipe(plan))), plan)
+    with e.cas(f"Quand `{x}` en signale une à chacun de deux tours"):
+        conversation = Conversation(equipe({x: [b, None, c]}))
+        await jouer(conversation)
+        verifier(await jouer(conversation), {x: [b, c]})
+    with e.cas(f"Quand l'état contient déjà douze alertes de `{y}`"):
+        conversation = Conversation(equipe({y: [b]}), etat={f"alertes_{y}": douze})
+        verifier(await jouer(conversation), {y: [*douze, b]})
+    with e.cas(f"Quand `{y}` en signale deux dans la même réponse"):
+        trace = await jouer(Conversation(equipe({y: [[a, b]]})))
+        inverse = trace.etat.get(f"alertes_{y}") == [b, a]
+        verifier(trace, {y: [b, a] if inverse else [a, b]})
+
+
+async def _chronometrer(e: Epreuve, outil: Any) -> float:
+    """Au bout de combien de fois `DELAI` l'outil se lasse d'une banque très lente.
+
+    Personne n'attend : c'est la banque qui avance l'horloge d'asyncio. Un outil qui se règle sur
+    une autre horloge va donc jusqu'à `ETERNITE`.
+    """
+    boucle: Any = asyncio.get_running_loop()
+    horloge, delai, ecoule = boucle.time, e.alea.randint(600, 900), 0.0
+    releves: list[float] = []
+
+    async def banque(nom: str) -> dict[str, Any]:
+        nonlocal ecoule
+        for pas in (0.95, 0.1, 0.3, 1, 3, ETERNITE):
+            ecoule += pas
+            for _ in range(50):
+                await asyncio.sleep(0)
+        return {"client": nom}
+
+    conversation = e.faire_appeler(outil, [{}], etat={"fournisseur": FOURNISSEURS[0]})
+    agent: Any = conversation.agent
+    agent.after_tool_callback = lambda **_: releves.append(ecoule)
+    boucle.time = lambda: horloge() + ecoule * delai
+    try:
+        with e.remplacer(interroger_banque=banque, DELAI=delai):
+            await conversation.dire("Appelle l'outil.")
+    finally:
+        del boucle.time
+    return releves[0]
 
 
 @validation("source-trop-lente")
 async def source_trop_lente(e: Epreuve) -> None:
     outil = e.fonction("consulter_banque")
-    fournisseur, incidents = e.alea.choice(FOURNISSEURS), e.alea.randint(1, 40)
+    incidents = e.alea.randint(1, 40)
     attendue_jusqu_au_bout: list[str] = []
 
     async def aimable(nom: str) -> dict[str, Any]:
         await asyncio.sleep(0.001)
         return {"client": nom, "incidents_de_paiement": incidents}
 
+    async def laconique(nom: str) -> dict[str, Any]:
+        return {}
+
     async def coupee(nom: str) -> dict[str, Any]:
-        raise ConnectionError("connexion refusée")
+        raise ConnectionError
+
+    async def boguee(nom: str) -> dict[str, Any]:
+        raise e.alea.choice([ValueError, KeyError, RuntimeError])("un bogue")
 
     async def lente(nom: str) -> dict[str, Any]:
         await asyncio.sleep(0.5)
         attendue_jusqu_au_bout.append(nom)
         return {"client": nom}
 
-    async def consulter(banque: Any, delai: float) -> Trace:
-        etat = {"fournisseur": fournisseur, "donnees_banque": {"client": "le précédent"}}
+    async def consulter(banque: Any, etat: dict[str, Any], delai: float = 60) -> Trace:
         with e.remplacer(interroger_banque=banque, DELAI=delai):
             return await e.outil(outil, {}, etat=etat)
 
-    with e.cas("Quand la banque répond"):
-        trace = await consulter(aimable, 60)
-        reponse = {"client": fournisseur, "incidents_de_paiement": incidents}
-        e.egal(trace.etat["donnees_banque"], reponse, "`donnees_banque` vaut")
-        e.egal(trace.resultats[0], {"banque": reponse}, "votre outil renvoie")
-    for situation, banque, delai in [
-        ("Quand la banque lève `ConnectionError`", coupee, 60),
-        ("Quand la banque tarde, avec `DELAI` à 0,01", lente, 0.01),
+    nom = f"{e.alea.choice(FOURNISSEURS).title()} et Frères"
+    neuf: dict[str, Any] = {"fournisseur": nom}
+    ancien = neuf | {"donnees_banque": {"client": "le précédent", "solde": 12}}
+    reponse = {"client": nom, "incidents_de_paiement": incidents}
+    for situation, banque, etat, attendu in [
+        ("Quand la banque répond", aimable, neuf, reponse),
+        ("Quand elle répond, après un autre fournisseur", aimable, ancien, reponse),
+        ("Quand elle répond par un dictionnaire vide", laconique, ancien, {}),
+    ]:
+        with e.cas(situation):
+            trace = await consulter(banque, etat)
+            e.egal(trace.etat.get("donnees_banque"), attendu, "`donnees_banque` vaut")
+            e.champ(trace.resultats[0], "banque")
+            e.egal(trace.resultats[0], {"banque": attendu}, "votre outil renvoie")
+    for situation, banque, etat, delai in [
+        ("Quand la banque lève `ConnectionError`", coupee, ancien, 60),
+        ("Quand elle lève `ConnectionError` dès le premier fournisseur", coupee, neuf, 60),
+        ("Quand la banque tarde, avec `DELAI` à 0,01", lente, ancien, 0.01),
     ]:
         with e.cas(situation, "un résultat avec un champ `erreur`, sans exception"):
-            trace = await consulter(banque, delai)
+            trace = await consulter(banque, etat, delai)
             e.exiger(
                 not attendue_jusqu_au_bout,
                 "votre outil attend la banque au-delà de `DELAI`",
                 "une attente abandonnée à temps",
             )
+            erreur = e.champ(trace.resultats[0], "erreur")
             e.exiger(
-                trace.resultats[0].get("erreur"),
+                isinstance(erreur, str) and erreur.strip(),
                 f"votre outil renvoie {montrer(trace.resultats[0])}",
                 "un champ `erreur` non vide, qui explique la panne au modèle",
             )
+            e.exiger("donnees_banque" in trace.etat, "`donnees_banque` manque à l'état", "`None`")
             e.egal(trace.etat["donnees_banque"], None, "`donnees_banque` vaut encore")
+    with e.cas("Quand la banque est très lente", "une attente de `DELAI` secondes en tout"):
+        duree = await _chronometrer(e, outil)
+        e.exiger(duree > 1, "votre outil abandonne avant `DELAI`")
+        e.exiger(not 1.1 < duree < ETERNITE, "votre outil attend plus longtemps que `DELAI`")
+    with e.cas("Quand `interroger_banque` lève une autre exception", "qu'elle remonte"):
+        try:
+            trace = await consulter(boguee, neuf)
+        except TourEchoue as echec:
+            if isinstance(origine(echec), NotImplementedError):
+                raise
+        else:
+            e.refuser(f"votre outil renvoie {montrer(trace.resultats[0])}")

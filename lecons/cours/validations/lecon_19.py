@@ -5,6 +5,8 @@ import unicodedata
 import zlib
 from collections import Counter
 from contextlib import suppress
+from copy import deepcopy
+from functools import partial
 from typing import Any
 
 from atelier.exercices import Epreuve, validation
@@ -49,6 +51,13 @@ def _messages(e: Epreuve, nombre: int) -> list[str]:
     return [f"message {n}" for n in e.alea.sample(range(10, 100), nombre)]
 
 
+async def _sans_modifier(e: Epreuve, fonction: Any, *mesures: list[dict[str, Any]]) -> Any:
+    copies = deepcopy(mesures)
+    obtenu = await e.appeler(fonction, *copies)
+    e.exiger(copies == mesures, "votre fonction modifie ce qu'elle reçoit", "des mesures intactes")
+    return obtenu
+
+
 @validation("score-par-categorie")
 async def score_par_categorie(e: Epreuve) -> None:
     fonction = e.fonction("score_par_categorie")
@@ -60,17 +69,23 @@ async def score_par_categorie(e: Epreuve) -> None:
         (f"Quand des cas « {a} » sont pris pour « {b} »", {a: (n, m), b: (n, n)}, b),
         (f"Quand aucun cas « {c} » n'est juste", {a: (1, 1), b: (n, m), c: (0, n)}, a),
         ("Quand le modèle répond parfois « aucun outil »", {b: (1, n), c: (n, m)}, "aucun outil"),
+        ("Quand le modèle appelle deux outils", {a: (n, m), b: (0, 1)}, f"{a}, {b}"),
+        (
+            "Avec des noms qui se ressemblent",
+            {a: (n, m), f"non {a}": (1, n), a.upper(): (2, 2)},
+            "",
+        ),
         ("Avec une liste vide", {}, ""),
     ]
     for situation, scores, erreur in cas:
         resultats = [
-            _resultat(f"{attendu} {rang}", attendu, attendu if rang < justes else erreur)
+            _resultat(f"avis {rang % 4}", attendu, attendu if rang < justes else erreur)
             for attendu, (justes, total) in scores.items()
             for rang in range(total)
         ]
         e.alea.shuffle(resultats)
         with e.cas(situation):
-            obtenu = await e.appeler(fonction, resultats)
+            obtenu = await _sans_modifier(e, fonction, resultats)
             if isinstance(obtenu, dict):  # un couple peut s'écrire en liste
                 obtenu = {k: tuple(v) if isinstance(v, list) else v for k, v in obtenu.items()}
             e.egal(obtenu, scores)
@@ -126,6 +141,9 @@ async def gagnes_et_perdus(e: Epreuve) -> None:
     avant = {g1: mauvais, p1: bon, juste: bon, g2: mauvais, faux: mauvais, p2: bon}
     apres = {g1: bon, p1: mauvais, juste: bon, g2: bon, faux: mauvais, p2: autre}
 
+    voisins = [f"{g1} ?", g1.upper(), f"{g1} ? Merci", g1, f" {g1}"]
+    rates, reussis = dict.fromkeys(voisins, mauvais), dict.fromkeys(sorted(voisins), bon)
+
     def sans(mesure: dict[str, str], *absents: str) -> dict[str, str]:
         return {message: obtenu for message, obtenu in mesure.items() if message not in absents}
 
@@ -136,12 +154,20 @@ async def gagnes_et_perdus(e: Epreuve) -> None:
         ("Quand `apres` est dans l'ordre inverse", avant, dict(reversed(apres.items())), [g1, g2], [p1, p2]),
         ("Quand deux messages manquent dans `apres`", avant, sans(apres, g1, p1), [g2], [p2]),
         ("Quand deux messages manquent dans `avant`", sans(avant, g1, p1), apres, [g2], [p2]),
+        ("Quand `avant` est vide", {}, apres, [], []),
+        ("Quand `apres` est vide", avant, {}, [], []),
         ("Avec deux listes vides", {}, {}, [], []),
+        ("Avec des messages voisins, tous gagnés", rates, reussis, voisins, []),
+        ("Avec des messages voisins, tous perdus", reussis, rates, [], list(reussis)),
+        ("Quand seul l'un de ces voisins est gagné", rates, rates | {g1: bon}, [g1], []),
+        ("Quand un seul de ces voisins est dans `apres`", rates, {voisins[0]: bon}, voisins[:1], []),
     ]  # fmt: skip
     for situation, premiere, seconde, gagnes, perdus in cas:
         mesures = [[_resultat(m, bon, o) for m, o in x.items()] for x in (premiere, seconde)]
         with e.cas(situation):
-            e.egal(await e.appeler(comparer, *mesures), {"gagnes": gagnes, "perdus": perdus})
+            e.egal(
+                await _sans_modifier(e, comparer, *mesures), {"gagnes": gagnes, "perdus": perdus}
+            )
 
 
 def _apres_redemarrage(jeu: dict[str, str], rang: int) -> dict[str, str]:
@@ -154,6 +180,12 @@ def _apres_redemarrage(jeu: dict[str, str], rang: int) -> dict[str, str]:
     return {Texte(message): Texte(attendu) for message, attendu in jeu.items()}
 
 
+def _hash_d_un_autre_noyau(rang: int, valeur: Any) -> int:
+    if isinstance(valeur, tuple):
+        return hash(tuple(_hash_d_un_autre_noyau(rang, element) for element in valeur))
+    return hash((rang, valeur)) if isinstance(valeur, str | bytes) else hash(valeur)
+
+
 @validation("mettre-de-cote")
 async def mettre_de_cote(e: Epreuve) -> None:
     fonction = e.fonction("mettre_de_cote")
@@ -161,9 +193,14 @@ async def mettre_de_cote(e: Epreuve) -> None:
 
     def inventer(*tailles: int) -> dict[str, str]:
         noms = e.alea.sample(CATEGORIES, len(tailles))
+        noms[-1] = f"non {noms[0]}"
         attendus = [nom for nom, taille in zip(noms, tailles, strict=True) for _ in range(taille)]
         e.alea.shuffle(attendus)
         return dict(zip(_messages(e, len(attendus)), attendus, strict=True))
+
+    def intact(copie: dict[str, str], jeu: dict[str, str]) -> None:
+        pareil = list(copie.items()) == list(jeu.items())
+        e.exiger(pareil, "votre fonction modifie `jeu`", "un jeu intact après l'appel")
 
     async def partager(jeu: dict[str, str], n: int, graine: int) -> list[dict[str, str]]:
         copie = dict(jeu)
@@ -174,7 +211,7 @@ async def mettre_de_cote(e: Epreuve) -> None:
             f"votre fonction renvoie {montrer(couple)}",
             "un couple de deux dictionnaires, `(essai, reserve)`",
         )
-        e.exiger(copie == jeu, "votre fonction modifie `jeu`", "un jeu intact après l'appel")
+        intact(copie, jeu)
         return list(couple)
 
     for tailles, n in [((5, 5, 5), 2), ((9, 4, 6, 5), 3), ((2, 7), 1), ((3, 2), 0)]:
@@ -197,6 +234,8 @@ async def mettre_de_cote(e: Epreuve) -> None:
                 dict.fromkeys(jeu.values(), n),
                 "la réserve compte, par réponse attendue,",
             )
+    with e.cas("Avec un jeu vide"):
+        e.egal(tuple(await partager({}, 2, graine)), ({}, {}))
     jeu = inventer(12, 12, 12)
     with e.cas("Avec deux fois la même graine", "deux fois le même partage"):
         for meme in (graine, 0):
@@ -205,17 +244,28 @@ async def mettre_de_cote(e: Epreuve) -> None:
     with e.cas("Avec la même graine, après un redémarrage du noyau", "le même partage"):
         parts = set()
         for rang in range(8):
-            with suppress(KeyError):  # la fonction a recopié nos textes : ce cas ne prouve rien
+            # Sur `KeyError`, la fonction a recopié nos textes : ce cas ne prouve rien.
+            with suppress(KeyError), e.remplacer(hash=partial(_hash_d_un_autre_noyau, rang)):
                 couple = await e.appeler(fonction, _apres_redemarrage(jeu, rang), 4, graine)
                 parts.add(frozenset(message.encode() for message in couple[1]))
-        e.exiger(len(parts) <= 1, "le partage change, car il suit l'ordre d'un `set`")
+        e.exiger(
+            len(parts) <= 1,
+            "le partage change, car il suit l'ordre d'un `set` ou le `hash` d'un texte",
+        )
     with e.cas("Avec cinq graines différentes", "un tirage qui dépend de `graine`"):
-        reserves = {frozenset((await partager(jeu, 4, graine + k))[1]) for k in range(5)}
-        e.exiger(len(reserves) > 1, "la réserve est toujours la même")
-    for taille in (3, 2):
-        with e.cas(f"Avec `n=3` et une catégorie de {taille} cas", "`ValueError`"):
-            try:
-                await e.appeler(fonction, inventer(6, taille, 5), 3, graine)
-            except ValueError:
-                continue
-            e.refuser("votre fonction accepte de partager le jeu")
+        reserves = [(await partager(jeu, 4, graine + k))[1] for k in range(5)]
+        for nom in dict.fromkeys(jeu.values()):
+            tirages = {frozenset(m for m in reserve if jeu[m] == nom) for reserve in reserves}
+            e.exiger(len(tirages) > 1, f"la réserve est toujours la même pour « {nom} »")
+    for tailles, n in [((6, 3, 5), 3), ((6, 2, 5), 3), ((4, 1), 1)]:
+        with e.cas(f"Avec `n={n}` et une catégorie de {min(tailles)} cas", "`ValueError`"):
+            melange = inventer(*tailles)
+            effectifs = Counter(melange.values())
+            # La petite catégorie vient en premier, puis en dernier.
+            for sens in (False, True):
+                jeu = dict(sorted(melange.items(), key=lambda c: effectifs[c[1]], reverse=sens))
+                copie = dict(jeu)
+                with suppress(ValueError):
+                    await e.appeler(fonction, copie, n, graine)
+                    e.refuser("votre fonction accepte de partager le jeu")
+                intact(copie, jeu)
