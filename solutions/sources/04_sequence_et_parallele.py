@@ -238,8 +238,9 @@ tableau({"auteur": e.author, "branche": e.branch} for e in traces["parallèle"].
 # `consulter_registre`.
 
 # %%
-collecteurs = [c.clone({"include_contents": "default"}) for c in creer_collecteurs(ModeleFaux())]
-trace = await Conversation(en_parallele(collecteurs, lent), etat=BRASSOVAL).dire("Évalue-le.")
+faux = ModeleFaux()
+collecteurs = [c.clone({"include_contents": "default"}) for c in creer_collecteurs(faux)]
+trace = await Conversation(en_parallele(collecteurs, faux), etat=BRASSOVAL).dire("Évalue-le.")
 au_courant = {r.agent for r in trace.requetes if "consulter_registre" in str(r)}
 assert au_courant == {"collecteur_registre", "synthese_fournisseur"}
 sorted(au_courant)
@@ -364,7 +365,7 @@ def consulter_service(tool_context: ToolContext) -> dict:
 
 def collecteurs_avec_panne() -> list[BaseAgent]:
     collecteurs = creer_collecteurs(lent)
-    collecteurs[1] = creer_collecteur("finances", consulter_service, ModeleFaux())
+    collecteurs[1] = creer_collecteur("finances", consulter_service, faux)
     return collecteurs
 
 
@@ -390,7 +391,7 @@ def decrire_la_panne(tool, args, tool_context, error) -> dict | None:
 
 collecteurs = collecteurs_avec_panne()
 collecteurs[1].on_tool_error_callback = decrire_la_panne
-trace = await Conversation(en_parallele(collecteurs, lent), etat=BRASSOVAL).dire("Évalue-le.")
+trace = await Conversation(en_parallele(collecteurs, faux), etat=BRASSOVAL).dire("Évalue-le.")
 assert "donnees_registre" in trace.etat and "donnees_finances" not in trace.etat
 print(trace.reponse)
 
@@ -471,10 +472,10 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
 # couvre les outils, pas le modèle.
 
 # %%
-collecteurs = creer_collecteurs(ModeleFaux())
+collecteurs = creer_collecteurs(faux)
 collecteurs[2].model = ModeleFaux(panne="429")
 collecteurs[2].on_tool_error_callback = decrire_la_panne
-trace = await Conversation(en_parallele(collecteurs, lent), etat=BRASSOVAL).essayer("Évalue-le.")
+trace = await Conversation(en_parallele(collecteurs, faux), etat=BRASSOVAL).essayer("Évalue-le.")
 assert trace.exception.code == 429
 print(trace.erreur)
 

@@ -367,7 +367,12 @@ afficher(précis=await mesurer(accueil(OUTILS_PRECIS), MON_JEU, outil_choisi))
 # messages d'`A_CLASSER`, qu'il n'avait pourtant jamais vus. Le même agent a donc paru parfait, puis
 # médiocre, puis parfait : aucun de ces petits jeux ne suffisait à le juger. Si vous avez une erreur,
 # demandez-vous qui a tort, du modèle ou de votre réponse attendue.
-#
+
+# %% [markdown] pause=true
+# Vous savez mesurer un agent, et vous méfier d'un petit jeu. La suite applique cette méthode aux
+# exemples, au schéma et à la température, puis montre ce qu'aucune consigne ne garantit.
+
+# %% [markdown]
 # ## 5. Des exemples, un schéma
 #
 # Autre tâche, sans outil : trier les avis que les élèves laissent après un cours. Un programme lira la

@@ -215,7 +215,10 @@ async def compteur_du_jour(e: Epreuve) -> None:
         with e.cas(f"Avec {situation}", "une `erreur`, et un appel qui ne compte pas"):
             trace = await e.outil(outil, reponse() | invalide, etat=etat(deja))
             e.champ(trace.resultats[0], "erreur")
-            e.egal(trace.etat, etat(deja), "l'état devient")
+            e.exiger(
+                trace.etat == etat(deja),
+                f"l'outil modifie l'état, qui devient {montrer(trace.etat)}",
+            )
     with e.cas("À la dixième réponse du jour"):
         e.exiger(
             not re.search(r"\{\s*questions_du_jour\??\s*\}", str(consigne)),
@@ -228,7 +231,7 @@ async def compteur_du_jour(e: Epreuve) -> None:
         tuteur = Agent(name="tuteur", model=script, instruction=consigne, tools=[outil])
         trace = await Conversation(tuteur, etat=etat(9)).dire("append")
         compter(trace, 10)
-        lue = simplifier(trace.requetes[-1].consigne)
+        a_neuf, lue = (simplifier(requete.consigne) for requete in trace.requetes)
         e.exiger(
             re.search(BRAVO, lue),
             "la consigne ne contient pas la phrase de félicitations",
@@ -240,7 +243,7 @@ async def compteur_du_jour(e: Epreuve) -> None:
             "une consigne qui s'appuie sur `questions_du_jour`",
         )
         e.exiger(
-            re.search(DIX, re.sub(f"{BRAVO}|{SEUIL}", "", lue)),
+            re.search(DIX, re.sub(f"{BRAVO}|{SEUIL}", "", a_neuf)),
             "la consigne ne réserve pas les félicitations à la dixième question",
             "une phrase qui les demande quand `questions_du_jour` vaut 10",
         )
