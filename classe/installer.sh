@@ -15,7 +15,7 @@ npm install --silent --global --prefix "$prefixe" configurable-http-proxy@5.3.0
 chmod 700 "$prefixe/atelier-adk"
 
 mkdir -p "$prefixe/classe"
-cp classe/{jupyterhub_config.py,lien.py,ramasser.py,gitattributes} "$prefixe/classe"
+cp classe/{jupyterhub_config.py,jupyter_server_config.py,lien.py,ramasser.py,gitattributes} "$prefixe/classe"
 
 # Les données de la boutique sont fabriquées une fois, pour toute la classe.
 ATELIER_CACHE="$prefixe/cache" ATELIER_SANS_ENV=1 "$prefixe/bin/python" -c \

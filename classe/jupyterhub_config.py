@@ -38,7 +38,7 @@ def fermer_le_dossier(serveur: Any) -> None:
 
 
 def regler_git() -> Path:
-    """nbgitpuller fusionne avec git, ligne à ligne : notre pilote le fait cellule par cellule."""
+    """Un « git pull » fusionne ligne à ligne : notre pilote le fait cellule par cellule."""
     fichier = ICI / "gitconfig"
     pilote = f"{shlex.quote(sys.executable)} -m atelier.installation.fusion %O %A %B"
     fichier.write_text("[include]\n\tpath = /etc/gitconfig\n", encoding="utf-8")
@@ -65,7 +65,7 @@ c.Spawner.http_timeout = c.Spawner.start_timeout = 180  # toute la classe arrive
 c.Spawner.environment = {
     "PATH": f"{PREFIXE / 'bin'}:/usr/local/bin:/usr/bin:/bin",
     "LANG": "C.UTF-8",
-    "JUPYTER_CONFIG_PATH": str(CONFIGURATION),
+    "JUPYTER_CONFIG_PATH": f"{CONFIGURATION}:{ICI}",
     "JUPYTER_PREFER_ENV_PATH": "1",
     "GIT_CONFIG_SYSTEM": str(regler_git()),
     "ATELIER_CACHE": str(PREFIXE / "cache"),

@@ -14,6 +14,7 @@ RUN python -m venv /opt/atelier \
 FROM python:3.11-slim-bookworm
 COPY --from=construction /opt/atelier /opt/atelier
 COPY classe/gitattributes /etc/gitattributes
+COPY classe/jupyter_server_config.py /etc/jupyter/
 RUN apt-get update && apt-get install --yes --no-install-recommends git \
  && rm -r /var/lib/apt/lists \
  && git config --system merge.atelier.driver \

@@ -38,9 +38,7 @@ def test_un_lien_mal_demande_rappelle_l_usage(mots):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git est absent.")
-def test_la_fusion_de_nbgitpuller_recoit_l_enonce_corrige_et_garde_la_reponse(
-    tmp_path, monkeypatch
-):
+def test_la_fusion_de_git_recoit_l_enonce_corrige_et_garde_la_reponse(tmp_path, monkeypatch):
     monkeypatch.setenv("ATELIER_DEPOT", "file:///srv/cours")
     classe = shutil.copytree(racine() / "classe", tmp_path / "ma classe")
     hub = PyFileConfigLoader(str(classe / "jupyterhub_config.py")).load_config()

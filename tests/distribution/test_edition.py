@@ -149,3 +149,17 @@ def test_le_vrai_nbgrader_donne_tout_au_corrige_et_rien_au_sujet(tmp_path):
         deposer(cours / "submitted" / etudiant / pair_nbgrader.DEVOIR, {source.name: contenu})
     pair_nbgrader.noter(cours)
     assert pair_nbgrader.notes(cours) == {"plein": (7, 7), "vide": (0, 7)}
+
+
+@pytest.mark.parametrize("options", [[], ["--examen"]])
+def test_reinitialiser_rend_le_sujet_tel_qu_il_a_ete_remis(tmp_path, options, dossier_personnel):
+    assert distribuer(tmp_path, "02", *options) == 0
+    remis = (tmp_path / LECON).read_bytes()
+    (tmp_path / LECON).write_bytes(resoudre(remis))
+    fin = atelier(tmp_path, "reinitialiser", "02")
+    assert fin.returncode == 0 and (tmp_path / LECON).read_bytes() == remis, fin.stderr
+    (copie,) = dossier_personnel.glob(f"sauvegardes/*/{LECON}")
+    assert copie.read_bytes() == resoudre(remis)
+    assert [f.read_bytes() for f in tmp_path.glob("lecons/.originaux/*")] == [remis]
+    exigences = (tmp_path / "requirements.txt").read_text(encoding="utf-8")
+    assert "google-adk==" in exigences and "playwright" not in exigences

@@ -4,6 +4,8 @@ import json
 
 import nbformat
 
+from atelier.generation.notebook import empreinte
+
 V1 = {
     "titre": "# Leçon",
     "demo": "x = 1",
@@ -16,7 +18,8 @@ V2 = V1 | {"titre": "# Leçon revue", "reponse-b": "b = ...", "validation-b": 'v
 TRAVAIL = V1 | {"reponse-a": "a = 'été'"}
 
 
-def notebook(cellules, identifiants=True):
+def notebook(cellules, identifiants=True, issu_de=None):
+    """`issu_de` : les cellules que le cours a publiées, dont le notebook garde l'empreinte."""
     liste = []
     for nom, texte in cellules.items():
         cellule = {"cell_type": "markdown", "metadata": {}, "source": texte.splitlines(True)}
@@ -24,6 +27,9 @@ def notebook(cellules, identifiants=True):
             cellule |= {"cell_type": "code", "execution_count": None, "outputs": []}
         liste.append(cellule | ({"id": nom} if identifiants else {}))
     contenu = {"cells": liste, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    if issu_de:
+        publiees = json.loads(notebook(issu_de))["cells"]
+        contenu["metadata"] = {"atelier": {"empreinte": empreinte(publiees)}}
     return json.dumps(contenu, indent=1, sort_keys=True).encode()
 
 

@@ -105,3 +105,32 @@ def test_sans_original_reinitialiser_ne_touche_a_rien(tmp_path):
     with pytest.raises(ErreurAtelier, match="pas de copie intacte"):
         reinitialiser(tmp_path, "02_été")
     assert (tmp_path / LECON).read_bytes() == notebook(TRAVAIL)
+
+
+def test_un_notebook_commite_est_sauvegarde_et_annonce(amont, clone, dossier_personnel):
+    commiter(clone, {})
+    commiter(amont, {LECON: notebook(V2 | {"enonce-a": "Écrivez a, une chaîne."})})
+    avis = "\n".join(depot.actualiser(clone))
+    (copie,) = dossier_personnel.glob(f"sauvegardes/*/{LECON}")
+    assert copie.read_bytes() == notebook(TRAVAIL) and str(copie) in avis
+    assert "L'exercice a a changé" in avis and git(clone, "status", "--porcelain").stdout == ""
+
+
+def test_les_commits_sans_conflit_et_les_droits_d_execution_suivent(amont, clone):
+    commiter(amont, {"long.txt": b"1\n2\n3\n4\n5\n"})
+    list(depot.actualiser(clone))
+    commiter(clone, {"long.txt": b"un\n2\n3\n4\n5\n"})
+    (amont / "donnees.txt").chmod(0o755)
+    commiter(amont, {"long.txt": b"1\n2\n3\n4\ncinq\n"})
+    assert list(depot.actualiser(clone)) == []
+    assert (clone / "long.txt").read_bytes() == b"un\n2\n3\n4\ncinq\n"
+    assert (clone / "donnees.txt").stat().st_mode & 0o100
+    assert git(clone, "status", "--porcelain").stdout == ""
+
+
+def test_sur_un_hub_un_conflit_n_arrete_pas_les_lecons(amont, clone):
+    commiter(clone, {"donnees.txt": b"a moi"})
+    commiter(amont, {LECON: notebook(V2), "donnees.txt": b"2"})
+    list(depot.actualiser(clone, hub=True))
+    assert (clone / "donnees.txt").read_bytes() == b"a moi"
+    assert textes((clone / LECON).read_bytes()) == V2 | {"reponse-a": TRAVAIL["reponse-a"]}

@@ -1,5 +1,6 @@
 """L'option `--cours`, et le cours sur lequel un verbe travaille."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -36,6 +37,11 @@ def cours_du_verbe(options: Namespace) -> Iterator[Cours]:
     """Celui de `--cours` ; sinon celui du dossier courant ; sinon celui qui est livré avec le moteur."""
     dossier = _choisir(options)
     with emplacements.designer(dossier):
+        if os.path.isdir(dossier / ".reprise"):
+            from atelier.installation.operation import reprendre
+
+            for ligne in reprendre(dossier):
+                print(ligne)
         # Un verbe qui a l'option --dossier dépose le cours lui-même ; `creer` n'en a pas besoin.
         lit_le_cours = "cours_demande" in options and "dossier_du_cours" not in options
         if emplacements.installe_par_pip() and lit_le_cours:

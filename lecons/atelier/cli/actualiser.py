@@ -12,7 +12,7 @@ def declarer(analyseur: ArgumentParser) -> None:
 
 
 def executer(options: Namespace) -> int:
-    from atelier.installation import depot, dossier
+    from atelier.installation import depot, dossier, oublis
 
     racine = options.cours.racine
     if est_un_cours(racine) and not contient_le_moteur(racine):
@@ -33,9 +33,11 @@ def executer(options: Namespace) -> int:
         except OSError as erreur:
             raise ErreurAtelier(
                 f"La mise à jour s'est arrêtée ({erreur}) : vérifiez vos droits sur ce dossier. "
-                "Vos notebooks sont copiés dans mon_travail/sauvegardes avant toute modification."
+                "Rien n'est perdu."
             ) from erreur
         print("Le cours est à jour.")
+        for ligne in oublis.signaler(racine):
+            print(ligne)
     else:
         raise ErreurAtelier(
             f"{racine} ne vient ni de git ni de pip : décompressez la nouvelle version dans un "

@@ -51,7 +51,7 @@ def executer(options: Namespace) -> int:
 def _traiter(fichier: "Fichier", options: Namespace) -> bool:
     """Écrit ce fichier s'il le faut ; faux s'il doit faire échouer la commande."""
     from atelier.cours.dossier import REPRIS
-    from atelier.installation.sauvegarde import Sauvegarde
+    from atelier.installation.remise_a_zero import remplacer
 
     nom, statut = fichier.chemin.relative_to(options.cours.racine), fichier.statut()
     if statut == "à jour":
@@ -63,8 +63,9 @@ def _traiter(fichier: "Fichier", options: Namespace) -> bool:
         print(f"{nom} est périmé : lancez « atelier generer ».")
         return False
     if statut == "travaillé":
-        copie = Sauvegarde().garder(nom.as_posix(), fichier.chemin.read_bytes())
-        print(f"{nom} est sauvegardé : {copie}")
+        for ligne in remplacer(options.cours.racine, nom.as_posix(), fichier.contenu):
+            print(ligne)
+        return True
     if REPRIS not in nom.parts or fichier.chemin.exists():  # une reprise en copie une centaine
         print(f"{nom} est écrit.")
     ecrire_sans_risque(fichier.chemin, fichier.contenu)

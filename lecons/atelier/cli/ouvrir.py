@@ -26,12 +26,15 @@ def declarer(analyseur: ArgumentParser) -> None:
 
 def executer(options: Namespace) -> int:
     from atelier.installation.dossier import preparer
+    from atelier.installation.oublis import signaler
 
     if options.port is not None and not 0 < options.port < 65536:
         raise ErreurAtelier(f"Le port {options.port} n'existe pas : essayez --port 8890.")
     for ligne in preparer(options.dossier_du_cours):
         print(ligne)
     _rendre_les_reponses(Cours(options.cours.racine))
+    for ligne in signaler(options.cours.racine):
+        print(ligne)
     # Le noyau et le terminal de JupyterLab doivent trouver le Python du cours, et `adk`.
     programmes = [str(Path(sys.executable).parent), sysconfig.get_path("scripts")]
     os.environ["PATH"] = os.pathsep.join([*dict.fromkeys(programmes), *os.get_exec_path()])

@@ -1,6 +1,7 @@
 """Remet une leçon à neuf, après avoir sauvegardé votre version."""
 
 from argparse import ArgumentParser, Namespace
+from itertools import chain
 
 from atelier.cli._cours import declarer_le_cours
 
@@ -11,8 +12,10 @@ def declarer(analyseur: ArgumentParser) -> None:
 
 
 def executer(options: Namespace) -> int:
-    from atelier.installation.remise_a_zero import reinitialiser, trouver
+    from atelier.installation.oublis import signaler
+    from atelier.installation.remise_a_zero import remettre_a_neuf, trouver
 
     racine = options.cours.racine
-    print(reinitialiser(racine, trouver(racine, options.lecon)))
+    for ligne in chain(signaler(racine), remettre_a_neuf(racine, trouver(racine, options.lecon))):
+        print(ligne)
     return 0

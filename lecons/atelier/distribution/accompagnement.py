@@ -11,6 +11,7 @@ from atelier.socle.fichiers import decoder, lire_le_dossier
 from atelier.socle.livraison import cours_livre
 
 _A_LA_RACINE = (".env.example", "LICENSE", "requirements.txt", "environment.yml")
+_OUTILS = "# Outils de développement"  # la suite de requirements.txt ne sert pas à un étudiant
 _POUR_L_ENSEIGNANT = (
     *("creation/", "distribution/", "notation/", "preuves/"),
     *("cli/creer.py", "cli/distribuer.py", "cli/noter.py", "cli/verifier.py"),
@@ -99,4 +100,7 @@ def _a_la_racine(cours: Cours) -> dict[str, bytes]:
 
 
 def _lire(dossier: Path) -> dict[str, bytes]:
-    return {nom: (dossier / nom).read_bytes() for nom in _A_LA_RACINE if (dossier / nom).is_file()}
+    lus = {nom: (dossier / nom).read_bytes() for nom in _A_LA_RACINE if (dossier / nom).is_file()}
+    if "requirements.txt" in lus and contient_le_moteur(dossier):
+        lus["requirements.txt"] = lus["requirements.txt"].partition(_OUTILS.encode())[0]
+    return lus

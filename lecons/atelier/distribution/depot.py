@@ -8,11 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from atelier.cours import Cours, cours_courant
+from atelier.originaux.origine import INVENTAIRE as INVENTAIRE
 from atelier.socle.emplacements import PAQUET
 from atelier.socle.erreurs import ErreurAtelier
-from atelier.socle.fichiers import ecrire_sans_risque
-
-INVENTAIRE = ".edition.json"
+from atelier.socle.fichiers import balayer, ecrire_sans_risque
 
 
 def deposer(
@@ -29,6 +28,8 @@ def deposer(
     if any(dossier.resolve().is_relative_to(copie) for copie in copies):
         raise ErreurAtelier(f"{dossier} fait partie du cours : donnez à --sortie un autre dossier.")
     try:
+        for nom in (INVENTAIRE, *fichiers):
+            balayer(dossier / nom)
         anciens = _anciens(dossier, fichiers, examen)
         sommes = {nom: _somme(contenu) for nom, contenu in fichiers.items()}
         # Interrompu, le dépôt suivant reconnaîtra les fichiers des deux éditions.
@@ -61,9 +62,13 @@ def _anciens(dossier: Path, fichiers: Mapping[str, bytes], examen: bool) -> dict
         connues = json.loads((dossier / INVENTAIRE).read_bytes())
     for fichier in dossier.rglob("*"):
         nom = fichier.relative_to(dossier)
-        if not fichier.is_file() or {".git", ".gitattributes", "__pycache__", INVENTAIRE} & {
-            *nom.parts
-        }:
+        if not fichier.is_file() or {
+            ".git",
+            ".gitattributes",
+            ".reprise",
+            "__pycache__",
+            INVENTAIRE,
+        } & {*nom.parts}:
             continue
         somme = _somme(fichier.read_bytes())
         if somme in connues and nom.parts[0] not in (".venv", "mon_travail"):

@@ -8,6 +8,7 @@ from atelier.cours import Cours, Lecon, cours_courant
 from atelier.distribution import accompagnement, fuites, sujet
 from atelier.exercices import secrets
 from atelier.generation.notebook import en_octets
+from atelier.originaux.origine import dans_une_edition
 from atelier.originaux.reference import Reference, reference
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import lire_le_dossier
@@ -56,6 +57,8 @@ def composer(
             f"L'édition n'est pas écrite : {' ; '.join(trouvees)}. Retirez ce fichier du cours, ou "
             "distribuez ces leçons séparément."
         )
+    for nom in [f"lecons/{lecon.nom}.ipynb" for lecon in lecons]:
+        fichiers[dans_une_edition(nom)] = fichiers[nom]  # pour « atelier reinitialiser »
     return Edition(fichiers, lecons, avis)
 
 

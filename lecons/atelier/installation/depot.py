@@ -1,77 +1,74 @@
 """Après `git clone` : recevoir les nouveautés, là où `git pull` bute sur les leçons travaillées."""
 
-import shlex
-import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from atelier.installation.report import reporter
+from atelier.installation import branche, operation
+from atelier.installation.journal import Operation
+from atelier.installation.report import lire
 from atelier.installation.sauvegarde import Sauvegarde
 from atelier.originaux import git
 from atelier.originaux.git import est_un_clone as est_un_clone
 from atelier.originaux.git import original as original
 from atelier.socle.erreurs import ErreurAtelier
-from atelier.socle.fichiers import ecrire_sans_risque
 
 
-def actualiser(cours: Path) -> Iterator[str]:
-    """Fusionne la branche suivie. En cas d'échec, les fichiers restent comme ils étaient."""
-    git.lancer(
-        cours, "rev-parse", "@{u}", remede="placez-vous sur la branche du cours (git switch main)"
+def actualiser(cours: Path, suivie: str = "@{u}", hub: bool = False) -> Iterator[str]:
+    """Fusionne la branche suivie. Un échec de la fusion laisse les fichiers comme ils étaient.
+
+    Sur un `hub`, comme avec nbgitpuller, un fichier effacé revient et un conflit n'arrête rien.
+    """
+    with operation.seul(cours) as reprise:
+        yield from reprise
+        remede = "placez-vous sur la branche du cours (git switch main)"
+        git.lancer(cours, "rev-parse", suivie, remede=remede)
+        fusion = cours / git.mot(cours, "rev-parse", "--git-path", "MERGE_HEAD")
+        if git.lancer(cours, "ls-files", "--unmerged") or fusion.exists():
+            raise ErreurAtelier(
+                "Une fusion git est restée en conflit : terminez-la, ou annulez-la avec "
+                "« git merge --abort », puis recommencez."
+            )
+        branche.recevoir(cours)
+        if prevue := _prevoir(cours, suivie, hub):
+            yield from operation.executer(cours, prevue)
+
+
+def _prevoir(cours: Path, suivie: str, hub: bool) -> Operation | None:
+    depart, amont = git.mot(cours, "rev-parse", "HEAD", suivie).split()
+    remede = "ce clone et le cours n'ont plus d'histoire commune ; clonez-le à nouveau"
+    base = git.mot(cours, "merge-base", depart, amont, remede=remede)
+    arrivee = depart if base == amont else branche.reunir(cours, depart, base, amont, hub)
+    commun, avant, leur, apres = (git.arbre(cours, c) for c in (base, depart, amont, arrivee))
+    recus = git.ecarts(avant, apres)
+    if hub:
+        recus |= {nom for nom in apres if not (cours / nom).exists()}
+    autres = {nom for nom in recus if not nom.endswith(".ipynb")}
+    ancienne, nouvelle = git.fichiers(cours, depart, autres), git.fichiers(cours, arrivee, autres)
+    # Dans un notebook, ce que l'apprenant a commité est du travail comme le reste.
+    notebooks = {nom for nom in commun | leur if nom.endswith(".ipynb")}
+    vieux, neufs = git.fichiers(cours, base, notebooks), git.fichiers(cours, amont, notebooks)
+    for nom in notebooks:
+        present, ancien = lire(cours / nom), vieux.get(nom)
+        a_jour = present == neufs.get(nom)
+        if present and not a_jour and git.empreinte(present) != git.empreinte(ancien or b""):
+            # Resté ouvert pendant une mise à jour, ou repris d'une sauvegarde, il date d'avant.
+            ancien = git.version_d_origine(cours, amont, nom, present) or ancien
+        if nom in recus or ancien != neufs.get(nom):
+            ancienne |= {} if ancien is None else {nom: ancien}
+            nouvelle |= {nom: neufs[nom]} if nom in neufs else {}
+    for nom, ancien in ancienne.items():
+        if (present := lire(cours / nom)) and present.replace(b"\r\n", b"\n") == ancien:
+            ancienne[nom] = present  # sous Windows, git a pu changer les fins de ligne
+    if arrivee == depart and not nouvelle:
+        return None
+    prevue = Operation(
+        dict(sorted(ancienne.items())),
+        dict(sorted(nouvelle.items())),
+        Sauvegarde().depuis(cours),
+        commits=[depart, amont, arrivee],
+        executables=[nom for nom in sorted(recus & apres.keys()) if apres[nom].mode == "100755"],
     )
-    if git.lancer(cours, "ls-files", "--unmerged"):
-        raise ErreurAtelier(
-            "Une fusion git est restée en conflit : terminez-la, ou annulez-la avec "
-            "« git merge --abort », puis recommencez."
-        )
-    git.lancer(cours, "fetch", remede="vérifiez votre connexion, puis recommencez")
-    recus = git.differences(cours, "HEAD...@{u}")
-    if not recus:
-        return
-    ancienne = git.fichiers(cours, "HEAD", recus)
-    modifies = git.differences(cours, "HEAD") | (recus - ancienne.keys())
-    miens = {n: (cours / n).read_bytes() for n in recus & modifies if (cours / n).is_file()}
-    abri = Sauvegarde()
-    for nom, contenu in miens.items():
-        abri.garder(nom, contenu)
-    try:
-        for nom in miens:
-            (cours / nom).unlink()
-        if suivis := sorted(recus & modifies & ancienne.keys()):
-            git.lancer(cours, "checkout", "HEAD", "--", *suivis)
-        _fusionner(cours)
-    finally:
-        for nom, contenu in miens.items():
-            ecrire_sans_risque(cours / nom, contenu)
-    nouvelle = git.fichiers(cours, "HEAD", recus)
-    # Git a mis à jour ce à quoi l'apprenant n'a pas touché ; il reste ses fichiers.
-    a_reporter = {nom for nom in recus if nom in miens or nom.endswith(".ipynb")}
-    ancienne, nouvelle = (
-        {n: e[n] for n in sorted(a_reporter & e.keys())} for e in (ancienne, nouvelle)
-    )
-    yield from list(reporter(cours, ancienne, nouvelle, abri))
-    if recus & {"requirements.txt", "pyproject.toml"}:
-        yield "Les dépendances ont changé : relancez l'installation (« make installer »)."
-
-
-def _fusionner(cours: Path) -> None:
-    """Si l'apprenant (ou nbgitpuller) a commité ses notebooks, git les confie à notre pilote."""
-    pilote = f"{shlex.quote(Path(sys.executable).as_posix())} -m atelier.installation.fusion"
-    with tempfile.TemporaryDirectory() as tmp:
-        attributs = Path(tmp, "attributs")
-        attributs.write_bytes(b"*.ipynb merge=atelier\n")
-        reglages = {
-            "core.attributesFile": attributs.as_posix(),
-            "merge.atelier.driver": f"{pilote} %O %A %B",
-            "user.name": "atelier actualiser",
-            "user.email": "atelier@localhost",
-        }
-        options = [mot for cle, valeur in reglages.items() for mot in ("-c", f"{cle}={valeur}")]
-        try:
-            remede = "vos fichiers sont restés tels quels ; voyez « git status » et « git pull »"
-            git.lancer(cours, *options, "merge", "--ff", "--no-edit", "@{u}", remede=remede)
-        except ErreurAtelier:
-            if git.lancer(cours, "ls-files", "--unmerged"):
-                git.lancer(cours, "merge", "--abort")
-            raise
+    if recus & {"requirements.txt", "pyproject.toml"} and not hub:
+        avis = "Les dépendances ont changé : relancez l'installation (« make installer »)."
+        prevue.conclusion.append(avis)
+    return prevue

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from atelier.installation import operation
 from atelier.installation.edition import Livraison
-from atelier.installation.report import reporter
+from atelier.installation.journal import Operation
 from atelier.installation.sauvegarde import Sauvegarde
-from atelier.originaux.origine import ORIGINE, ecrire_l_origine, lire_l_origine
+from atelier.originaux.origine import ORIGINE, lire_l_origine
 from atelier.socle.emplacements import est_un_cours, installe_par_pip, memo_du_dossier, racine
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import ecrire_sans_risque
@@ -49,13 +50,12 @@ def preparer(choisi: Path | None = None, completer: bool = False) -> Iterator[st
 
 
 def _synchroniser(cours: Path, completer: bool) -> Iterator[str]:
-    from filelock import FileLock
-
     livraison = Livraison.trouver()
     if not completer and est_un_cours(cours) and lire_l_origine(cours)[0] == livraison.marque:
         return
     (cours / ORIGINE.parent).mkdir(parents=True, exist_ok=True)
-    with FileLock(cours / ORIGINE.with_name("verrou")):
+    with operation.seul(cours) as reprise:
+        yield from reprise
         marque, ancienne = lire_l_origine(cours)
         if _version(marque) > _version(livraison.marque):
             yield (
@@ -64,13 +64,13 @@ def _synchroniser(cours: Path, completer: bool) -> Iterator[str]:
             )
             return
         nouvelle = {".gitignore": _IGNORES} | livraison.edition()
-        yield from reporter(cours, ancienne, nouvelle, Sauvegarde())
-        # En dernier : après une interruption, la commande suivante reprend le travail.
-        ecrire_l_origine(cours, livraison.marque, nouvelle)
-    if not marque:
-        yield f"Le cours est déposé dans {cours}."
-    elif marque != livraison.marque:
-        yield f"Le cours de {cours} passe à la version {livraison.marque.split()[0]}."
+        prevue = Operation(ancienne, nouvelle, Sauvegarde().depuis(cours), marque=livraison.marque)
+        if not marque:
+            prevue.conclusion = [f"Le cours est déposé dans {cours}."]
+        elif marque != livraison.marque:
+            version = livraison.marque.split()[0]
+            prevue.conclusion = [f"Le cours de {cours} passe à la version {version}."]
+        yield from operation.executer(cours, prevue)
 
 
 def _version(marque: str) -> list[int]:

@@ -75,6 +75,15 @@ def fusionner(ancien: bytes, mien: bytes, nouveau: bytes) -> Fusion:
     return Fusion(texte.encode(errors="backslashreplace"), a_revoir)
 
 
+def reponses(notebook: bytes) -> dict[str, str]:
+    """Le texte de chaque cellule de réponse, par exercice."""
+    return {
+        cellule["id"].removeprefix("reponse-"): _texte(cellule).strip()
+        for cellule in _lire(notebook)["cells"]
+        if cellule.get("id", "").startswith("reponse-")
+    }
+
+
 def _lire(octets: bytes) -> dict[str, Any]:
     try:
         notebook = json.loads(decoder(octets))

@@ -1,12 +1,15 @@
 """Rendre à une leçon son état d'origine."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from atelier.cours import Cours
+from atelier.installation import operation
+from atelier.installation.journal import Operation
+from atelier.installation.report import lire
 from atelier.installation.sauvegarde import Sauvegarde
 from atelier.originaux.reference import original
 from atelier.socle.erreurs import ErreurAtelier
-from atelier.socle.fichiers import ecrire_sans_risque
 
 
 def trouver(cours: Path, demande: str) -> str:
@@ -16,22 +19,43 @@ def trouver(cours: Path, demande: str) -> str:
 
 def reinitialiser(cours: Path, lecon: str) -> str:
     """Remplace le notebook de `lecon` (son nom, sans extension), après l'avoir sauvegardé."""
+    return "\n".join(remettre_a_neuf(cours, lecon))
+
+
+def remettre_a_neuf(cours: Path, lecon: str) -> Iterator[str]:
+    """Comme `reinitialiser`, ligne à ligne : l'opération n'est close qu'une fois annoncée."""
     nom = f"lecons/{lecon}.ipynb"
-    fichier, intact = cours / nom, original(cours, nom)
     try:
-        present = fichier.read_bytes() if fichier.exists() else None
-        if present == intact:
-            return f"{nom} est déjà dans son état d'origine."
-        copie = None if present is None else Sauvegarde().garder(nom, present)
-        ecrire_sans_risque(fichier, intact)
+        with operation.seul(cours) as reprise:
+            yield from reprise
+            intact, present, abri = original(cours, nom), lire(cours / nom), Sauvegarde()
+            prevue = Operation({}, {nom: intact}, abri.depuis(cours), remplacer=True)
+            if present == intact:
+                prevue.conclusion = [f"{nom} est déjà dans son état d'origine."]
+            elif present is None:
+                prevue.conclusion = [f"{nom} est rétabli."]
+            else:
+                prevue.ancienne = {nom: present}
+                prevue.conclusion = [
+                    f"{nom} est remis à neuf ; votre progression est conservée.",
+                    f"Votre version est sauvegardée : {abri.dossier / nom}",
+                    "Si la leçon est ouverte dans JupyterLab, fermez-la sans l'enregistrer, puis "
+                    "rouvrez-la.",
+                ]
+            yield from operation.executer(cours, prevue)
     except OSError as erreur:
         raise ErreurAtelier(
             f"{nom} est laissé tel quel ({erreur}) : vérifiez vos droits sur ce dossier."
         ) from erreur
-    if copie is None:
-        return f"{nom} est rétabli."
-    return (
-        f"{nom} est remis à neuf ; votre progression est conservée.\n"
-        f"Votre version est sauvegardée : {copie}\n"
-        "Si la leçon est ouverte dans JupyterLab, fermez-la sans l'enregistrer, puis rouvrez-la."
-    )
+
+
+def remplacer(cours: Path, nom: str, contenu: bytes) -> Iterator[str]:
+    """Pour `atelier generer --forcer` : écrit ce notebook à la place d'un notebook travaillé."""
+    with operation.seul(cours) as reprise:
+        yield from reprise
+        abri, mien = Sauvegarde(), {nom: (cours / nom).read_bytes()}
+        avis = [f"{nom} est sauvegardé : {abri.dossier / nom}", f"{nom} est écrit."]
+        prevue = Operation(
+            mien, {nom: contenu}, abri.depuis(cours), remplacer=True, conclusion=avis
+        )
+        yield from operation.executer(cours, prevue)

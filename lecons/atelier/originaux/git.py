@@ -1,45 +1,118 @@
 """Lire le dépôt git d'un clone."""
 
+import io
+import json
+import os
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from atelier.socle.erreurs import ErreurAtelier
+from atelier.socle.fichiers import decoder
+
+
+class Entree(NamedTuple):
+    mode: str
+    objet: str
+
+
+Arbre = dict[str, Entree]
+
+
+class GitTue(ErreurAtelier):
+    """Un signal a arrêté git, qui n'a peut-être pas rendu ses verrous."""
 
 
 def est_un_clone(cours: Path) -> bool:
     return (cours / ".git").exists()
 
 
-def original(cours: Path, nom: str) -> bytes | None:
-    """Le fichier tel que le dépôt d'origine l'a livré, sans les commits de l'apprenant."""
+def publiee(cours: Path) -> str:
+    """La dernière révision reçue du dépôt d'origine, sans les commits de l'apprenant."""
     try:
-        revision = lancer(cours, "merge-base", "HEAD", "@{u}").decode().strip()
+        return mot(cours, "merge-base", "HEAD", "@{u}")
     except ErreurAtelier:
-        revision = "HEAD"
-    return fichiers(cours, revision, [nom]).get(nom)
+        return "HEAD"
+
+
+def original(cours: Path, nom: str) -> bytes | None:
+    """Le fichier tel que le dépôt d'origine l'a livré."""
+    return fichiers(cours, publiee(cours), [nom]).get(nom)
+
+
+def empreinte(notebook: bytes) -> str | None:
+    """Ce qu'un notebook garde de sa génération, même une fois travaillé."""
+    try:
+        return str(json.loads(decoder(notebook))["metadata"]["atelier"]["empreinte"])
+    except (ValueError, KeyError, TypeError):
+        return None
+
+
+def version_d_origine(cours: Path, revision: str, nom: str, notebook: bytes) -> bytes | None:
+    """Dans l'histoire de ce fichier, la version dont ce notebook est parti."""
+    if not (cherchee := empreinte(notebook)):
+        return None
+    commits = mot(cours, "rev-list", revision, "--", nom).split()
+    versions = _objets(cours, [f"{commit}:{nom}" for commit in commits])
+    return next((v for v in versions if v and empreinte(v) == cherchee), None)
+
+
+def arbre(cours: Path, revision: str) -> Arbre:
+    sortie = lancer(cours, "ls-tree", "-r", "-z", revision).decode(errors="surrogateescape")
+    lignes = (ligne.split("\t", 1) for ligne in sortie.split("\0") if ligne)
+    return {nom: Entree(tete.split()[0], tete.split()[2]) for tete, nom in lignes}
+
+
+def ecarts(avant: Arbre, apres: Arbre) -> set[str]:
+    return {nom for nom, _ in avant.items() ^ apres.items()}
 
 
 def differences(cours: Path, revisions: str) -> set[str]:
-    return _noms(lancer(cours, "diff", "--name-only", "--no-renames", "-z", revisions, "--"))
-
-
-def fichiers(cours: Path, revision: str, noms: Iterable[str]) -> dict[str, bytes]:
-    presents = _noms(lancer(cours, "ls-tree", "-r", "--name-only", "-z", revision)) & set(noms)
-    return {nom: lancer(cours, "cat-file", "blob", f"{revision}:{nom}") for nom in presents}
-
-
-def _noms(sortie: bytes) -> set[str]:
+    sortie = lancer(cours, "diff", "--name-only", "--no-renames", "-z", revisions, "--")
     return set(sortie.decode(errors="surrogateescape").split("\0")) - {""}
 
 
-def lancer(cours: Path, *arguments: str, remede: str = "voyez « git status »") -> bytes:
+def fichiers(cours: Path, revision: str, noms: Iterable[str]) -> dict[str, bytes]:
+    entrees = arbre(cours, revision)
+    presents = sorted(entrees.keys() & set(noms))
+    contenus = _objets(cours, [entrees[nom].objet for nom in presents])
+    return {nom: c for nom, c in zip(presents, contenus, strict=True) if c is not None}
+
+
+def _objets(cours: Path, noms: list[str]) -> Iterator[bytes | None]:
+    demande = "".join(f"{nom}\n" for nom in noms).encode(errors="surrogateescape")
+    sortie = io.BytesIO(lancer(cours, "cat-file", "--batch", entree=demande) if noms else b"")
+    for _ in noms:
+        taille = sortie.readline().split()[-1]
+        yield sortie.read(int(taille) + 1)[:-1] if taille.isdigit() else None
+
+
+def mot(cours: Path, *arguments: str, **options: Any) -> str:
+    return os.fsdecode(lancer(cours, *arguments, **options)).strip()
+
+
+def lancer(
+    cours: Path,
+    *arguments: str,
+    remede: str = "voyez « git status »",
+    entree: bytes | None = None,
+    env: Mapping[str, str] | None = None,
+) -> bytes:
     try:
-        fin = subprocess.run(["git", *arguments], cwd=cours, capture_output=True)
+        fin = subprocess.run(
+            ["git", *arguments],
+            cwd=cours,
+            capture_output=True,
+            input=entree,
+            env={**os.environ, **(env or {})},
+        )
     except FileNotFoundError:
         raise ErreurAtelier(
             "Ce cours est un clone, et git est introuvable : installez-le."
         ) from None
+    if fin.returncode < 0:
+        raise GitTue("git a été interrompu : relancez la commande. Rien n'est perdu.")
     if fin.returncode:
         detail = (fin.stderr + fin.stdout).decode(errors="replace").strip()
         raise ErreurAtelier(f"git a échoué : {remede}.\n{detail}")

@@ -1,4 +1,4 @@
-"""La copie intacte que garde d'elle-même un dossier déposé par pip."""
+"""La copie intacte que garde d'elle-même une édition, ou un dossier déposé par pip."""
 
 import io
 import zipfile
@@ -8,6 +8,12 @@ from pathlib import Path
 from atelier.socle.fichiers import ecrire_sans_risque
 
 ORIGINE = Path(".atelier", "origine.zip")
+INVENTAIRE = ".edition.json"
+
+
+def dans_une_edition(nom: str) -> str:
+    """Où une édition garde ce notebook tel qu'elle l'a remis. En `.ipynb`, on le noterait."""
+    return f"lecons/.originaux/{Path(nom).stem}.json"
 
 
 def lire_l_origine(cours: Path) -> tuple[str, dict[str, bytes]]:
@@ -25,4 +31,4 @@ def ecrire_l_origine(cours: Path, marque: str, edition: dict[str, bytes]) -> Non
         archive.comment = marque.encode()
         for nom, contenu in edition.items():
             archive.writestr(nom, contenu)
-    ecrire_sans_risque(cours / ORIGINE, octets.getvalue())
+    ecrire_sans_risque(cours / ORIGINE, octets.getvalue(), durable=True)

@@ -12,7 +12,7 @@ from typing import Any
 
 from atelier.cours import Cours, Lecon, cours_courant
 from atelier.originaux import git
-from atelier.originaux.origine import lire_l_origine
+from atelier.originaux.origine import INVENTAIRE, dans_une_edition, lire_l_origine
 from atelier.socle.erreurs import ErreurAtelier
 
 
@@ -85,11 +85,15 @@ def _exemplaires(cours: Cours, lecon: Lecon) -> Iterator[bytes]:
 
 
 def original(cours: Path, nom: str) -> bytes:
-    """Ce notebook avant tout travail : celui de la roue, des sources ou de git."""
+    """Ce notebook avant tout travail : celui de l'édition, de la roue, des sources ou de git."""
+    with suppress(FileNotFoundError):
+        return (cours / dans_une_edition(nom)).read_bytes()
     if intact := lire_l_origine(cours)[1].get(nom):
         return intact
     source = Cours(cours).sources / f"{Path(nom).stem}.py"
-    if source.exists() or Path(nom).name[:2] in Cours(cours).manifeste.reprendre:
+    # Refaite de sa source, la leçon reprise d'une édition d'examen montrerait ses solutions.
+    edition = (cours / INVENTAIRE).exists()
+    if source.exists() or (not edition and Path(nom).name[:2] in Cours(cours).manifeste.reprendre):
         from atelier.generation.ecriture import generer
 
         return next(f.contenu for f in generer(cours, [nom]) if f.chemin == cours / nom)

@@ -1,6 +1,7 @@
 """Lire et écrire des fichiers."""
 
 import codecs
+import glob
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,15 +19,28 @@ def decoder(octets: bytes) -> str:
         return octets.decode("cp1252", errors="replace")
 
 
-def ecrire_sans_risque(fichier: Path, contenu: bytes) -> None:
-    """Écrit à côté, puis renomme : une interruption ne laisse jamais un fichier à moitié écrit."""
+def ecrire_sans_risque(fichier: Path, contenu: bytes, durable: bool = False) -> None:
+    """Écrit à côté, puis renomme : une interruption ne laisse jamais un fichier à moitié écrit.
+
+    `durable` attend le disque avant de renommer, contre une coupure de courant.
+    """
     fichier.parent.mkdir(parents=True, exist_ok=True)
     provisoire = fichier.with_name(f".{fichier.name}.{os.getpid()}.tmp")
     try:
-        provisoire.write_bytes(contenu)
+        with provisoire.open("wb") as sortie:
+            sortie.write(contenu)
+            if durable:
+                sortie.flush()
+                os.fsync(sortie.fileno())
         provisoire.replace(fichier)
     finally:
         provisoire.unlink(missing_ok=True)
+
+
+def balayer(fichier: Path) -> None:
+    """Retire ce qu'a laissé un processus tué en écrivant ce fichier. Nul autre ne doit l'écrire."""
+    for reste in fichier.parent.glob(f".{glob.escape(fichier.name)}.[0-9]*.tmp"):
+        reste.unlink(missing_ok=True)
 
 
 def lire_le_dossier(dossier: Path) -> Iterator[tuple[str, bytes]]:

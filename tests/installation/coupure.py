@@ -1,0 +1,69 @@
+"""Lancer `atelier` dans un vrai processus, et le tuer juste avant sa n-ième écriture."""
+
+import os
+import signal
+import sys
+import tempfile
+import traceback
+import warnings
+from types import SimpleNamespace
+
+_ETAPES = ("os.rename", "os.remove", "os.rmdir", "os.chmod", "os.utime", "subprocess.Popen")
+
+
+def armer(rang, numero=signal.SIGKILL):
+    """Compte les fichiers ouverts en écriture, renommés ou effacés, et les appels à git."""
+    restantes = [rang]
+
+    def compter(evenement, arguments):
+        ecriture = evenement == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if evenement in _ETAPES or (ecriture and not isinstance(arguments[0], int)):
+            restantes[0] -= 1
+            if restantes[0] == -1:
+                signal.raise_signal(numero)
+
+    sys.addaudithook(compter)
+
+
+def demarrer(cours, *mots, rang=-1, numero=signal.SIGKILL, avant=None):
+    """Rend de quoi attendre le code et la sortie. Un fork : on en lance des centaines."""
+    from atelier.cli import main
+
+    sortie = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        enfant = os.fork()
+    if not enfant:
+        code = 99
+        try:
+            os.setsid()
+            os.chdir(cours.parent)
+            os.environ["ATELIER_COURS"] = str(cours)
+            del os.environ["ATELIER_DOSSIER"]
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            signal.signal(signal.SIGHUP, signal.SIG_DFL)
+            sys.stdout = sys.stderr = sortie
+            sys.dont_write_bytecode = True
+            sys.modules["jupyterlab.labapp"] = SimpleNamespace(
+                LabApp=SimpleNamespace(launch_instance=lambda *_: None)
+            )
+            if avant:
+                avant()
+            armer(rang, numero)
+            code = main(mots)
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            sortie.flush()
+            os._exit(code)
+
+    def attendre():
+        code = os.waitstatus_to_exitcode(os.waitpid(enfant, 0)[1])
+        with sortie:
+            sortie.seek(0)
+            return code, sortie.read()
+
+    return attendre
+
+
+def atelier(cours, *mots, **reglages):
+    return demarrer(cours, *mots, **reglages)()
