@@ -13,10 +13,14 @@ outils: .venv/outils ## Y ajoute de quoi tester, mesurer et publier le cours
 .venv/installe: requirements.txt pyproject.toml
 	@$(PYTHON) scripts/installer.py
 
-.venv/outils: .venv/installe
+.venv/outils: requirements.txt pyproject.toml
 	@$(PYTHON) scripts/installer.py --outils
 
-lab: installer ## Ouvre le cours dans JupyterLab
+.venv/utilisable: requirements.txt pyproject.toml
+	@$(PYTHON) scripts/installer.py --sans-compiler
+
+lab: .venv/utilisable ## Ouvre le cours dans JupyterLab
+	@test -e .venv/installe || { $(BIN)/python scripts/installer.py --compiler >/dev/null 2>&1 & }
 	@$(BIN)/atelier
 
 test: style ## Lance tous les tests, sans clé ni réseau
