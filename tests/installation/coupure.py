@@ -6,7 +6,7 @@ import sys
 import tempfile
 import traceback
 import warnings
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 _ETAPES = ("os.rename", "os.remove", "os.rmdir", "os.chmod", "os.utime", "subprocess.Popen")
 
@@ -43,9 +43,7 @@ def demarrer(cours, *mots, rang=-1, numero=signal.SIGKILL, avant=None):
             signal.signal(signal.SIGHUP, signal.SIG_DFL)
             sys.stdout = sys.stderr = sortie
             sys.dont_write_bytecode = True
-            sys.modules["jupyterlab.labapp"] = SimpleNamespace(
-                LabApp=SimpleNamespace(launch_instance=lambda *_: None)
-            )
+            sys.modules["jupyterlab.labapp"] = Mock()  # `ouvrir` fait tout, sauf servir
             if avant:
                 avant()
             armer(rang, numero)

@@ -8,11 +8,15 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import filelock  # noqa: F401 (importé une fois, et non dans chaque processus)
 import pytest
 
+from atelier.cli import _accueil  # noqa: F401
+from atelier.cours import Cours
+from atelier.exercices import rattrapage, reponses  # noqa: F401
 from atelier.generation import controle, ecriture
 from atelier.installation import depot, dossier, hub, oublis, remise_a_zero  # noqa: F401
 from atelier.installation.edition import Livraison
@@ -307,6 +311,24 @@ def test_le_premier_tirage_d_un_hub_ne_laisse_pas_un_cours_a_moitie_clone(clone,
             break
         assert not cours.exists() or git(cours, "status", "--porcelain").stdout == ""
     assert rang > 2 and {nom: (cours / nom).read_bytes() for nom in APRES} == APRES
+
+
+@pytest.mark.parametrize("mots", [["actualiser"], ["reinitialiser", "02"]])
+def test_une_reponse_validee_mais_pas_enregistree_survit_sauf_a_une_remise_a_neuf(
+    clone, tmp_path, monkeypatch, mots
+):
+    exercice = Cours(clone).lecon("02").exercices[0]
+    cellules = {(cellule := f"reponse-{exercice.id}"): exercice.depart}
+    commiter(tmp_path / "amont", {LECON: notebook(V1 | cellules)})
+    git(clone, "checkout", ".").check_returncode()
+    git(clone, "pull", "--ff-only").check_returncode()
+    commiter(tmp_path / "amont", {LECON: notebook(V2 | cellules)})
+    os.utime(clone / LECON, (0, time.time() - 60))
+    monkeypatch.setenv("ATELIER_DOSSIER", str(clone / "mon_travail"))
+    reponses.garder(exercice.id, reponses.Reponse(["a = 3"], time.time() - 30, reussie=True))
+    assert [atelier(clone, *m)[0] for m in (mots, ["ouvrir"])] == [0, 0]
+    attendu = "a = 3" if mots == ["actualiser"] else exercice.depart
+    assert textes((clone / LECON).read_bytes())[cellule] == attendu
 
 
 # Ce que laissait une version publiée, interrompue.

@@ -5,10 +5,10 @@ import sys
 import sysconfig
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from atelier.cli._cours import declarer_le_cours, declarer_le_dossier
-from atelier.cours import Cours
 from atelier.socle.erreurs import ErreurAtelier
 
 CONFIGURATION = Path(__file__).resolve().parents[1] / "jupyter"
@@ -32,7 +32,7 @@ def executer(options: Namespace) -> int:
         raise ErreurAtelier(f"Le port {options.port} n'existe pas : essayez --port 8890.")
     for ligne in preparer(options.dossier_du_cours):
         print(ligne)
-    _rendre_les_reponses(Cours(options.cours.racine))
+    _rendre_les_reponses(options.cours.racine)
     for ligne in signaler(options.cours.racine):
         print(ligne)
     # Le noyau et le terminal de JupyterLab doivent trouver le Python du cours, et `adk`.
@@ -61,10 +61,11 @@ def executer(options: Namespace) -> int:
     return 0
 
 
-def _rendre_les_reponses(cours: Cours) -> None:
-    from atelier.exercices.rattrapage import retablir
-    from atelier.installation.sauvegarde import Sauvegarde
+def _rendre_les_reponses(cours: Path) -> None:
+    from atelier.installation.operation import seul
+    from atelier.installation.validees import rendre_les_reponses
 
-    with suppress(ErreurAtelier):  # un cours sans catalogue s'ouvre quand même
-        for ligne in retablir(cours, Sauvegarde().garder):
+    # Un cours où l'on ne peut pas écrire s'ouvre quand même.
+    with suppress(OSError), seul(cours) as reprise:
+        for ligne in chain(reprise, rendre_les_reponses(cours)):
             print(ligne)

@@ -7,6 +7,7 @@ from atelier.installation import branche, operation
 from atelier.installation.journal import Operation
 from atelier.installation.report import lire
 from atelier.installation.sauvegarde import Sauvegarde
+from atelier.installation.validees import rendre_les_reponses
 from atelier.originaux import git
 from atelier.originaux.git import est_un_clone as est_un_clone
 from atelier.originaux.git import original as original
@@ -29,6 +30,7 @@ def actualiser(cours: Path, suivie: str = "@{u}", hub: bool = False) -> Iterator
                 "« git merge --abort », puis recommencez."
             )
         branche.recevoir(cours)
+        yield from rendre_les_reponses(cours)
         if prevue := _prevoir(cours, suivie, hub):
             yield from operation.executer(cours, prevue)
 

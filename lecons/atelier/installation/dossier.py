@@ -9,6 +9,7 @@ from atelier.installation import operation
 from atelier.installation.edition import Livraison
 from atelier.installation.journal import Operation
 from atelier.installation.sauvegarde import Sauvegarde
+from atelier.installation.validees import rendre_les_reponses
 from atelier.originaux.origine import ORIGINE, lire_l_origine
 from atelier.socle.emplacements import est_un_cours, installe_par_pip, memo_du_dossier, racine
 from atelier.socle.erreurs import ErreurAtelier
@@ -63,6 +64,7 @@ def _synchroniser(cours: Path, completer: bool) -> Iterator[str]:
                 "il est laissé tel quel. Mettez l'installation à jour avec pip."
             )
             return
+        yield from rendre_les_reponses(cours)
         nouvelle = {".gitignore": _IGNORES} | livraison.edition()
         prevue = Operation(ancienne, nouvelle, Sauvegarde().depuis(cours), marque=livraison.marque)
         if not marque:

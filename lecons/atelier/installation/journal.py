@@ -32,8 +32,6 @@ class Operation:
     """Le nom de son dossier de sauvegardes, depuis le cours."""
     remplacer: bool = False
     """`ancienne` est alors le travail de l'apprenant, à sauvegarder et non à reporter."""
-    oublier: list[str] = field(default_factory=list)
-    """Les exercices dont la réponse validée ne doit pas revenir d'elle-même."""
     commits: list[str] = field(default_factory=list)
     """Dans un clone : celui de départ, celui du cours, et celui qui les réunit."""
     executables: list[str] = field(default_factory=list)

@@ -87,6 +87,7 @@ def _remplacer(cours: Path, operation: Operation, abri: Sauvegarde) -> list[str]
     if lire(cours / nom) not in (None, mien, neuf):
         avis = f"{nom} a été modifié depuis : il est laissé tel quel."
         return [avis if copie is None else f"{avis} Sa version précédente est dans {copie}."]
+    # Même à l'identique : c'est sa date qui empêche une réponse validée d'y revenir.
     ecrire_sans_risque(cours / nom, neuf, durable=True)
     return operation.conclusion
 
