@@ -6,7 +6,7 @@ import sys
 import tempfile
 import traceback
 import warnings
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 
 _ETAPES = ("os.rename", "os.remove", "os.rmdir", "os.chmod", "os.utime", "subprocess.Popen")
 
@@ -43,7 +43,7 @@ def demarrer(cours, *mots, rang=-1, numero=signal.SIGKILL, avant=None):
             signal.signal(signal.SIGHUP, signal.SIG_DFL)
             sys.stdout = sys.stderr = sortie
             sys.dont_write_bytecode = True
-            sys.modules["jupyterlab.labapp"] = Mock()  # `ouvrir` fait tout, sauf servir
+            sys.modules["jupyterlab.labapp"] = MagicMock()  # `ouvrir` fait tout, sauf servir
             if avant:
                 avant()
             armer(rang, numero)

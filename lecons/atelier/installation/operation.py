@@ -41,7 +41,7 @@ def executer(cours: Path, operation: Operation) -> Iterator[str]:
 def _reprendre(cours: Path) -> Iterator[str]:
     if not (operation := journal.lire(cours)):
         return
-    for nom in [*operation.ancienne, *operation.nouvelle, ORIGINE]:
+    for nom in [*operation.ancienne, *operation.nouvelle, str(ORIGINE)]:
         balayer(cours / nom)
     if not (operation.commits and branche.depassee(cours, operation.commits)):
         quoi = "La remise à neuf" if operation.remplacer else "La mise à jour du cours"

@@ -58,7 +58,7 @@ def _reporter(
             return
         copie = abri.garder(origine, mien)
         ecrire_sans_risque(cours / nom, fusion.contenu, durable=True)
-    if origine != nom and lire(cours / origine) in map(Path.read_bytes, abri.copies(origine)):
+    if origine != nom and lire(cours / origine) in [c.read_bytes() for c in abri.copies(origine)]:
         _retirer(cours, origine)
     yield f"{nom} est à jour, avec vos réponses. Sauvegarde : {copie}."
     for exercice in fusion.a_revoir:
