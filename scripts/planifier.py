@@ -51,9 +51,13 @@ def page() -> str:
     cours = cours_courant()
     return f"""# Emplois du temps
 
-Ils découlent des [durées estimées](ecrire-une-lecon.md#la-durée), et n'ont pas été essayés en salle. Une demi-journée dure au plus {duree(DEMI_JOURNEE)}, pause comprise ; ce qu'il en reste va aux questions et au [rapport de la classe](enseigner.md). `python -m scripts.planifier` refait cette page.
+Ils découlent des [durées estimées](ecrire-une-lecon.md#la-durée), et n'ont pas été essayés \
+en salle. Une demi-journée dure au plus {duree(DEMI_JOURNEE)}, pause comprise ; ce qu'il en \
+reste va aux questions et au [rapport de la classe](enseigner.md). \
+`python -m scripts.planifier` refait cette page.
 
-Faites installer le cours la veille, et vérifier par `atelier diagnostic`. Si le groupe prend du retard, gardez les exercices « Défi » pour le soir : aucune cellule ne dépend d'une réponse.
+Faites installer le cours la veille, et vérifier par `atelier diagnostic`. Si le groupe prend du \
+retard, gardez les exercices « Défi » pour le soir : aucune cellule ne dépend d'une réponse.
 
 ## En un jour
 

@@ -25,7 +25,9 @@ def typographier(markdown: str) -> str:
 
 def duree(minutes: int) -> str:
     heures, reste = divmod(minutes, 60)
-    return f"{heures} h {reste or ''}".strip() if heures else f"{reste} min"
+    if not heures:
+        return f"{reste} min"
+    return f"{heures} h {reste:02}" if reste else f"{heures} h"
 
 
 def _durees(source: Source) -> str:
