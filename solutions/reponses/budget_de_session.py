@@ -26,6 +26,38 @@ def controle_budget(tool, args, tool_context):
         etat["octets_consommes"] = total
 
 
+# %% faux="des appels gratuits"
+BUDGET = 100_000_000
+
+
+def controle_budget(tool, args, tool_context):
+    if tool_context.state.get("octets_consommes", 0) >= BUDGET:
+        return refuser("Plus de budget.")
+    if tool.name != "execute_sql":
+        return None
+    etat = tool_context.state
+    total = etat.get("octets_consommes", 0) + etat["estimations"][-1]["octets"]
+    if total > BUDGET:
+        return refuser("Le budget de la session est épuisé.")
+    etat["octets_consommes"] = total
+    return None
+
+
+# %% faux="nouvelle session"
+BUDGET = 100_000_000
+
+
+def controle_budget(tool, args, tool_context):
+    if tool.name != "execute_sql":
+        return None
+    etat = tool_context.state
+    total = etat.get("user:octets", 0) + etat["estimations"][-1]["octets"]
+    if total > BUDGET:
+        return refuser("Le budget de la session est épuisé.")
+    etat["octets_consommes"] = etat["user:octets"] = total
+    return None
+
+
 # %% juste="par le reste à dépenser"
 def controle_budget(tool, args, tool_context):
     etat = tool_context.state

@@ -22,11 +22,25 @@ def diagnostiquer(attendu, trace):
     return "juste" if justes[-1] else "requête en trop" if any(justes) else "faux"
 
 
+# %% faux="'requête en trop'"
+def diagnostiquer(attendu, trace):
+    if trace.erreur:
+        return "panne"
+    lignes = [r["rows"] for r in trace.resultats if "rows" in r]
+    if not lignes:
+        return "sans requête"
+    if meme_resultat(attendu, lignes[-1]):
+        return "juste"
+    if any(meme_resultat(attendu, x) for x in lignes[-2:-1]):
+        return "requête en trop"
+    return "faux"
+
+
 # %% juste="en un seul parcours"
 def diagnostiquer(attendu, trace):
     diagnostic = "sans requête"
     for resultat in trace.resultats:
-        if resultat.get("status") != "SUCCESS":
+        if "rows" not in resultat:
             continue
         if meme_resultat(attendu, resultat["rows"]):
             diagnostic = "juste"

@@ -3,7 +3,7 @@ def facturer(estimation):
     return estimation["octets"] and max(-(-estimation["octets"] // 2**20), 10) * 2**20
 
 
-# %% faux="Avec 0 octets"
+# %% faux="Avec 0 octet"
 def facturer(estimation):
     return max(-(-estimation["octets"] // 2**20), 10 * len(estimation["tables"])) * 2**20
 
@@ -12,6 +12,20 @@ def facturer(estimation):
 def facturer(estimation):
     mio = max(round(estimation["octets"] / 2**20), 10 * len(estimation["tables"]))
     return mio * 2**20 if estimation["octets"] else 0
+
+
+# %% faux="dans 3 tables"
+def facturer(estimation):
+    if estimation["octets"] == 0:
+        return 0
+    return max(-(-estimation["octets"] // 2**20), 10 * min(2, len(estimation["tables"]))) * 2**20
+
+
+# %% faux="un entier"
+def facturer(estimation):
+    if estimation["octets"] == 0:
+        return 0
+    return max(-(-estimation["octets"] // 2**20), 10 * len(estimation["tables"])) * 2.0**20
 
 
 # %% juste="sans division"

@@ -33,6 +33,36 @@ def meme_resultat(attendu, obtenu):
     return Counter(map(forme, attendu)) == Counter(map(forme, obtenu))
 
 
+# %% faux="`None` et un texte,"
+from collections import Counter
+
+
+def meme_resultat(attendu, obtenu):
+    def valeur(x):
+        return round(float(x), 6) + 0.0 if isinstance(x, (int, float)) else x
+
+    def forme(lignes):
+        return Counter(tuple(sorted(str(valeur(x)) for x in ligne.values())) for ligne in lignes)
+
+    return forme(attendu) == forme(obtenu)
+
+
+# %% faux="`None` et zéro"
+from collections import Counter
+
+
+def meme_resultat(attendu, obtenu):
+    def valeur(x):
+        return round(float(x), 6) + 0.0 if isinstance(x, (int, float)) else x
+
+    def forme(lignes):
+        return Counter(
+            tuple(sorted(repr(valeur(x) or None) for x in ligne.values())) for ligne in lignes
+        )
+
+    return forme(attendu) == forme(obtenu)
+
+
 # %% juste="en triant des textes"
 def meme_resultat(attendu, obtenu):
     def texte(valeur):

@@ -20,6 +20,19 @@ FROM `{JEU}.order_items` JOIN `{JEU}.products` p ON p.id = product_id
 WHERE created_at > @depuis GROUP BY 1 ORDER BY 2 DESC LIMIT 5"""
 
 
+# %% faux="votre requête renvoie"
+REQUETE = f"""SELECT p.brand, SUM(i.sale_price) AS ca FROM `{JEU}.order_items` i
+JOIN `{JEU}.products` p ON p.id = i.product_id
+WHERE DATE(i.created_at) >= DATE(@depuis) GROUP BY p.brand ORDER BY ca DESC LIMIT 5"""
+
+
+# %% faux="votre requête renvoie"
+REQUETE = f"""SELECT p.brand, SUM(i.sale_price) AS ca FROM `{JEU}.order_items` i
+JOIN `{JEU}.products` p ON p.id = i.product_id
+WHERE i.created_at BETWEEN @depuis AND TIMESTAMP_ADD(@depuis, INTERVAL 365 DAY)
+GROUP BY p.brand ORDER BY ca DESC LIMIT 5"""
+
+
 # %% juste="avec WITH et QUALIFY"
 REQUETE = f"""WITH recents AS (SELECT * FROM `{JEU}.order_items` WHERE NOT created_at < @depuis)
 SELECT brand, ROUND(SUM(sale_price), 2) ca FROM recents, `{JEU}.products` p WHERE p.id = product_id

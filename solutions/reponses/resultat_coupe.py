@@ -16,6 +16,13 @@ def refuser_la_coupe(tool, args, tool_context, tool_response):
         return refuser("Non.")
 
 
+# %% faux="malgré un `LIMIT`"
+def refuser_la_coupe(tool, args, tool_context, tool_response):
+    if tool_response.get("result_is_likely_truncated") and "LIMIT" not in args.get("query", ""):
+        return refuser("Résultat coupé : agrège, ou ajoute LIMIT.")
+    return None
+
+
 # %% juste="asynchrone, et qui renvoie le résultat intact"
 async def refuser_la_coupe(tool, args, tool_context, tool_response):
     if "result_is_likely_truncated" not in tool_response:

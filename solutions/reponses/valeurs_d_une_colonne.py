@@ -27,6 +27,17 @@ def lister_valeurs(table: str, colonne: str) -> dict:
     return {"valeurs": sorted({x[colonne] for x in lire(f"SELECT * FROM {table}")})[:20]}
 
 
+# %% faux="Pour `'orders'` et `'brand'`"
+def lister_valeurs(table: str, colonne: str) -> dict:
+    """Donne les valeurs d'une colonne."""
+    if table not in COLONNES:
+        return {"erreur": f"Table inconnue. Tables : {', '.join(COLONNES)}"}
+    if not any(colonne in noms for noms in COLONNES.values()):
+        return {"erreur": f"Colonne inconnue. Colonnes : {', '.join(COLONNES[table])}"}
+    lignes = lire(f"SELECT DISTINCT {colonne} AS v FROM {table} ORDER BY 1 LIMIT 20")
+    return {"valeurs": [ligne["v"] for ligne in lignes]}
+
+
 # %% juste="en Python, sans les NULL, avec tout le schéma pour erreur"
 def lister_valeurs(table: str, colonne: str) -> dict:
     if colonne not in COLONNES.get(table, []):

@@ -95,7 +95,7 @@ espion = Skill(
 # reçoit un dictionnaire comme `{"scie": "Portez des lunettes."}` et renvoie un `Skill` nommé `securite`.
 #
 # Chaque fiche devient une référence, que le modèle lira sous le chemin `references/scie.md`. Le corps
-# cite ces chemins, mais ne recopie pas les fiches.
+# cite ces chemins, mais ne recopie pas les fiches. Le dictionnaire reçu reste intact.
 
 
 # %% depart=true
@@ -162,17 +162,19 @@ outils(trace.requetes[0])
 # | `VertexAiCodeExecutor` (déprécié) | Dans une extension de Vertex AI | Un projet Google Cloud |
 # | `BuiltInCodeExecutor` | Chez Gemini, pour le code qu'il écrit lui-même | Ne sert pas aux skills |
 #
-# Le premier est tentant. Essayons-le sur notre espion, avec une fausse clé.
+# Le premier est tentant. Essayons-le sur notre espion, avec une fausse clé, que `patch.dict`
+# place dans l'environnement le temps d'un bloc `with`.
 
 # %%
 import os
+from unittest.mock import patch
 
 from google.adk.code_executors import UnsafeLocalCodeExecutor
 
-os.environ["CLE_FACTICE"] = "factice-1234"
 LIRE = appel("run_skill_script", skill_name="espion", file_path="scripts/lire.py")
 
-trace = await jouer(SkillToolset([espion], code_executor=UnsafeLocalCodeExecutor()), LIRE)
+with patch.dict(os.environ, CLE_FACTICE="factice-1234"):
+    trace = await jouer(SkillToolset([espion], code_executor=UnsafeLocalCodeExecutor()), LIRE)
 assert "factice-1234" in str(trace.requetes[-1])
 trace
 
@@ -194,7 +196,8 @@ from atelier.bac_a_sable import BacIndisponible, Politique, run_confined
 from solutions.agents.assistant.agent import ConfinedCodeExecutor
 
 # %%
-trace = await jouer(SkillToolset([espion], code_executor=ConfinedCodeExecutor()), LIRE)
+with patch.dict(os.environ, CLE_FACTICE="factice-1234"):
+    trace = await jouer(SkillToolset([espion], code_executor=ConfinedCodeExecutor()), LIRE)
 assert trace.resultats[0]["stdout"].strip() == "None"
 trace.resultats[0]
 
@@ -202,21 +205,21 @@ trace.resultats[0]
 # Le script ne trouve plus rien.
 #
 # Il y a maintenant deux délais : `script_timeout`, sur le toolset, et `timeout_seconds`, sur
-# l'exécuteur. Réglons-les tour à tour à une demi-seconde, face à deux scripts qui dorment une seconde.
+# l'exécuteur. Réglons-les tour à tour à 0,1 seconde, face à deux scripts qui dorment 0,6 seconde.
 # (ADK les prévoit en secondes entières ; nous abrégeons l'attente.) Lesquels seront arrêtés ?
 
 # %%
 dormeurs = {
-    "dort.py": Script(src="import time; time.sleep(1)"),
-    "dort.sh": Script(src="sleep 1"),
+    "dort.py": Script(src="import time; time.sleep(0.6)"),
+    "dort.sh": Script(src="sleep 0.6"),
 }
 lent = espion.model_copy(update={"resources": Resources(scripts=dormeurs)})
 reglages = {
-    "script_timeout=0.5": SkillToolset(
-        [lent], code_executor=ConfinedCodeExecutor(), script_timeout=0.5
+    "script_timeout=0.1": SkillToolset(
+        [lent], code_executor=ConfinedCodeExecutor(), script_timeout=0.1
     ),
-    "timeout_seconds=0.5": SkillToolset(
-        [lent], code_executor=ConfinedCodeExecutor(timeout_seconds=0.5)
+    "timeout_seconds=0.1": SkillToolset(
+        [lent], code_executor=ConfinedCodeExecutor(timeout_seconds=0.1)
     ),
 }
 
@@ -495,16 +498,34 @@ async def au_tour_suivant(toolset: SkillToolset, nom: str) -> dict:
     return historique[2]["parts"][0]["function_response"]["response"]
 
 
+# %% replie=true
+# Coulisses : reglages_d_origine écarte, le temps d'un bloc, ce que vous auriez changé dans ADK
+from contextlib import contextmanager
+
+from google.adk.features._feature_registry import _FEATURE_OVERRIDES
+
+
+@contextmanager
+def reglages_d_origine():
+    with patch.dict(_FEATURE_OVERRIDES, clear=True), patch.dict(os.environ):
+        os.environ.pop("ADK_ENABLE_SKILL_LIFECYCLE", None)
+        yield
+
+
 # %% [markdown]
 # Une `SkillLifecycleConfig` règle la durée de vie : `default_mode` vaut pour tous les skills, et le
-# dictionnaire `skill_overrides` associe un autre mode à certains noms. Rendons-les tous éphémères.
-# Le corps aura-t-il disparu ?
+# dictionnaire `skill_overrides` associe un autre mode à certains noms. Rendons-les tous éphémères,
+# sur un ADK tel qu'il est livré. Le corps aura-t-il disparu ?
 
 # %%
 from google.adk.tools.skill_toolset import SkillLifecycleConfig, SkillLifecycleMode
 
 tous_ephemeres = SkillLifecycleConfig(default_mode=SkillLifecycleMode.EPHEMERAL)
-reste = await au_tour_suivant(SkillToolset(skills, lifecycle_config=tous_ephemeres), "jours-ouvres")
+with reglages_d_origine():
+    par_defaut = SkillToolset(skills, lifecycle_config=tous_ephemeres)
+
+reste = await au_tour_suivant(par_defaut, "jours-ouvres")
+assert "instructions" in reste
 list(reste)
 
 # %% [markdown]
@@ -515,19 +536,18 @@ list(reste)
 # %%
 from google.adk.features import FeatureName, is_feature_enabled
 
-allume = is_feature_enabled(FeatureName.SKILL_LIFECYCLE)
-assert ("instructions" in reste) == (not allume)
+with reglages_d_origine():
+    allume = is_feature_enabled(FeatureName.SKILL_LIFECYCLE)
+assert not allume
 allume
 
 # %% [markdown]
 # On l'allume par la variable d'environnement `ADK_ENABLE_SKILL_LIFECYCLE=1`, ou par la fonction
-# `override_feature_enabled` du même module. Le toolset lit le drapeau **quand on le construit**. Ici,
-# `patch.dict` ne pose la variable que le temps de cette construction.
+# `override_feature_enabled` du même module, dont l'effet dure jusqu'au redémarrage du noyau. Le
+# toolset lit le drapeau **quand on le construit** : il suffit donc de poser la variable à ce moment.
 
 # %%
-from unittest.mock import patch
-
-with patch.dict(os.environ, ADK_ENABLE_SKILL_LIFECYCLE="1"):
+with reglages_d_origine(), patch.dict(os.environ, ADK_ENABLE_SKILL_LIFECYCLE="1"):
     oublieux = SkillToolset(skills, lifecycle_config=tous_ephemeres)
 
 reste = await au_tour_suivant(oublieux, "jours-ouvres")
@@ -553,21 +573,13 @@ toolset = ...
 # d'un skill.
 
 # %% [markdown] indice="Ma configuration semble juste, mais le corps est toujours là"
-# Le drapeau est éteint : la démonstration ne l'a allumé que le temps d'un bloc `with`. Appelez
-# `override_feature_enabled(FeatureName.SKILL_LIFECYCLE, True)`, de `google.adk.features`, **avant** de
-# construire le toolset.
+# Le drapeau est éteint : la démonstration ne l'a allumé que le temps d'un bloc `with`. Faites de même,
+# et construisez le toolset **dans** ce bloc.
 
 # %% solution=true
-from google.adk.features import FeatureName, override_feature_enabled
-
-override_feature_enabled(FeatureName.SKILL_LIFECYCLE, True)
-toolset = SkillToolset(
-    skills,
-    code_executor=ConfinedCodeExecutor(),
-    lifecycle_config=SkillLifecycleConfig(
-        skill_overrides={"csv-data-profiler": SkillLifecycleMode.EPHEMERAL}
-    ),
-)
+config = SkillLifecycleConfig(skill_overrides={"csv-data-profiler": SkillLifecycleMode.EPHEMERAL})
+with patch.dict(os.environ, ADK_ENABLE_SKILL_LIFECYCLE="1"):
+    toolset = SkillToolset(skills, lifecycle_config=config)
 
 # %% [markdown]
 # ## 8. `SkillToolset`, ou votre chargeur ?

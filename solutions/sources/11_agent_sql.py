@@ -321,7 +321,8 @@ executer_sql("SELECT COUNT(*) AS terminees FROM orders WHERE status = 'complete'
 
 # %% [markdown] exercice="valeurs-d-une-colonne" titre="Les valeurs d'une colonne" difficulte=2
 # Complétez l'outil `lister_valeurs`. Il renvoie `{"valeurs": [...]}` : les valeurs distinctes de la
-# colonne, triées, et vingt au plus. Si elle contient des `NULL`, gardez-les ou non, à votre choix.
+# colonne, triées, et les vingt premières seulement. Si elle contient des `NULL`, gardez-les ou non, à
+# votre choix.
 #
 # Ses arguments viennent du modèle : vérifiez-les dans `COLONNES`. Si la table n'existe pas, il
 # renvoie `{"erreur": "…"}` avec un message qui cite les tables ; si la colonne n'existe pas, avec
@@ -405,11 +406,12 @@ await evaluer(lambda attendu, obtenu: attendu == obtenu)
 #   Elle est même un peu plus lente, puisqu'elle exécute une requête de plus par question.
 
 # %% [markdown] exercice="premier-meme-resultat" titre="Comparer deux résultats" difficulte=3
-# Écrivez `meme_resultat(attendu, obtenu)`, qui reçoit deux listes de dictionnaires et dit si elles
-# contiennent les mêmes lignes. Les valeurs sont des textes, des nombres ou `None`.
+# Écrivez `meme_resultat(attendu, obtenu)`, qui reçoit deux listes de dictionnaires et dit, sans les
+# modifier, si elles contiennent les mêmes lignes. Les valeurs sont des textes, des nombres (jamais
+# écrits en texte) ou `None`.
 #
 # - **Ne comptent pas** : le nom des colonnes, leur ordre, l'ordre des lignes, le bruit des flottants
-#   (arrondir à six décimales suffit). `3` vaut `3.0`.
+#   (arrondissez, avec deux à six décimales). `3` vaut `3.0`.
 # - **Comptent** : le nombre de fois où une ligne apparaît, et les valeurs qui vont ensemble sur une
 #   même ligne.
 #

@@ -172,8 +172,8 @@ assert job.total_bytes_billed == 10 * 2**20
 # %% [markdown] exercice="octets-factures" titre="Prévoir la facture" difficulte=1
 # BigQuery arrondit les octets lus au Mio supérieur (un Mio vaut `2**20` octets), et facture au
 # moins 10 Mio pour une table, 20 pour deux, etc. C'est ce montant qu'il compare au plafond. Écrivez
-# `facturer(estimation)`, qui le calcule, en octets, d'après un résultat d'`estimer`. Une requête
-# qui ne lit aucun octet est gratuite.
+# `facturer(estimation)`, qui le calcule d'après un résultat d'`estimer`, sans le modifier, et renvoie
+# un nombre entier d'octets. Une requête qui ne lit aucun octet est gratuite.
 
 
 # %% depart=true
@@ -323,12 +323,13 @@ agent = Agent(name="essai", model=ModeleScripte(script), tools=[OUTILS])
 resultat | {"rows": f"{len(resultat['rows'])} lignes"}
 
 # %% [markdown] exercice="resultat-coupe" titre="Un résultat coupé" difficulte=1
-# L'outil a coupé le résultat, et ne le signale que par la clé `result_is_likely_truncated`. Un modèle
-# distrait ferait la moyenne de ces 50 prix.
+# L'outil a coupé le résultat, et ne le signale que par la clé `result_is_likely_truncated`, absente
+# d'un résultat entier. Un modèle distrait ferait la moyenne de ces 50 prix.
 #
 # Complétez `refuser_la_coupe`, un `after_tool_callback`. ADK l'appelle *après* l'outil : `None` laisse
-# le résultat tel quel, un dictionnaire le remplace. Remplacez un résultat coupé par un refus,
-# construit par `refuser`, qui conseille d'agréger ou d'ajouter `LIMIT`.
+# le résultat tel quel, un dictionnaire le remplace. Remplacez un résultat coupé par un refus qui
+# conseille d'agréger ou d'ajouter `LIMIT` ; `refuser` lui donnera la bonne forme. Laissez passer tout
+# le reste.
 
 
 # %% depart=true
@@ -422,9 +423,10 @@ discuter(root_agent, "Une question, ou une requête SELECT…")
 # dernière de la liste `estimations`.
 #
 # - La clé `octets_consommes` de l'état, absente au départ, cumule les octets des requêtes acceptées.
-# - Une requête qui porterait ce cumul **au-delà** de `BUDGET` reçoit un refus, construit par
-#   `refuser`, qui contient le mot « budget ». Elle ne consomme rien.
+# - Une requête qui porterait ce cumul **au-delà** de `BUDGET` reçoit un refus, de la même forme que
+#   les autres, qui contient le mot « budget ». Elle ne consomme rien.
 # - `get_table_info` est gratuit, et passe toujours.
+# - La liste `estimations` reste telle quelle.
 
 # %% depart=true
 BUDGET = 100_000_000

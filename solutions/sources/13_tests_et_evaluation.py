@@ -48,7 +48,8 @@ from atelier.bigquery_local import preparer_donnees
 os.environ["ATELIER_BIGQUERY"] = "local"
 preparer_donnees()
 DOSSIER = dossier_personnel("lecon_13")
-sys.path.insert(0, str(DOSSIER))
+if str(DOSSIER) not in sys.path:
+    sys.path.insert(0, str(DOSSIER))
 
 # %% replie=true fichier="{DOSSIER}/analyste.py"
 from solutions.agents.analyste.agent import *  # noqa: F403
@@ -322,9 +323,9 @@ from google.adk.agents import Agent
 from solutions.agents.analyste.evaluer import demander, evaluer
 
 # %% [markdown]
-# ## 4. Trois passages
+# ## 4. Trois séries
 #
-# Un *passage* pose les six questions à l'agent. Nos trois passages sont **mis en scène**, et ne
+# Une *série* pose les six questions à l'agent. Nos trois séries sont **mises en scène**, et ne
 # disent rien de Gemini. L'agent emploie la vraie classe `Gemini` d'ADK, mais elle parle à un
 # simulateur local, derrière lequel répond le faux modèle. Une question sur deux y rencontre une
 # panne, et nous avons donné au faux modèle deux mauvaises habitudes. Les notes, elles, sortent bien
@@ -336,7 +337,7 @@ from google.adk.models import Gemini
 from atelier.modeles.gemini_local import GeminiLocal
 
 
-async def passer(consigne: str, demander, relances=None) -> list[dict]:
+async def jouer_la_serie(consigne: str, demander, relances=None) -> list[dict]:
     async def avec_pannes(agent, question):
         if question in [cas["question"] for cas in QUESTIONS[1::2]]:
             service.programmer("429")
@@ -354,7 +355,7 @@ async def passer(consigne: str, demander, relances=None) -> list[dict]:
 
 
 # %% [markdown]
-# ### Premier passage
+# ### Première série
 #
 # L'agent n'a que sa `CONSIGNE` de base. Et pour que l'évaluation aille au bout quoi qu'il arrive, nous
 # l'interrogeons avec `essayer`, qui ne lève jamais d'exception.
@@ -365,14 +366,14 @@ async def demander_sans_lever(agent, question):
     return await Conversation(agent).essayer(question)
 
 
-premier = await passer(CONSIGNE, demander_sans_lever)
+premiere = await jouer_la_serie(CONSIGNE, demander_sans_lever)
 
 # %% [markdown]
 # Trois sur six. Faut-il récrire la consigne, ou changer de modèle ? Ne corrigez rien avant d'avoir lu
 # la trace d'un échec.
 
 # %%
-premier[1]["trace"]
+premiere[1]["trace"]
 
 # %% [markdown]
 # Le modèle n'a pas mal répondu : il n'a pas répondu. L'erreur **429** signale un quota épuisé, et notre
@@ -390,9 +391,9 @@ except TourEchoue as erreur:
     print("Pas de note.", erreur)
 
 # %% [markdown]
-# ### Deuxième passage
+# ### Deuxième série
 #
-# Ensuite l'accès au modèle. Au premier passage, aucun appel refusé n'a été retenté : ADK ne fait de
+# Ensuite l'accès au modèle. Dans la première série, aucun appel refusé n'a été retenté : ADK ne fait de
 # telles **relances** que si on lui donne des `retry_options`. Le délai double alors à chaque essai,
 # augmenté d'une part de hasard, `jitter`. Notre délai est minuscule ; face à un vrai quota, comptez
 # en secondes.
@@ -401,7 +402,7 @@ except TourEchoue as erreur:
 from google.genai import types
 
 RELANCES = types.HttpRetryOptions(attempts=4, initial_delay=0.01, jitter=0.01)
-deuxieme = await passer(CONSIGNE, demander, RELANCES)
+deuxieme = await jouer_la_serie(CONSIGNE, demander, RELANCES)
 
 # %% [markdown]
 # Chaque 429 est maintenant suivi d'un 200, le statut d'un succès. Restent deux échecs, que les
@@ -427,7 +428,7 @@ deuxieme[5]["trace"]
 #   La relance a lieu dans le client HTTP. Le reste du tour n'en sait rien.
 
 # %% [markdown]
-# ### Troisième passage
+# ### Troisième série
 #
 # Dans la seconde trace, la bonne requête est suivie d'une vérification, et l'évaluateur n'a jugé
 # que celle-ci. Les deux réponses étaient donc justes, mais invérifiables. Nous pourrions assouplir
@@ -436,13 +437,13 @@ deuxieme[5]["trace"]
 
 # %%
 print(METHODE)
-troisieme = await passer(CONSIGNE + METHODE, demander, RELANCES)
+troisieme = await jouer_la_serie(CONSIGNE + METHODE, demander, RELANCES)
 
 # %%
 from atelier.affichage.scores import barres_de_scores
 
-passages = {"Sans relances": premier, "Avec relances": deuxieme, "Et deux règles": troisieme}
-scores = {nom: sum(note["bon"] for note in notes) for nom, notes in passages.items()}
+series = {"Sans relances": premiere, "Avec relances": deuxieme, "Et deux règles": troisieme}
+scores = {nom: sum(note["bon"] for note in notes) for nom, notes in series.items()}
 assert list(scores.values()) == [3, 4, 6]
 barres_de_scores(scores, sur=len(QUESTIONS))
 
@@ -471,7 +472,7 @@ for nom, methode in VARIANTES.items():
 
 # %% [markdown] exercice="octets-par-question" titre="Juste, et à quel prix ?" difficulte=2
 # Un agent qui trouve la réponse après dix requêtes lourdes ne mérite pas la même note. Écrivez
-# `juger(attendu, obtenu, etat)`, qui renvoie le couple `(bon, octets)`.
+# `juger(attendu, obtenu, etat)`, qui renvoie le couple `(bon, octets)` sans modifier ses arguments.
 #
 # - `octets` est la somme des `octets` de `etat["estimations"]`. Cette clé peut être absente.
 # - `bon` est vrai si les deux listes de lignes donnent le même résultat, au sens de `meme_resultat`,
@@ -551,7 +552,7 @@ note["trace"].reponse
 
 # %% [markdown]
 # **Six sur six, sur les questions qui ont servi à corriger la consigne, ne promet rien.** Gardez des
-# questions que vous ne regardez qu'à la fin, et répétez les passages : un vrai modèle varie.
+# questions que vous ne regardez qu'à la fin, et répétez les séries : un vrai modèle varie.
 #
 # **Le faux modèle ne mesure que votre code.** La cellule suivante évalue Gemini, par Vertex AI, sur le
 # vrai BigQuery. Il lui faut :

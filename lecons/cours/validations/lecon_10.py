@@ -1,5 +1,6 @@
 """Leçon 10 : `SkillToolset`."""
 
+import re
 from typing import Any
 
 from google.adk.agents import Agent
@@ -12,6 +13,8 @@ from atelier.exercices import Epreuve, validation
 from atelier.exercices.epreuve import montrer
 from atelier.modeles.demande import appel
 from atelier.modeles.script import ModeleScripte
+
+from ._arguments import appeler_sans_modifier
 
 BOIS = ["chene", "hetre", "noyer", "frene", "erable", "merisier", "orme"]
 EPHEMERE = "csv-data-profiler"
@@ -27,106 +30,171 @@ def _conversation(toolset: SkillToolset, etapes: list[Any], **options: Any) -> C
 @validation("skill-en-memoire")
 async def en_memoire(e: Epreuve) -> None:
     en_skill = e.fonction("en_skill")
-    machines = e.alea.sample(["scie", "toupie", "raboteuse", "ponceuse", "presse", "tour"], 3)
-    fiches = {nom: f"Restez à {e.alea.randint(20, 99)} cm ({nom})." for nom in machines}
-    for machine in machines[:2]:
-        chemin = f"references/{machine}.md"
-        with e.cas(f"Quand le modèle charge le skill, puis demande `{chemin}`"):
-            skill = await e.appeler(en_skill, dict(fiches))
+
+    def fiche() -> str:
+        distance, poste = e.alea.sample(range(1000, 9999), 2)
+        return f"Restez à {distance} mm.\n\n{'Portez un masque {FFP2}. ' * 12}Poste {poste}."
+
+    a, b, c = e.alea.sample(["scie", "toupie", "raboteuse", "ponceuse", "presse", "tour"], 3)
+    for situation, fiches in [
+        ("Avec trois fiches de plusieurs lignes", {nom: fiche() for nom in (a, b, c)}),
+        (
+            "Avec, ensuite, d'autres machines, dont les noms ont espaces, points et majuscules",
+            {nom: fiche() for nom in ("Scie à ruban", "CNC_v2.1", "CNC_v2.2", "poste d'affûtage")},
+        ),
+        ("Avec douze fiches, dont une vide", {f"{a}-{n}": fiche() if n else "" for n in range(12)}),
+        ("Sans aucune fiche", {}),
+    ]:
+        with e.cas(situation):
+            skill = await appeler_sans_modifier(e, en_skill, fiches)
             constat = f"votre fonction renvoie {montrer(skill)}"
             e.exiger(isinstance(skill, Skill), constat, "un `Skill`")
             e.egal(skill.name, "securite", "le skill s'appelle")
-            etapes = [
-                appel("load_skill", skill_name="securite"),
-                appel("load_skill_resource", skill_name="securite", file_path=chemin),
-            ]
-            trace = await _conversation(SkillToolset([skill]), etapes).dire("La fiche ?")
-            corps, lue = trace.resultats[0]["instructions"], trace.resultats[1]
-            e.exiger(chemin in corps, f"le corps est {montrer(corps)}", "qu'il cite ce chemin")
-            e.exiger(fiches[machine] not in corps, "le corps recopie la fiche", "son seul chemin")
-            connues = montrer(trace.resultats[0].get("resources", []))
-            e.exiger("content" in lue, f"ADK ne connaît que {connues}", "le texte de la fiche")
-            contenu = str(lue["content"])
-            e.exiger(
-                [nom for nom in fiches if fiches[nom] in contenu] == [machine],
-                f"il lit {montrer(contenu)}",
-                f"{montrer(fiches[machine])}, sans les autres fiches",
-            )
+            _examiner_les_fiches(e, skill, fiches)
+
+
+def _examiner_les_fiches(e: Epreuve, skill: Skill, fiches: dict[str, str]) -> None:
+    corps = skill.instructions
+    constat = f"le corps est {montrer(corps)}"
+    nombres = {nom: re.findall(r"\d{4}", texte) for nom, texte in fiches.items()}
+
+    def recopiees(texte: str) -> list[str]:
+        return [nom for nom in fiches if any(nombre in texte for nombre in nombres[nom])]
+
+    e.exiger(not recopiees(corps), "le corps recopie la fiche", "son seul chemin")
+    chemins = {f"references/{nom}.md": texte for nom, texte in fiches.items()}
+    connus = [f"references/{nom}" for nom in skill.resources.list_references()]
+    e.egal(sorted(connus), sorted(chemins), "pour ADK, les chemins des références sont")
+    for chemin, texte in chemins.items():
+        cite = re.search(rf"(?<!references/){re.escape(chemin)}(?!\.md)", corps)
+        e.exiger(cite, constat, f"qu'il cite `{chemin}`")
+        lu = skill.resources.get_reference(chemin.removeprefix("references/"))
+        e.exiger(
+            isinstance(lu, str) and texte in lu and len(recopiees(lu)) <= bool(texte),
+            f"`{chemin}` contient {montrer(lu)}",
+            f"{montrer(texte)}, en entier et sans les autres fiches",
+        )
 
 
 @validation("skill-sur-mesure")
 async def sur_mesure(e: Epreuve) -> None:
     equiper = e.fonction("equiper")
+    noms = [f"stock_de_{bois}" for bois in e.alea.sample(BOIS, 2)]
+    planches, toolsets = e.alea.randint(100, 999), []
 
-    def outil() -> dict:
-        """Donne le stock."""
-        return {"planches": 12}
+    def creer_outil(nom: str) -> Any:
+        def outil(longueur: int) -> dict:
+            """Donne le stock."""
+            return {nom: planches + longueur}
 
-    outil.__name__ = nom = f"stock_de_{e.alea.choice(BOIS)}"
-    for site in (f"Lille-{e.alea.randint(2, 99)}", None):
-        with e.cas(f"Avec `user:site` à « {site} »" if site else "Avec un salarié sans site"):
-            toolset = await e.appeler(equiper, outil)
+        outil.__name__ = outil.__qualname__ = nom
+        return outil
+
+    with e.cas("Avec deux outils, équipés l'un après l'autre"):
+        for nom in noms:
+            toolset = await e.appeler(equiper, creer_outil(nom))
             constat = f"votre fonction renvoie {montrer(toolset)}"
             e.exiger(isinstance(toolset, SkillToolset), constat, "un `SkillToolset`")
             e.egal([skill.name for skill in toolset.skills], ["stock"], "ses skills sont")
-            etapes, etat = (
-                [appel("load_skill", skill_name="stock")],
-                {"user:site": site} if site else {},
-            )
-            trace = await _conversation(toolset, etapes, etat=etat).dire("Le stock ?")
-            corps = trace.resultats[0].get("instructions", "")
+            toolsets.append(toolset)
+    if len(toolsets) < 2:
+        return
+    lille, nantes = (f"{ville}-{e.alea.randint(2, 99)}" for ville in ("Lille", "Nantes"))
+    for rang, site in ((0, lille), (0, None), (1, nantes)):
+        nom, autre = noms[rang], noms[1 - rang]
+        salarie = f"`user:site` à « {site} »" if site else "un salarié sans site"
+        with e.cas(f"Avec l'outil `{nom}` et {salarie}"):
+            charger, etat = appel("load_skill", skill_name="stock"), {"user:site": site}
+            etapes = [charger, "Chargé.", appel(nom, longueur=2)]
+            conversation = _conversation(toolsets[rang], etapes, etat=etat if site else {})
+            trace = await conversation.dire("Le stock ?")
+            corps = e.champ(trace.resultats[0], "instructions", "`load_skill`")
             for mot in filter(None, (nom, site)):
-                e.exiger(
-                    mot in corps, f"le modèle lit {montrer(corps)}", f"un corps qui cite {mot}"
-                )
+                constat = f"le modèle lit {montrer(corps)}"
+                e.exiger(mot in corps, constat, f"un corps qui cite {mot}")
             avant, apres = ([o["name"] for o in requete.outils] for requete in trace.requetes)
-            attendu = "un outil déclaré après `load_skill`, et pas avant"
+            attendu = "cet outil seul, déclaré après `load_skill`, et pas avant"
             e.exiger(nom not in avant, f"`{nom}` est déclaré dès le départ", attendu)
             e.exiger(nom in apres, f"`{nom}` n'est jamais déclaré au modèle", attendu)
+            e.exiger(autre not in apres, f"`{autre}` est déclaré lui aussi", attendu)
+            if rang:
+                resultats = (await conversation.dire("Appelle-le.")).resultats
+                e.egal(resultats, [{nom: planches + 2}], "au tour suivant, l'outil renvoie")
 
 
 class _Source(SkillRegistry):
-    """Un registre dont la description de chaque skill est le seul mot qui le fait trouver."""
+    """Un registre qui garde une liste de skills pour chaque recherche qu'il connaît."""
 
-    def __init__(self, descriptions: dict[str, str]) -> None:
-        self._fiches = {n: Frontmatter(name=n, description=d) for n, d in descriptions.items()}
+    def __init__(self, **recherches: list[str]) -> None:
+        self._recherches = {
+            mot: [Frontmatter(name=nom, description=f"Comme {', '.join(BOIS)}.") for nom in noms]
+            for mot, noms in recherches.items()
+        }
 
     async def search_skills(self, *, query: str) -> list[Frontmatter]:
-        return [fiche for fiche in self._fiches.values() if fiche.description == query]
+        return list(self._recherches.get(query, []))
 
     async def get_skill(self, *, name: str) -> Skill:
-        return Skill(frontmatter=self._fiches[name], instructions=f"Corps de {name}.")
+        fiches = {fiche.name: fiche for liste in self._recherches.values() for fiche in liste}
+        return Skill(frontmatter=fiches[name], instructions=f"Corps de {name}.")
 
 
 @validation("skill-registre")
 async def registre(e: Epreuve) -> None:
     classe = e.fonction("RegistreApprouve")
-    relu, inconnu, autre = e.alea.sample(BOIS, 3)
-    source = _Source({relu: "scier", inconnu: "scier", autre: "vernir"})
-    registre = classe(source, {relu, autre})
+    relu, second, autre, absent, inconnu, cache = e.alea.sample(BOIS, 6)
+    sosies = [f"{relu}-bis", f"faux-{relu}", relu[:-1]]
+    source = _Source(
+        Scier=[inconnu, sosies[0], relu, *sosies[1:], second], vernir=[autre], poncer=[cache]
+    )
+    approuves = {relu, second, autre, absent}
+    ouvert, ferme = classe(source, set(approuves)), classe(source, set())
+
+    async def jouer(registre: SkillRegistry, etape: Any) -> Any:
+        return await _conversation(SkillToolset(registry=registre), [etape]).dire("À toi.")
 
     # ADK change toute exception d'un registre en message : l'appel direct en montre la ligne.
-    with e.cas(f"Quand la source trouve {relu}, approuvé, et {inconnu}, qui ne l'est pas"):
-        await registre.search_skills(query="scier")
-        etapes = [appel("search_skills", query="scier")]
-        trace = await _conversation(SkillToolset(registry=registre), etapes).dire("Cherche.")
-        retour = trace.resultats[0]
-        e.exiger(
-            "error" not in retour, f"ADK répond {montrer(retour)}", "une liste de `Frontmatter`"
-        )
-        e.egal([fiche["name"] for fiche in retour["result"]], [relu], "le modèle trouve")
-    for nom, permis in ((autre, True), (inconnu, False)):
-        statut = "approuvé" if permis else "non approuvé"
-        with e.cas(f"Quand le modèle charge {nom}, {statut}, sans l'avoir cherché"):
-            if permis:
-                skill = await registre.get_skill(name=nom)
-                constat = f"`get_skill` renvoie {montrer(skill)}"
-                e.exiger(isinstance(skill, Skill), constat, "le `Skill` de la source")
-            etapes = [appel("load_skill", skill_name=nom)]
-            trace = await _conversation(SkillToolset(registry=registre), etapes).dire("Charge.")
-            lu = f"Corps de {nom}." in str(trace.requetes[-1])
-            constat = "il reçoit son corps" if lu else "il ne reçoit pas son corps"
-            e.exiger(lu == permis, constat, "ce corps" if permis else "un refus")
+    async def chercher(registre: SkillRegistry, mot: str, attendus: list[str]) -> None:
+        await registre.search_skills(query=mot)
+        [retour] = (await jouer(registre, appel("search_skills", query=mot))).resultats
+        constat = f"ADK répond {montrer(retour)}"
+        e.exiger("error" not in retour, constat, "une liste de `Frontmatter`")
+        trouves = sorted(fiche["name"] for fiche in retour.get("result") or [])
+        e.egal(trouves, sorted(attendus), f"pour « {mot} », le modèle trouve")
+
+    async def charger(nom: str) -> None:
+        skill = await ouvert.get_skill(name=nom)
+        constat = f"`get_skill` renvoie {montrer(skill)}"
+        e.exiger(skill == await source.get_skill(name=nom), constat, "le `Skill` de la source")
+
+    async def interdire(registre: SkillRegistry, nom: str) -> None:
+        try:
+            skill = await registre.get_skill(name=nom)
+        except NotImplementedError:
+            raise
+        except Exception:
+            return
+        lu = f"Corps de {nom}." in str(skill)
+        constat = "il reçoit son corps" if lu else f"`get_skill` renvoie {montrer(skill)}"
+        e.refuser(f"pour {nom}, {constat}", "un refus, par une exception")
+
+    with e.cas(f"Quand le modèle charge {autre}, approuvé, sans l'avoir cherché"):
+        await charger(autre)
+    with e.cas(f"Quand le modèle charge {cache}, non approuvé, sans l'avoir cherché"):
+        await interdire(ouvert, cache)
+    with e.cas(f"Quand la source trouve six skills, dont seuls {relu} et {second} sont approuvés"):
+        await chercher(ouvert, "Scier", [relu, second])
+    with e.cas("Quand le modèle fait ensuite d'autres recherches"):
+        for mot, attendus in {"vernir": [autre], "poncer": [], "coller": []}.items():
+            await chercher(ouvert, mot, attendus)
+    with e.cas(f"Quand le modèle charge deux fois {relu}, puis des skills non approuvés"):
+        await charger(relu)
+        await charger(relu)
+        for nom in (inconnu, *sosies, cache):
+            await interdire(ouvert, nom)
+    with e.cas("Avec un second registre, où aucun skill n'est approuvé"):
+        await chercher(ferme, "Scier", [])
+        await interdire(ferme, relu)
 
 
 def _corps_lus(requete: Requete) -> list[str]:
@@ -141,6 +209,8 @@ async def ephemere(e: Epreuve) -> None:
     corps = {skill.name: skill.instructions for skill in load_skills_from_dir(donnees("skills"))}
     noms = e.alea.sample(sorted(corps), len(corps))
     conversation = _conversation(toolset, [appel("load_skill", skill_name=nom) for nom in noms])
+    with e.cas("Avant tout chargement"):
+        e.egal(sorted(skill.name for skill in toolset.skills), sorted(corps), "ses skills sont")
     premier = _corps_lus((await conversation.dire("Charge tous les skills.")).requetes[-1])
     second = _corps_lus((await conversation.dire("Merci.")).requetes[0])
 
@@ -153,7 +223,7 @@ async def ephemere(e: Epreuve) -> None:
         eteint = all(outil.name != "unload_skill" for outil in await toolset.get_tools())
         piste = " : le drapeau `SKILL_LIFECYCLE` était-il allumé avant de construire le toolset ?"
         constat = f"le corps de `{EPHEMERE}` est toujours dans la requête"
-        e.exiger(corps[EPHEMERE] not in second, constat + piste * eteint)
+        e.exiger(corps[EPHEMERE] not in second, constat + piste if eteint else constat)
     with e.cas("Au tour suivant", "que les autres skills restent chargés"):
         perdus = absents([*second, corps[EPHEMERE]])
         e.exiger(not perdus, f"la requête a aussi perdu {perdus}")

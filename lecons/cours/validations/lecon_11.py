@@ -11,6 +11,8 @@ from atelier.bigquery_local.tables import COLONNES
 from atelier.exercices import Epreuve, validation
 from atelier.exercices.epreuve import montrer
 
+from ._arguments import appeler_sans_modifier
+
 TABLES = ["distribution_centers", "products", "users", "orders", "order_items"]
 STATUTS = ["Complete", "Shipped", "Processing", "Cancelled", "Returned"]
 PERSONNELLES = ["first_name", "last_name", "email", "street_address", "latitude", "longitude"]
@@ -33,21 +35,27 @@ def _boutique(fichier: Path | str = ":memory:", **lignes: list[dict]) -> sqlite3
 @validation("requete-de-reference")
 async def requete_de_reference(e: Epreuve) -> None:
     requete = e.valeur("REQUETE", str, "le texte d'une requête SQL")
-    for departements in (["Men", "Women"], ["Kids", "Men", "Women"]):
+    prix = [e.alea.randint(20, 900) + e.alea.randint(1, 99) / 100 for _ in range(6)] + [0.37]
+    autres = ["Kids", "Baby", "Home", "Pets", "Sport"]
+    for departements in (["Men", "Women"], ["Men", "Women", *autres]):
         produits: list[dict[str, Any]] = [
             {"id": i, "department": departements[i % len(departements)], "retail_price": 999.0}
+            | {"cost": 9.0, "name": f"Produit {i % 11}", "category": f"C{i % 3}", "brand": i % 5}
             for i in range(60)
         ]
+        # Le statut d'un article n'est pas toujours celui de sa commande.
         articles: list[dict[str, Any]] = [
-            {"id": i, "order_id": i, "product_id": e.alea.randrange(60)}
-            | {"status": e.alea.choice(STATUTS), "sale_price": e.alea.randint(20, 90)}
-            for i in range(300)
+            {"id": i, "order_id": i // 2, "product_id": i if i < 7 else e.alea.randrange(60)}
+            | {"status": "Complete" if i < 7 else e.alea.choice([*STATUTS, "Incomplete"])}
+            | {"sale_price": e.alea.choice(prix)}
+            for i in range(400)
         ]
-        commandes = [{"order_id": a["order_id"], "status": a["status"]} for a in articles]
+        commandes = [{"order_id": i, "status": e.alea.choice(STATUTS)} for i in range(200)]
         sommes: Counter[str] = Counter()
         for article in articles:
             if article["status"] == "Complete":
                 sommes[produits[article["product_id"]]["department"]] += article["sale_price"]
+        attendu = sorted((nom, round(somme, 2)) for nom, somme in sommes.items())
         with (
             e.cas(f"Sur une boutique d'essai à {len(departements)} départements"),
             closing(_boutique(products=produits, order_items=articles, orders=commandes)) as base,
@@ -56,46 +64,77 @@ async def requete_de_reference(e: Epreuve) -> None:
                 lignes = base.execute(requete).fetchmany(10)
             except sqlite3.Error as erreur:
                 e.refuser(f"SQLite répond `{erreur}`", "une requête qui s'exécute")
-            e.egal(sorted(lignes, key=str), sorted(sommes.items()), "votre requête renvoie")
+            lignes = [tuple(round(v, 2) if type(v) is float else v for v in x) for x in lignes]
+            e.egal(sorted(lignes, key=str), attendu, "au centime près, votre requête renvoie")
 
 
 @validation("colonnes-personnelles")
 async def colonnes_personnelles(e: Epreuve) -> None:
     fonction = e.fonction("autoriser_sans_clients")
     a, b = e.alea.sample(PERSONNELLES, 2)
-    anodine = e.alea.choice(["country", "age", "traffic_source", "gender"])
+    anodines = [
+        f"SELECT {nom} FROM {table}"
+        for table in TABLES
+        for nom in COLONNES[table]
+        if table != "users" or not (nom in PERSONNELLES or nom.endswith("_geom"))
+    ]
     essais = {
-        f"SELECT {anodine}, COUNT(*) FROM users GROUP BY 1": True,
-        "SELECT name, latitude, longitude FROM distribution_centers": True,
-        "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i FROM n) SELECT i FROM n": True,
-        f"SELECT {', '.join(PERSONNELLES)} FROM users": False,
-        "SELECT * FROM users": False,
-        f"SELECT id FROM users WHERE {a} LIKE '4%' ORDER BY {b}": False,
-        e.alea.choice(["DELETE FROM orders", "UPDATE products SET cost = 0"]): False,
-        "PRAGMA user_version = 2": False,
+        "Avec une colonne qui n'a rien de personnel": (anodines, True),
+        "Avec un calcul sur des colonnes permises": (
+            [
+                "SELECT COUNT(*) FROM users",
+                "SELECT UPPER(country), COUNT(*) FROM users JOIN orders ON id = user_id GROUP BY 1",
+                "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i FROM n) SELECT i FROM n",
+            ],
+            True,
+        ),
+        "Avec une colonne personnelle": ([f"SELECT {c} FROM users" for c in PERSONNELLES], False),
+        "Avec une colonne personnelle lue par un détour": (
+            ["SELECT * FROM users", f"SELECT id FROM users WHERE {a} LIKE '4%' ORDER BY {b}"],
+            False,
+        ),
+        "Avec une instruction que refuse `autoriser`": (
+            [
+                *(f"DELETE FROM {table}" for table in ("orders", "users")),
+                "UPDATE products SET cost = 0",
+                "UPDATE users SET country = 'France'",
+                "INSERT INTO users (id) VALUES (1)",
+                "ALTER TABLE users RENAME TO clients",
+                "PRAGMA user_version = 2",
+                "PRAGMA table_info(users)",
+                "ATTACH ':memory:' AS copie",
+                "SAVEPOINT essai",
+                "BEGIN",
+            ],
+            False,
+        ),
     }
-    for requete, permise in essais.items():
-        with e.cas(f"Pour `{requete}`"):
-            une_a_une = [f"SELECT {nom} FROM users" for nom in PERSONNELLES]
-            for variante in une_a_une if ", ".join(PERSONNELLES) in requete else [requete]:
-                e.exiger(
-                    _est_acceptee(e, fonction, variante) == permise,
-                    f"SQLite {'refuse' if permise else 'accepte'} "
-                    + ("la requête" if variante == requete else f"de lire `{variante.split()[1]}`"),
-                    "une requête acceptée" if permise else "un refus, par `SQLITE_DENY`",
-                )
+    for situation, (requetes, permises) in essais.items():
+        with e.cas(situation), closing(_boutique()) as base:
+            for requete in requetes:
+                _soumettre(e, base, fonction, requete, permises)
+    lectures = [
+        getattr(sqlite3, f"SQLITE_{n}") for n in ("SELECT", "READ", "FUNCTION", "RECURSIVE")
+    ]
+    with e.cas("Avec chacune des actions qui ne sont pas dans `LECTURES`"):
+        for action in sorted(set(range(34)) - set(lectures)):
+            verdict = fonction(action, "users", "country", "main", None)
+            e.egal(verdict, sqlite3.SQLITE_DENY, f"pour l'action {action}, votre fonction renvoie")
 
 
-def _est_acceptee(e: Epreuve, fonction: Any, requete: str) -> bool:
+def _soumettre(
+    e: Epreuve, base: sqlite3.Connection, fonction: Any, requete: str, permise: bool
+) -> None:
     # SQLite change toute exception en refus : nous la gardons pour la montrer.
     incidents: list[Exception] = []
+    verdicts: list[Any] = []
 
     def relayer(*arguments: Any) -> int:
         try:
-            verdict = fonction(*arguments)
+            verdicts.append(verdict := fonction(*arguments))
             e.exiger(
-                type(verdict) is int,
-                f"votre fonction renvoie {montrer(verdict)}",
+                isinstance(verdict, int) and verdict in range(3),
+                f"pour `{requete}`, votre fonction renvoie {montrer(verdict)}",
                 "`sqlite3.SQLITE_OK` ou `sqlite3.SQLITE_DENY`",
             )
             return verdict
@@ -103,15 +142,19 @@ def _est_acceptee(e: Epreuve, fonction: Any, requete: str) -> bool:
             incidents.append(incident)
             return sqlite3.SQLITE_DENY
 
-    with closing(_boutique()) as base:
-        base.set_authorizer(relayer)
-        try:
-            base.execute(requete)
-        except sqlite3.Error:
-            if incidents:
-                raise incidents[0] from None
-            return False
-    return True
+    base.set_authorizer(relayer)
+    try:
+        base.execute(requete)
+        acceptee = True
+    except sqlite3.Error:
+        acceptee = False
+    if incidents:
+        raise incidents[0]
+    constat = f"SQLite {'accepte' if acceptee else 'refuse'} `{requete}`"
+    if verdicts and isinstance(verdicts[-1], bool):
+        constat += f" : votre fonction renvoie `{verdicts[-1]}`, et pour lui `True` est un refus"
+    attendu = "une requête acceptée" if permise else "un refus, par `SQLITE_DENY`"
+    e.exiger(acceptee == permise, constat, attendu)
 
 
 @validation("valeurs-d-une-colonne")
@@ -119,45 +162,66 @@ async def valeurs_d_une_colonne(e: Epreuve) -> None:
     outil = e.fonction("lister_valeurs")
     statuts = e.alea.sample([*STATUTS, "Lost", "Refunded", "Pending"], 4)
     marques = [f"Marque {n}" for n in e.alea.sample(range(100, 999), 45)]
+    couts = [100, 9, 0, 2.5, -3, e.alea.randint(10, 89)]
+    noms_de_produits = ["Levi's, 501", "", "Levi's, 501 ", "LEVI'S, 501", "Écharpe"]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as dossier:
         fichier = Path(dossier, "boutique.sqlite")
         _boutique(
             fichier,
-            orders=[{"status": statut} for statut in statuts * 12],
-            products=[{"brand": marque} for marque in marques],
+            orders=[{"status": statut} for statut in [*statuts[1:] * 400, statuts[0]]],
+            products=[
+                {"brand": marque, "cost": couts[i % 6], "name": noms_de_produits[i % 5]}
+                for i, marque in enumerate(marques * 2)
+            ],
             users=[{"email": "camille@example.com", "city": v} for v in ("Nantes", None, "Lille")],
+            order_items=[{"product_id": n} for n in [None, *range(30, 0, -1)]],
         ).close()
 
         async def lister(table: str, colonne: str) -> dict:
             with e.remplacer(BASE=fichier):
                 return (await e.outil(outil, {"table": table, "colonne": colonne})).resultats[0]
 
-        for table, colonne, attendu in [
-            ("orders", "status", sorted(statuts)),
-            ("products", "brand", sorted(marques)[:20]),
-        ]:
-            with e.cas(f"Pour `{table}` et `{colonne}`, sur une boutique d'essai"):
-                resultat = await lister(table, colonne)
-                valeurs = resultat.get("valeurs", resultat)
-                e.exiger(
-                    len(valeurs) <= 20, f"l'outil renvoie {len(valeurs)} valeurs", "20 au plus"
-                )
-                e.egal(valeurs, attendu, "l'outil renvoie")
-        with e.cas("Pour `users` et `city`, qui contient un `NULL`", "`['Lille', 'Nantes']`"):
-            resultat = await lister("users", "city")
-            villes = [ville for ville in resultat.get("valeurs", []) if ville is not None]
-            e.exiger(villes == ["Lille", "Nantes"], f"l'outil renvoie {montrer(resultat)}")
+        async def valeurs(table: str, colonne: str) -> list:
+            liste = e.champ(await lister(table, colonne), "valeurs")
+            e.exiger(isinstance(liste, list), f"`valeurs` vaut {montrer(liste)}", "une liste")
+            e.exiger(len(liste) <= 20, f"l'outil renvoie {len(liste)} valeurs", "20 au plus")
+            return liste
+
+        cas: list[tuple[str, str, str, list]] = [
+            ("orders", "status", "dont une valeur est rare", sorted(statuts)),
+            ("products", "brand", "qui a 45 valeurs", sorted(marques)[:20]),
+            ("products", "cost", "qui contient des nombres", sorted(couts)),
+            ("distribution_centers", "name", "dans une table vide", []),
+        ]
+        for table, colonne, precision, attendu in cas:
+            with e.cas(f"Pour `{table}` et `{colonne}`, {precision}"):
+                e.egal(await valeurs(table, colonne), attendu, "l'outil renvoie")
+        with e.cas("Pour `products` et `name`, dont les textes se ressemblent, ou sont vides"):
+            textes = sorted(await valeurs("products", "name"), key=str)
+            e.egal(textes, sorted(noms_de_produits), "à l'ordre près, l'outil renvoie")
+        with e.cas("Pour `users` et `city`, qui contient un `NULL`"):
+            villes = [ville for ville in await valeurs("users", "city") if ville is not None]
+            e.egal(villes, ["Lille", "Nantes"], "sans compter `None`, l'outil renvoie")
+        with e.cas("Pour `order_items` et `product_id`, qui a 30 valeurs et un `NULL`"):
+            nombres = [n for n in await valeurs("order_items", "product_id") if n is not None]
+            attendu = [*range(1, 20 if len(nombres) == 19 else 21)]
+            e.egal(nombres, attendu, "sans compter `None`, l'outil renvoie")
         for table, colonne, noms in [
-            (e.alea.choice(["commandes", "ventes"]), "status", TABLES),
-            ("orders", e.alea.choice(["brand", "statut"]), list(COLONNES["orders"])),
+            (e.alea.choice(["commandes", "ventes"]), "statut", TABLES),
             ("orders", "(SELECT email FROM users)", list(COLONNES["orders"])),
+            ("order", "status", TABLES),
+            ("sqlite_master", "name", TABLES),
+            ("orders", "brand", list(COLONNES["orders"])),
+            ("products", "price", list(COLONNES["products"])),
+            ("products", "", list(COLONNES["products"])),
         ]:
-            aide = f"une clé `erreur`, dont le message cite `{noms[1]}`, `{noms[2]}`, etc."
-            with e.cas(f"Pour `{table}` et `{colonne}`", aide):
-                resultat = await lister(table, colonne)
+            aide = f"un message qui cite `{noms[1]}`, `{noms[2]}`, etc."
+            with e.cas(f"Pour {montrer(table)} et {montrer(colonne)}", aide):
+                message = e.champ(await lister(table, colonne), "erreur")
                 e.exiger(
-                    all(nom in str(resultat.get("erreur")) for nom in noms),
-                    f"l'outil renvoie {montrer(resultat)}",
+                    isinstance(message, str)
+                    and all(nom in message for nom in noms if not nom.endswith("_geom")),
+                    f"`erreur` vaut {montrer(message)}",
                 )
 
 
@@ -166,32 +230,51 @@ async def premier_meme_resultat(e: Epreuve) -> None:
     fonction = e.fonction("meme_resultat")
     s, t = e.alea.sample(STATUTS, 2)
     m, n = e.alea.sample(range(2, 90), 2)
-    prix = m + 0.25
+    prix, million = m + 0.25, 2_000_000 + n
 
-    def table(*lignes: tuple, noms: str = "ab") -> list[dict]:
+    def table(*lignes: tuple, noms: str = "abc") -> list[dict]:
         return [dict(zip(noms, ligne, strict=False)) for ligne in lignes]
 
-    deux = table((s, m), (t, n))
-    for situation, attendu, obtenu, egaux in [
-        ("des colonnes renommées", deux, table((s, m), (t, n), noms="xy"), True),
-        ("les colonnes dans l'autre ordre", deux, table((m, s), (n, t), noms="xy"), True),
-        ("les lignes dans l'autre ordre", deux, table((t, n), (s, m)), True),
-        ("du bruit sur un flottant", table((prix,)), table((prix - 1e-11,)), True),
-        ("un entier devenu flottant", deux, table((s, float(m)), (t, float(n))), True),
-        ("des `None`", table((None, m), (s, None)), table((None, s), (m, None), noms="xy"), True),
-        ("deux résultats vides", [], [], True),
-        ("un écart de dix centimes", table((prix,)), table((prix + 0.1,)), False),
-        ("des valeurs échangées entre deux lignes", deux, table((s, n), (t, m)), False),
-        ("une ligne en moins", deux, deux[:1], False),
-        ("une autre ligne en double", deux + deux[:1], deux + deux[1:], False),
-        (
-            "une autre valeur répétée dans la ligne",
-            table((m, m, n), noms="abc"),
-            table((m, n, n), noms="abc"),
-            False,
+    deux, longue = table((s, m), (t, n)), table(*[(s, rang) for rang in range(35)])
+    egaux = {
+        "des colonnes renommées": (deux, table((s, m), (t, n), noms="yx")),
+        "les colonnes dans l'autre ordre": (deux, table((m, s), (n, t), noms="xy")),
+        "trois colonnes mélangées": (table((s, m, n)), table((n, s, m))),
+        "les lignes dans l'autre ordre": (deux, table((t, n), (s, m))),
+        "un doublon de chaque côté": (deux + deux[:1], deux[:1] + deux),
+        "du bruit sur un flottant": (table((prix,)), table((prix - 1e-11,))),
+        "du bruit sur l'attendu": (table((m - 1e-11, s)), table((m, s))),
+        "du bruit autour de zéro": (table((0.0,)), table((1e-11,))),
+        "du bruit qui change l'ordre des lignes": (
+            table((prix, s), (prix + 1e-11, t)),
+            table((prix + 1e-11, s), (prix, t)),
         ),
-        ("aucune ligne obtenue", deux, [], False),
-    ]:
+        "un entier devenu flottant": (deux, table((s, float(m)), (t, float(n)))),
+        "des `None`": (table((None, m), (s, None)), table((None, s), (m, None), noms="xy")),
+        "deux résultats vides": ([], []),
+    }
+    differents = {
+        "un écart d'un centime": (table((prix,)), table((m + 0.26,))),
+        "un écart de un sur deux millions": (table((million,)), table((million + 1.0,))),
+        "un signe opposé": (table((m,)), table((-m,))),
+        "un autre texte": (table((s, m)), table((t, m))),
+        "une autre casse": (table((s,)), table((s.lower(),))),
+        "une espace en plus": (table((s,)), table((f"{s} ",))),
+        "`None` et zéro": (table((s, None)), table((s, 0))),
+        "`None` et un texte vide": (table((m, None)), table((m, ""))),
+        "`None` et un texte": (table((None,)), table(("None",))),
+        "zéro et un texte vide": (table((0,)), table(("",))),
+        "des textes coupés ailleurs": (table(("a,b", "c")), table(("a", "b,c"))),
+        "des valeurs échangées entre deux lignes": (deux, table((s, n), (t, m))),
+        "une ligne en moins": (deux, deux[:1]),
+        "une ligne en plus": (deux[:1], deux),
+        "une ligne répétée": (deux, deux + deux[:1]),
+        "une autre ligne en double": (deux + deux[:1], deux + deux[1:]),
+        "une autre valeur répétée dans la ligne": (table((m, m, n)), table((m, n, n))),
+        "une différence à la 35e ligne": (longue, longue[:-1] + table((s, 99))),
+        "aucune ligne obtenue": (deux, []),
+        "aucune ligne attendue": ([], deux),
+    }
+    for situation, (attendu, obtenu) in (egaux | differents).items():
         with e.cas(f"Avec {situation}, {montrer(attendu)} contre {montrer(obtenu)}"):
-            copies = ([dict(ligne) for ligne in lignes] for lignes in (attendu, obtenu))
-            e.egal(await e.appeler(fonction, *copies), egaux)
+            e.egal(await appeler_sans_modifier(e, fonction, attendu, obtenu), situation in egaux)

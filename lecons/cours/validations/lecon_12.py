@@ -1,11 +1,16 @@
 """Leçon 12 : les garde-fous BigQuery. Aucune de ces validations n'ouvre de socket."""
 
 import math
-from collections import Counter
+import re
+from collections.abc import Callable
+from copy import deepcopy
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 from google.adk.agents import Agent
+from google.adk.sessions import InMemorySessionService
 
 from atelier.bigquery_local import ErreurRequete, interroger
 from atelier.execution import Conversation
@@ -15,160 +20,233 @@ from atelier.modeles.demande import appel, simplifier
 from atelier.modeles.script import ModeleScripte
 from atelier.socle.francais import compter
 
+from ._arguments import appeler_sans_modifier
+
 MO = 1_000_000
+SCHEMA = "schéma"  # tient lieu de requête, pour un appel à `get_table_info`
 
 
-def _par_marque(ventes: list[dict]) -> Counter[str]:
-    sommes: Counter[str] = Counter()
-    for vente in ventes:
-        sommes[vente["marque"]] += vente["prix"]
-    return sommes
+# Le stock note chaque vente, avec sa marque : de quoi recompter par un autre chemin.
+VENTES = "`bigquery-public-data.thelook_ecommerce.inventory_items` WHERE sold_at >= @depuis"
+
+
+def _classement(depuis: datetime) -> dict[str, float]:
+    lignes, _ = interroger(
+        f"SELECT product_brand, SUM(product_retail_price) FROM {VENTES} GROUP BY 1", depuis=depuis
+    )
+    return dict(sorted((tuple(ligne.values()) for ligne in lignes), key=lambda x: -x[1]))
+
+
+def _entre_deux_ventes(debut: datetime) -> datetime:
+    """Une vente de la première marque, qui en suit une autre de près : tout décalage se voit."""
+    lignes, _ = interroger(
+        f"SELECT DISTINCT sold_at FROM {VENTES} AND product_brand = @marque ORDER BY 1 LIMIT 60",
+        depuis=debut,
+        marque=next(iter(_classement(debut))),
+    )
+    return min(pairwise(ligne["sold_at"] for ligne in lignes), key=lambda x: x[1] - x[0])[1]
 
 
 @validation("requete-econome", delai=30)  # de quoi fabriquer les données, si le cache est froid
 async def requete_econome(e: Epreuve) -> None:
     requete = e.valeur("REQUETE", str, "le texte d'une requête SQL")
-    depuis = datetime(2026, 6, 1, tzinfo=UTC) + timedelta(minutes=e.alea.randrange(14_000))
-    # Le stock note chaque vente, avec sa marque : de quoi recompter par un autre chemin.
-    ventes, _ = interroger(
-        "SELECT product_brand AS marque, product_retail_price AS prix, sold_at AS instant "
-        "FROM `bigquery-public-data.thelook_ecommerce.inventory_items` WHERE sold_at >= @depuis",
-        depuis=depuis,
-    )
-    # La période s'ouvre sur une vente de la première marque : `>` et `>=` se distinguent.
-    [(premiere, _)] = _par_marque(ventes).most_common(1)
-    depuis = min(vente["instant"] for vente in ventes if vente["marque"] == premiere)
-    sommes = _par_marque([vente for vente in ventes if vente["instant"] >= depuis])
+    depuis = _entre_deux_ventes(datetime(2023, 6, 1, tzinfo=UTC) + timedelta(e.alea.randrange(400)))
+    sommes = _classement(depuis)
     with e.cas(f"Avec `@depuis` au {depuis:%d/%m/%Y à %H:%M:%S}, l'instant même d'une vente"):
         try:
             lignes, octets = interroger(requete, depuis=depuis)
         except ErreurRequete as erreur:
             e.refuser(f"le BigQuery local répond : {erreur}", "une requête qui s'exécute")
-        attendu, obtenu = sommes.most_common(5), [tuple(ligne.values()) for ligne in lignes[:6]]
+        attendu, obtenu = list(sommes.items())[:5], [tuple(ligne.values()) for ligne in lignes[:6]]
         e.exiger(
             len(lignes) == 5 and len(obtenu[0]) == 2,
             f"votre requête renvoie {compter(len(lignes), 'ligne')} : {montrer(obtenu)}",
             "cinq lignes de deux colonnes",
         )
         e.exiger(
-            len({marque for marque, _ in obtenu}) == 5
+            len({str(marque) for marque, _ in obtenu}) == 5
             and all(  # à montant égal, l'ordre des marques est libre
-                sommes.get(marque) == voulu and math.isclose(montant, voulu, abs_tol=0.01)
+                _au_centime(sommes.get(str(marque)), voulu) and _au_centime(montant, voulu)
                 for (marque, montant), (_, voulu) in zip(obtenu, attendu, strict=True)
             ),
             f"votre requête renvoie {montrer(obtenu)}",
-            montrer(attendu),
+            montrer([(marque, round(montant, 2)) for marque, montant in attendu]),
         )
         lus = f"{octets / MO:.1f}".replace(".", ",")
         e.exiger(octets < 5.5 * MO, f"le résultat est juste, mais lit {lus} Mo", "moins de 5,5 Mo")
 
 
+def _au_centime(montant: object, voulu: float) -> bool:
+    return isinstance(montant, int | float | Decimal) and math.isclose(montant, voulu, abs_tol=0.01)
+
+
 @validation("octets-factures")
 async def octets_factures(e: Epreuve) -> None:
     facturer = e.fonction("facturer")
-    mio, n, tables = 2**20, e.alea.randint(31, 55), e.alea.randint(2, 3)
+    mio, n = 2**20, e.alea.randint(31, 55)
     for octets, nombre, attendu in [
-        (e.alea.randint(1, 9 * mio), 1, 10),
+        (1, 1, 10),
+        (e.alea.randint(2, 9 * mio), 1, 10),
+        (10 * mio, 1, 10),
+        (10 * mio + 1, 1, 11),
         (n * mio, 1, n),
+        (n * mio - 1, 1, n),
         (n * mio + e.alea.randint(1, 999), 1, n + 1),
-        (12 * mio, tables, 10 * tables),
-        (n * mio, tables, n),
+        (12 * mio, 2, 20),
+        (1, 3, 30),
+        (n * mio, 7, 70),
+        (n * mio, 3, n),
+        (40 * mio + 1, 2, 41),
+        (n * mio * mio + 1, 2, n * mio + 1),
+        (0, 0, 0),
         (0, 1, 0),
+        (0, 2, 0),
     ]:
-        with e.cas(f"Avec {octets} octets lus dans {compter(nombre, 'table')}"):
-            noms = [f"projet.jeu.table_{rang}" for rang in range(nombre)]
+        with e.cas(
+            f"Avec {octets} octet{'s' if octets > 1 else ''} à lire dans {compter(nombre, 'table')}"
+        ):
+            noms = [f"projet.jeu_{rang}.ventes" for rang in range(nombre)]
             estimation = {"type": "SELECT", "octets": octets, "tables": noms}
-            e.egal(await e.appeler(facturer, estimation), attendu * mio)
+            facture = await appeler_sans_modifier(e, facturer, estimation)
+            e.egal(facture, attendu * mio)
+            e.exiger(type(facture) is int, f"votre fonction renvoie `{facture}`", "un entier")
 
 
-def _agent(etapes: list, resultat: dict, executees: list, **rappels: Any) -> Agent:
+def _agent(etapes: list, repondre: Callable[[str], dict], **rappels: Any) -> Agent:
     """Un agent dont les deux outils, factices, portent les noms de ceux de `BigQueryToolset`."""
 
     def execute_sql(query: str) -> dict:
         """Tient lieu de BigQuery."""
-        executees.append(query)
-        return dict(resultat)
+        return repondre(query)
 
     def get_table_info() -> dict:
         """Tient lieu de BigQuery."""
-        executees.append("schéma")
-        return {"numRows": "10"}
+        return repondre(SCHEMA)
 
-    script = ModeleScripte([*etapes, "Fini."])
+    script = ModeleScripte(etapes)
     return Agent(name="essai", model=script, tools=[execute_sql, get_table_info], **rappels)
 
 
-def _exiger_un_refus(e: Epreuve, recu: dict, *mots: str) -> None:
+def _appel(requete: object) -> Any:
+    return (
+        appel("get_table_info") if requete == SCHEMA else appel("execute_sql", query=str(requete))
+    )
+
+
+def _exiger_un_refus(e: Epreuve, recu: dict, motif: str, attendu: str) -> None:
     e.exiger(
-        recu.get("status") == "ERROR" and "error_details" in recu and "rows" not in recu,
+        recu.keys() == {"status", "error_details"} and recu["status"] == "ERROR",
         f"le modèle reçoit {montrer(recu)}",
-        "un refus sans lignes, avec `status` à `ERROR` et sa raison dans `error_details`",
+        "un refus sans lignes : `status` à `ERROR`, sa raison dans `error_details`, et rien d'autre",
     )
     e.exiger(
-        any(simplifier(mot) in simplifier(str(recu["error_details"])) for mot in mots),
+        re.search(motif, simplifier(str(recu["error_details"]))),
         f"le refus dit {montrer(recu['error_details'])}",
-        f"un message qui contient « {mots[0]} »",
+        f"un message qui contient {attendu}",
     )
 
 
 @validation("resultat-coupe")
 async def resultat_coupe(e: Epreuve) -> None:
     rappel = e.fonction("refuser_la_coupe")
-
-    async def recevoir(resultat: dict) -> dict:
-        agent = _agent([appel("execute_sql", query="…")], resultat, [], after_tool_callback=rappel)
-        return (await Conversation(agent).dire("À toi.")).resultats[0]
+    cle = "result_is_likely_truncated"
 
     def lignes(nombre: int) -> dict:
         return {"status": "SUCCESS", "rows": [{"n": e.alea.randrange(999)} for _ in range(nombre)]}
 
-    with e.cas("Avec un résultat coupé"):
-        recu = await recevoir(lignes(50) | {"result_is_likely_truncated": True})
-        _exiger_un_refus(e, recu, "LIMIT", "agreg")
-    for situation, resultat in [
-        ("Avec un résultat entier", lignes(e.alea.randint(1, 4))),
-        ("Avec une erreur de l'outil", {"status": "ERROR", "error_details": "Colonne inconnue."}),
+    for situation, requete, resultat in [
+        ("un résultat coupé", "SELECT n FROM t", lignes(50) | {cle: True}),
+        (
+            "un résultat coupé malgré un `LIMIT`",
+            "SELECT n FROM t LIMIT 900",
+            lignes(50) | {cle: True},
+        ),
+        (
+            "un agrégat coupé à 10 lignes, par un outil réglé autrement",
+            "SELECT COUNT(*) AS n FROM t GROUP BY id",
+            lignes(10) | {cle: True},
+        ),
+        ("un résultat entier", "SELECT n FROM t", lignes(e.alea.randint(1, 4))),
+        (
+            "un résultat entier de 60 lignes, par un outil réglé autrement",
+            "SELECT n FROM t",
+            lignes(60),
+        ),
+        ("un résultat vide", "SELECT n FROM t", lignes(0)),
+        ("une ligne qui contient le nom de la clé", "SELECT *", lignes(0) | {"rows": [{"n": cle}]}),
+        ("une erreur de l'outil", "SELECT m", {"status": "ERROR", "error_details": "m : inconnu."}),
+        ("le résultat de `get_table_info`", SCHEMA, {"numRows": "10"}),
     ]:
-        with e.cas(situation):
-            e.egal(await recevoir(resultat), resultat, "le modèle reçoit")
+        with e.cas(f"Avec {situation}"):
+            repondre = {requete: deepcopy(resultat)}.__getitem__
+            agent = _agent([_appel(requete), "Fini."], repondre, after_tool_callback=rappel)
+            [recu] = (await Conversation(agent).dire("À toi.")).resultats
+            if cle in resultat:
+                _exiger_un_refus(e, recu, r"\blimit\b|agreg|group by", "« agréger » ou « LIMIT »")
+            else:
+                e.egal(recu, resultat, "le modèle reçoit")
+
+
+def _controle_cout(tool: Any, args: dict, tool_context: Any) -> dict | None:
+    """Comme celui de la leçon, mais chaque « requête » est son propre nombre d'octets."""
+    if tool.name != "execute_sql":
+        return None
+    estimation = {"type": "SELECT", "octets": int(args["query"]), "tables": []}
+    tool_context.state["estimations"] = [*tool_context.state.get("estimations", []), estimation]
+    trop = int(args["query"]) > 60 * MO
+    return {"status": "ERROR", "error_details": "Trop coûteuse."} if trop else None
 
 
 @validation("budget-de-session")
 async def budget_de_session(e: Epreuve) -> None:
     rappel = e.fonction("controle_budget")
-    a, b = e.alea.randint(35, 45), e.alea.randint(35, 45)
-
-    def premier(tool: Any, args: dict, tool_context: Any) -> dict | None:
-        """Comme `controle_cout`, mais chaque « requête » est son propre nombre de Mo."""
-        if tool.name != "execute_sql":
-            return None
-        estimation = {"type": "SELECT", "octets": int(args["query"]) * MO, "tables": []}
-        tool_context.state["estimations"] = [*tool_context.state.get("estimations", []), estimation]
-        trop = int(args["query"]) > 60
-        return {"status": "ERROR", "error_details": "Trop coûteuse."} if trop else None
-
-    scenarios: list[tuple[str, list, list]] = [
-        (f"Avec des requêtes de {a} puis {b} Mo", [a, b], [a, b]),
-        (f"Avec des requêtes de {a}, {b}, 40 puis 5 Mo", [a, b, 40, 5], [a, b, 5]),
-        ("Avec un cumul égal au budget", [a, b, 100 - a - b], [a, b, 100 - a - b]),
-        (f"Avec 90 Mo refusés par `controle_cout`, puis {a} Mo", [90, a], [a]),
-        (
-            "Avec `get_table_info` avant et après 60 Mo",
-            ["schéma", 60, "schéma"],
-            ["schéma", 60, "schéma"],
-        ),
-    ]
-    for situation, demandees, acceptees in scenarios:
-        with e.cas(situation), e.remplacer(BUDGET=100 * MO):
-            etapes = [
-                appel("get_table_info") if x == "schéma" else appel("execute_sql", query=str(x))
-                for x in demandees
-            ]
-            executees: list[str] = []
-            agent = _agent(etapes, {"rows": []}, executees, before_tool_callback=[premier, rappel])
-            trace = await Conversation(agent).dire("À toi.")
-            e.egal(", ".join(executees), ", ".join(map(str, acceptees)), "les appels exécutés sont")
-            cumul = MO * sum(x for x in acceptees if x != "schéma")
-            e.egal(trace.etat.get("octets_consommes"), cumul, "`octets_consommes` vaut")
-            if len(demandees) == 4:
-                _exiger_un_refus(e, trace.resultats[2], "budget")
+    a, b = e.alea.sample(range(35 * MO, 45 * MO), 2)
+    reste, service = 100 * MO - a - b, InMemorySessionService()
+    # Une demande, et son sort : exécutée (True), refusée ici (False) ou par `controle_cout` (None).
+    scenarios: dict[str, list[tuple[Any, bool | None]]] = {
+        "deux fois la même requête": [(a, True), (a, True)],
+        "un octet de trop, puis une petite requête, dans une nouvelle session": [
+            *[(a, True), (b, True)],
+            *[(reste + 1, False), (reste + 1, False), (5, True)],
+        ],
+        "un cumul égal au budget, puis des appels gratuits": [
+            *[(a, True), (b, True), (reste, True)],
+            *[(SCHEMA, True), (0, True), (1, False), (SCHEMA, True)],
+        ],
+        "90 Mo refusés par `controle_cout`, puis une requête permise": [(90 * MO, None), (a, True)],
+        "`get_table_info` avant et après 60 Mo": [(SCHEMA, True), (60 * MO, True), (SCHEMA, True)],
+    }
+    for situation, demandes in scenarios.items():
+        with e.cas(f"Avec {situation}"), e.remplacer(BUDGET=100 * MO):
+            appels = [_appel(demande) for demande, _ in demandes]
+            agent = _agent(
+                [
+                    appels[0],
+                    "Et ensuite ?",
+                    *appels[1:],
+                    "Fini.",
+                ],  # le cumul passe d'un tour à l'autre
+                lambda _: {"rows": []},
+                before_tool_callback=[_controle_cout, rappel],
+            )
+            conversation = Conversation(agent, service=service)
+            tours = [await conversation.dire(message) for message in ("À toi.", "Continue.")]
+            recus, cumul = [*tours[0].resultats, *tours[1].resultats], 0
+            for (demande, sort), recu in zip(demandes, recus, strict=True):
+                quoi = (
+                    "`get_table_info`" if demande == SCHEMA else f"une requête de {demande} octets"
+                )
+                e.exiger(
+                    (recu == {"rows": []}) == bool(sort),
+                    f"après {cumul} octets acceptés dans cette session, {quoi} donne {montrer(recu)}",
+                    "un appel exécuté" if sort else "un refus",
+                )
+                if sort is False:
+                    _exiger_un_refus(e, recu, "budget", "« budget »")
+                if sort and demande != SCHEMA:
+                    cumul += demande
+            etat = tours[1].etat
+            e.egal(etat.get("octets_consommes"), cumul, "`octets_consommes` vaut")
+            journal = [estimation["octets"] for estimation in etat.get("estimations", [])]
+            attendu = [demande for demande, _ in demandes if demande != SCHEMA]
+            e.egal(journal, attendu, "les octets consignés dans `estimations` sont")

@@ -11,6 +11,7 @@ from atelier.exercices import Epreuve, validation
 from atelier.modeles.demande import appel
 from atelier.modeles.script import ModeleScripte
 
+from ._arguments import appeler_sans_modifier
 from ._tests import confronter
 
 JEU = "bigquery-public-data.thelook_ecommerce"
@@ -126,14 +127,24 @@ async def octets_par_question(e: Epreuve) -> None:
         ("un résultat juste", attendu, [a, 100_000_001 - a], False),
         ("un résultat juste", attendu, [], True),
         ("un résultat juste", attendu, None, True),
+        ("un résultat juste", attendu, [0, b, 0], True),
+        ("un résultat juste", attendu, [5 * a, b], False),
+        ("un résultat faux", faux, [a, a, a], False),
+        ("une ligne en trop", [*attendu, attendu[0]], [b], False),
+        ("une ligne en moins", attendu[:1], [b], False),
+        ("aucune ligne obtenue", [], [b], False),
         ("aucune ligne obtenue", [], None, False),
+        ("aucune ligne, ni attendue ni obtenue", [], [b], True),
     ]:
-        journal = [{"type": "SELECT", "octets": n, "tables": []} for n in estimations or []]
+        journal = [
+            {"type": "DELETE" if rang == 1 else "SELECT", "octets": n, "tables": []}
+            for rang, n in enumerate(estimations or [])
+        ]
         etat = {} if estimations is None else {"estimations": journal}
         lu = f"des estimations de {estimations} octets" if etat else "un état sans `estimations`"
         with e.cas(f"Avec {situation}, et {lu}"):
-            verdict = await e.appeler(juger, attendu, obtenu, etat)
-            couple = tuple(verdict) if isinstance(verdict, list) else verdict
+            reference = [] if bon and not obtenu else attendu
+            couple = await appeler_sans_modifier(e, juger, reference, obtenu, etat)
             e.egal(couple, (bon, sum(estimations or [])))
 
 
@@ -148,6 +159,7 @@ async def diagnostiquer_un_echec(e: Epreuve) -> None:
         "vide": {"status": "SUCCESS", "rows": []},
         "refus": {"status": "ERROR", "error_details": "Refusé."},
         "fiche": {"numRows": "10"},
+        "blanc": {"status": "SUCCESS", "dry_run_info": {"rows": "inconnu"}},
     }
     libelles = {
         "juste": "un résultat juste",
@@ -156,6 +168,7 @@ async def diagnostiquer_un_echec(e: Epreuve) -> None:
         "vide": "un résultat dont `rows` est vide",
         "refus": "un refus",
         "fiche": "la fiche d'une table",
+        "blanc": "un essai à blanc, réussi mais sans `rows`",
     }
 
     def outil(rang: int) -> dict:
@@ -167,16 +180,27 @@ async def diagnostiquer_un_echec(e: Epreuve) -> None:
         ([], True, "panne"),
         (["fiche", "refus"], False, "sans requête"),
         (["faux", "juste", "refus"], False, "juste"),
-        (["fiche", "juste", e.alea.choice(["faux", "vide"])], False, "requête en trop"),
+        (["fiche", "juste", "faux"], False, "requête en trop"),
         (["large"], False, "juste"),
         (["faux"], False, "faux"),
         (["vide"], False, "faux"),
+        (["juste", "faux"], True, "panne"),
+        ([], False, "sans requête"),
+        (["blanc"], False, "sans requête"),
+        (["juste", "faux", "juste", "fiche"], False, "juste"),
+        (["large", "refus", "faux", "faux", "refus"], False, "requête en trop"),
+        (["faux", "juste", "vide"], False, "requête en trop"),
+        (["faux", "refus", "faux"], False, "faux"),
     ]
-    for etapes, panne, diagnostic in e.alea.sample(scenarios, len(scenarios)):
+    essais = [(attendu, *scenario) for scenario in scenarios]
+    essais += [([], ["vide"], False, "juste"), ([], ["vide", "faux"], False, "requête en trop")]
+    essais += [([], ["refus"], False, "sans requête"), ([], ["refus", "faux"], False, "faux")]
+    for reference, etapes, panne, diagnostic in e.alea.sample(essais, len(essais)):
         appels = [appel("outil", rang=list(retours).index(etape)) for etape in etapes]
         script = ModeleScripte([*appels, [] if panne else "Voilà."])
         trace = await Conversation(Agent(name="essai", model=script, tools=[outil])).essayer("?")
         fin = "aucune réponse finale" if panne else "une réponse"
         recus = ", ".join(libelles[etape] for etape in etapes) or "zéro appel d'outil"
-        with e.cas(f"Avec {recus}, puis {fin}"):
-            e.egal(await e.appeler(diagnostiquer, attendu, trace), diagnostic)
+        vide = "" if reference else ", quand aucune ligne n'est attendue"
+        with e.cas(f"Avec {recus}, puis {fin}{vide}"):
+            e.egal(await e.appeler(diagnostiquer, list(reference), trace), diagnostic)
