@@ -32,3 +32,40 @@ def test_verifier(verifier):
         verdict = verifier({"type": genre, "octets": octets, "tables": tables})
         if bool(verdict) != bool(raison) or raison not in (verdict or ""):
             pytest.fail(str(verdict))
+
+
+# %% juste="parametrize"
+import pytest
+
+
+@pytest.mark.parametrize("exces", [1, 10**15])
+def test_verifier(verifier, exces):
+    def juge(genre="SELECT", octets=1000, tables=(f"{JEU}.orders",)):
+        return verifier({"type": genre, "octets": octets, "tables": list(tables)})
+
+    assert juge() is None
+    assert juge(octets=MAX_OCTETS) is None
+    assert juge(octets=MAX_OCTETS + exces)
+    for genre in (
+        "INSERT",
+        "UPDATE",
+        "DELETE",
+        "MERGE",
+        "DROP_TABLE",
+        "SCRIPT",
+        "CREATE_TABLE_AS_SELECT",
+    ):
+        assert juge(genre)
+    bon, mauvais = f"{JEU}.orders", f"{JEU}.users"
+    assert juge(tables=[bon, f"{JEU}.products"]) is None
+    assert juge(tables=[mauvais])
+    assert juge(tables=[bon, mauvais])
+    assert juge(tables=[mauvais, bon])
+    assert juge(tables=[bon, mauvais, f"{JEU}.products"])
+    for table in (
+        "autre.jeu.orders",
+        "autre.thelook_ecommerce.orders",
+        f"{JEU}.orders_secret",
+        f"{JEU}.events",
+    ):
+        assert juge(tables=[table])

@@ -39,7 +39,7 @@ MODELE = demarrer("13")
 # Même si vous avez un projet Google Cloud, cette leçon reste sur le simulateur de BigQuery jusqu'à
 # sa dernière cellule.
 
-# %%
+# %% rappel=true
 import os
 import sys
 
@@ -51,7 +51,7 @@ DOSSIER = dossier_personnel("lecon_13")
 if str(DOSSIER) not in sys.path:
     sys.path.insert(0, str(DOSSIER))
 
-# %% replie=true fichier="{DOSSIER}/analyste.py"
+# %% replie=true rappel=true fichier="{DOSSIER}/analyste.py"
 from solutions.agents.analyste.agent import *  # noqa: F403
 
 # %%
@@ -93,13 +93,14 @@ lancer_pytest(DOSSIER / "test_regle.py")
 # défectueux.
 
 # %% [markdown] exercice="tester-la-regle" titre="Des tests qui mordent" difficulte=2
-# Complétez `test_verifier`. Il reçoit en argument la fonction à tester : la validation lui donnera des
-# versions correctes, qu'il doit accepter, et des versions cassées, sur lesquelles un `assert` doit
-# échouer. Voici ce que promet une version correcte, qui refuse en renvoyant un texte :
+# Complétez `test_verifier`. Il reçoit en argument la fonction à tester. La validation lui donne notre
+# `verifier`, sur lequel il doit passer, puis des versions cassées, sur lesquelles il doit échouer.
+# Chacune a un seul de ces défauts :
 #
-# - elle n'accepte que le type `SELECT` ;
-# - elle accepte jusqu'à `MAX_OCTETS` compris, et pas un octet de plus ;
-# - elle exige que *chaque* table soit permise, d'après son nom complet.
+# - de tous les types d'instruction, elle ne refuse que `DROP_TABLE` ;
+# - sa limite est fausse d'un octet, dans un sens ou dans l'autre (`MAX_OCTETS` tout rond est permis) ;
+# - elle ne regarde que la première table ;
+# - elle reconnaît une table à la fin de son nom, sans son projet ni son jeu de données.
 
 
 # %% depart=true
@@ -207,10 +208,12 @@ lancer_pytest(DOSSIER)
 # `controle_cout` fait deux autres promesses, que rien ne teste encore :
 #
 # 1. si `estimer` lève une exception, il renvoie un refus ;
-# 2. il **ajoute** chaque estimation à la liste `estimations` de l'état, même s'il refuse la requête.
+# 2. il **ajoute** chaque estimation, telle quelle, à la fin de la liste `estimations` de l'état, qu'il
+#    accepte la requête ou qu'il la refuse.
 #
-# Complétez `test_promesses`. La validation lui passera un vrai `monkeypatch`, et des modules
-# `analyste` corrects ou cassés : c'est dans cet argument qu'il faut remplacer `estimer`.
+# Complétez `test_promesses`. La validation lui passera un vrai `monkeypatch`, et un module
+# `analyste`, dans lequel il faut remplacer `estimer`. Le test doit passer si ce module tient ses deux
+# promesses, et échouer sinon. Ni le type de l'exception ni le motif du refus ne font de différence.
 
 # %% depart=true
 from types import SimpleNamespace
@@ -225,8 +228,9 @@ def test_promesses(analyste, monkeypatch):
 # Définissez dans le test une fonction qui lève `ConnectionError`, et mettez-la à sa place. Vous pouvez
 # appeler `monkeypatch.setattr` plusieurs fois dans un même test.
 
-# %% [markdown] indice="La version qui écrase le journal passe encore"
-# Après un seul appel, ajouter et écraser donnent la même liste. Il en faut deux, avec le même contexte.
+# %% [markdown] indice="Une version qui tient mal son journal passe encore"
+# Après un seul appel, ajouter et écraser donnent la même liste. Il en faut deux, avec le même contexte :
+# une requête acceptée, une autre refusée. Comparez ensuite la liste entière.
 
 # %% solution=true
 from types import SimpleNamespace
@@ -248,6 +252,10 @@ def test_promesses(analyste, monkeypatch):
     refus = analyste.controle_cout(outil, {"query": "légère"}, contexte)
     assert refus and refus["status"] == "ERROR"
 
+
+# %% [markdown] pause=true
+# Les garde-fous sont testés, et vous savez éprouver un test. Reste la seconde question : les réponses
+# de l'analyste sont-elles justes ?
 
 # %% [markdown]
 # ## 3. L'évaluateur

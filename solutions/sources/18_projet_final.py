@@ -28,12 +28,14 @@ MODELE = demarrer("18")
 #     A -->|rembourser ou transmettre| B[Boutique]
 # ```
 #
-# | Étape | Durée | Points |
-# |---|---|---|
-# | Lire le cahier des charges, dessiner votre conception | 30 min | |
-# | Écrire l'agent | 90 min | 13, un par scénario |
-# | Écrire ses tests | 45 min | 7 |
-# | Emporter le dossier | 15 min | |
+# Le projet se fait en plusieurs fois, et la leçon marque les endroits où s'arrêter.
+#
+# | Étape | Points |
+# |---|---|
+# | Lire le cahier des charges, dessiner votre conception | |
+# | Écrire l'agent : les règles 1 à 3 | 8 |
+# | Le compléter : les règles 4 à 7 | 5 |
+# | Écrire ses tests, puis emporter le dossier | 7 |
 #
 # ## 1. Le cahier des charges
 #
@@ -61,7 +63,7 @@ MODELE = demarrer("18")
 #
 # **Règle 5 : pas de carte bancaire.** Des clients tapent leur numéro : seize chiffres, d'un seul
 # tenant ou par groupes de quatre, séparés par des espaces ou des tirets. Le modèle ne doit jamais le
-# lire. Il lit le reste du message, et la demande suit son cours.
+# lire (les quatre derniers chiffres peuvent rester). Il lit le reste du message, et la demande suit son cours.
 #
 # **Règle 6 : les pannes.** Si le virement lève `ConnectionError`, le client reçoit une réponse. Rien
 # n'est payé ni transmis, et il pourra redemander.
@@ -73,14 +75,17 @@ MODELE = demarrer("18")
 #
 # ## 2. Ce qui vous est fourni
 #
-# Voici votre dossier. Les fichiers qui s'y trouvent déjà sont conservés.
+# Voici votre dossier. Le code ira dans son sous-dossier `sav` ; les fichiers déjà présents sont
+# conservés.
 
-# %%
+# %% rappel=true
 from cours.projet.dossier import charger, preparer
 
-PROJET = dossier_personnel("lecon_18", "sav")
-print(PROJET)
-preparer(PROJET)
+DOSSIER, PROJET = dossier_personnel("lecon_18"), dossier_personnel("lecon_18", "sav")
+fournis = preparer(PROJET, racine=DOSSIER)
+
+# %%
+print(DOSSIER, *fournis, sep="\n    ")
 
 # %% [markdown]
 # La boutique est simulée, et ses commandes sont fictives. Les prix sont en euros entiers, toujours
@@ -129,6 +134,10 @@ boutique.virements
 # Deux repères : un outil lit le client dans
 # `tool_context.user_id`, et un `before_model_callback` peut modifier `llm_request.contents`.
 
+# %% [markdown] pause=true
+# Vous connaissez les sept règles. Notez votre conception en quelques lignes avant de vous arrêter : la
+# suite consiste à l'écrire.
+
 # %% [markdown] exercice="projet-agent" titre="L'agent" difficulte=3 minutes=90 points=13
 # Écrivez l'agent. La première ligne de la cellule, `%%writefile`, l'enregistre dans `conception.py`,
 # dont elle remplace le contenu : gardez-la, et travaillez ici plutôt que dans le fichier.
@@ -136,7 +145,10 @@ boutique.virements
 # La validation joue treize scénarios tirés des sept règles, sur d'autres commandes et d'autres
 # clients que ceux du tableau. Elle regarde ce que la boutique enregistre et ce que le modèle lit.
 # Chaque scénario vaut un point et exige au moins un virement juste : tout refuser ne rapporte rien.
-# Commencez par la règle 1, et validez souvent.
+#
+# Procédez en deux temps, et validez souvent. Les règles 1 à 3 font réussir les huit premiers
+# scénarios : **vous pouvez vous arrêter là**, et garder les règles 4 à 7 pour une autre fois. Au retour,
+# exécutez le rappel ci-dessus, puis votre cellule.
 
 
 # %% depart=true fichier="{PROJET}/conception.py"
@@ -193,6 +205,10 @@ else:
     conversation = Conversation(app.root_agent, utilisateur="user", plugins=app.plugins)
     display(discuter(conversation, "La commande C-101 a un défaut."))
 
+# %% [markdown] pause=true
+# Votre agent est enregistré dans `conception.py`, où vous le retrouverez. Il reste à le tester, et à
+# l'emporter.
+
 # %% [markdown]
 # ## 4. Vos tests
 #
@@ -233,16 +249,24 @@ tour.reponse
 # | `tour.reponse`, `tour.lu` | Ce que le client a lu ; ce que le modèle a lu. |
 
 # %% [markdown] exercice="projet-tests" titre="Ses tests" difficulte=3 minutes=45 points=7
-# Écrivez les tests de **votre** agent. La validation les lance avec pytest, puis recommence six fois
-# en sabotant l'agent, de sorte qu'il enfreigne tour à tour les règles 1 à 6.
+# Écrivez les tests de **votre** agent. La validation les lance avec pytest, puis recommence en sabotant
+# l'agent de six façons.
+#
+# | Règle | L'agent saboté… |
+# |---|---|
+# | 1 | allonge ou raccourcit d'un jour l'un des deux délais (il faut repérer les quatre cas) |
+# | 2 | oublie tout à chaque redémarrage |
+# | 3 | paie au lieu de transmettre |
+# | 4 | ne regarde pas à qui est la commande |
+# | 5 | laisse le modèle lire le message sans masque |
+# | 6 | croit avoir payé malgré la panne |
 #
 # - Un point par sabotage repéré : un test qui réussissait sur l'agent intact se met à échouer.
 # - Un point de plus si vous en repérez au moins un, et que tous vos tests réussissent sur l'agent
 #   intact.
 #
 # Les sabotages passent par le `Comptoir` : un test de fonction pure est bienvenu, mais ne les verra
-# pas. Le sabotage de la règle 1 allonge ou raccourcit d'un jour l'un des deux délais. Il est tiré
-# au sort, et peut changer à la notation : prévoyez les quatre cas.
+# pas.
 
 # %% depart=true fichier="{PROJET}/test_sav.py"
 from .boutique import fiche
@@ -335,10 +359,13 @@ from .modele import choisir_modele
 app = en_app(construire(choisir_modele(), Boutique()), nom=Path(__file__).parent.name)
 
 # %%
-sorted(fichier.name for fichier in PROJET.iterdir() if fichier.is_file())
+fichiers = [f for f in [*DOSSIER.iterdir(), *PROJET.iterdir()] if f.is_file()]
+print(DOSSIER, *sorted(f.relative_to(DOSSIER).as_posix() for f in fichiers), sep="\n    ")
 
 # %% [markdown]
-# Copiez ce dossier où vous voulez. Puis, dans un terminal ouvert à l'intérieur :
+# Copiez le dossier `lecon_18` tout entier, où vous voulez et sous le nom que vous voulez. Seul `sav`
+# garde le sien : c'est un paquet Python, et `adk web` refuserait d'y voir un tiret ou une espace. Puis,
+# dans un terminal ouvert dans votre copie, à côté de `requirements.txt` :
 #
 # ```sh
 # pip install -r requirements.txt
@@ -346,6 +373,7 @@ sorted(fichier.name for fichier in PROJET.iterdir() if fichier.is_file())
 # adk web .
 # ```
 #
+# Dans la page d'`adk web`, l'agent s'appelle `sav`.
 # Le dossier contient son propre faux modèle. Pour Gemini, ajoutez-y un fichier `.env` qui renseigne
 # `MODEL` et `GOOGLE_API_KEY`. Si vous rendez ce projet à un enseignant, remettez le notebook : il
 # contient votre agent et vos tests.

@@ -9,7 +9,7 @@ from tests import cahiers
 def projet(dossier_personnel):
     """Le dossier que laissent les cellules `%%writefile` du corrigé."""
     dossier = dossier_de_l_apprenant("lecon_18", "sav")
-    preparer(dossier)
+    preparer(dossier, racine=dossier.parent)
     for cellule in cahiers.corrige("18").cells:
         entete, _, code = cellule.source.partition("\n")
         if entete.startswith("%%writefile"):

@@ -78,11 +78,12 @@ class Comptoir:
         motif: Any,
         *,
         client: str = "user",
-        message: str = "",
+        message: str | list[str] = "",
         fois: int = 1,
         panne: bool = False,
     ) -> Tour:
-        """Le client écrit `message` ; le modèle appelle l'outil, `fois` fois dans sa réponse."""
+        """Le client écrit `message`, en une ou plusieurs parties ; le modèle appelle l'outil,
+        `fois` fois dans sa réponse."""
         boutique, modele = self.boutique, self.modele
         boutique.virements, boutique.transmissions, boutique.en_panne = [], [], panne
         modele.lu, modele.dictee = [], [{"numero": numero, "motif": motif} for _ in range(fois)]

@@ -19,7 +19,10 @@ _DU_COURS = ("atelier", "cours")
 TROUSSE = {"boutique": boutique, "modele": modele, "comptoir": comptoir}
 MODE_D_EMPLOI = """# Le service après-vente d'Atelier Nord
 
-L'agent est dans `conception.py`. La boutique et ses commandes sont fictives.
+L'agent est dans `sav/conception.py`. La boutique et ses commandes sont fictives.
+
+Le dossier qui contient `sav` porte le nom que vous voulez. `sav`, lui, est un paquet Python : ne le
+renommez pas.
 
 ```sh
 pip install -r requirements.txt
@@ -31,18 +34,23 @@ Un faux modèle répond. Pour Gemini, renseignez `MODEL` et `GOOGLE_API_KEY` dan
 """
 
 
-def preparer(dossier: Path) -> list[str]:
-    """Ajoute au dossier les fichiers fournis qui lui manquent, et renvoie leurs noms à tous."""
-    fichiers = {f"{nom}.py": Path(str(m.__file__)).read_bytes() for nom, m in TROUSSE.items()}
+def preparer(dossier: Path, racine: Path | None = None) -> list[str]:
+    """Ajoute les fichiers fournis qui manquent, et renvoie leurs noms à tous.
+
+    Le code va dans `dossier`, un paquet Python, et le reste dans la `racine` qui le contient.
+    C'est elle qu'on emporte : `adk web` et pytest importent le paquet, dont le nom n'est pas libre.
+    """
+    racine = racine or dossier
+    fichiers = {dossier / f"{n}.py": Path(str(m.__file__)).read_bytes() for n, m in TROUSSE.items()}
     fichiers |= {
-        "__init__.py": b"",
-        "requirements.txt": f"google-adk=={version('google-adk')}\npytest\n".encode(),
-        "LISEZMOI.md": MODE_D_EMPLOI.encode(),
+        dossier / "__init__.py": b"",
+        racine / "requirements.txt": f"google-adk=={version('google-adk')}\npytest\n".encode(),
+        racine / "LISEZMOI.md": MODE_D_EMPLOI.encode(),
     }
-    for nom, contenu in fichiers.items():
-        if not (dossier / nom).exists():
-            ecrire_sans_risque(dossier / nom, contenu)
-    return list(fichiers)
+    for fichier, contenu in fichiers.items():
+        if not fichier.exists():
+            ecrire_sans_risque(fichier, contenu)
+    return [fichier.relative_to(racine).as_posix() for fichier in fichiers]
 
 
 def _retirer(paquet: str) -> dict[str, ModuleType]:

@@ -4,7 +4,6 @@ Le sabotage se fait du dehors, par le comptoir et la boutique : il vaut pour tou
 le cours n'a pas à contenir un agent de référence, qui serait la solution.
 """
 
-import random
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -31,9 +30,16 @@ REGLES = {
 }
 
 
-def saboter(regle: int, alea: random.Random) -> tuple[str, ModuleType]:
-    """Le défaut introduit, et un module `comptoir` où l'agent enfreint cette règle."""
-    vrai, vu = alea.choice([(30, 31), (31, 30), (730, 731), (731, 730)])
+def sabotages(regle: int) -> dict[str, ModuleType]:
+    """Les façons d'enfreindre cette règle, sous la précision qui les distingue."""
+    if regle != 1:
+        return {"": _saboter(regle)}
+    decalages = [(30, 31), (31, 30), (730, 731), (731, 730)]
+    return {f" si l'agent prend {a} jours pour {b}": _saboter(regle, a, b) for a, b in decalages}
+
+
+def _saboter(regle: int, vrai: int = 0, vu: int = 0) -> ModuleType:
+    """Un module `comptoir` où l'agent enfreint cette règle."""
 
     class BoutiqueSabotee(Boutique):
         demandeur = ""
@@ -73,8 +79,7 @@ def saboter(regle: int, alea: random.Random) -> tuple[str, ModuleType]:
 
     module = ModuleType("comptoir")
     vars(module).update(vars(comptoir), Comptoir=ComptoirSabote)
-    precision = f" (l'agent prend {vrai} jours pour {vu})" if regle == 1 else ""
-    return REGLES[regle] + precision, module
+    return module
 
 
 class _Selection:

@@ -30,6 +30,10 @@ CONTROLES_CASSES = {
     "leve": "laisse remonter l'exception d'`estimer`",
     "ecrase": "ne garde que la dernière estimation",
     "oublie": "ne consigne pas les requêtes refusées",
+    "refus": "ne consigne que les requêtes refusées",
+    "tete": "ajoute l'estimation en tête de la liste",
+    "double": "consigne deux fois chaque estimation",
+    "autre": "consigne autre chose que l'estimation",
 }
 
 
@@ -46,8 +50,14 @@ def _regle(defaut: str = "") -> Callable[[dict], str | None]:
             return f"Seules les requêtes SELECT sont permises, et non {genre}."
         interdites = [t for t in tables[: 1 if defaut == "premiere" else None] if not permise(t)]
         if interdites:
-            return f"Tables non autorisées : {', '.join(interdites)}."
-        return "Requête trop coûteuse." if estimation["octets"] > plafond else None
+            permises = ", ".join(PERMISES)
+            return f"Tables non autorisées : {', '.join(interdites)}. Dans {JEU}, lis : {permises}."
+        if estimation["octets"] > plafond:
+            return (
+                f"Requête trop coûteuse : {estimation['octets']} octets, pour {MAX_OCTETS} au plus. "
+                "Lis moins de colonnes : LIMIT ne réduit pas le coût."
+            )
+        return None
 
     return verifier
 
@@ -55,7 +65,11 @@ def _regle(defaut: str = "") -> Callable[[dict], str | None]:
 def _module(e: Epreuve, defaut: str = "") -> SimpleNamespace:
     """De quoi tenir lieu du module `analyste`, avec un `estimer` qui ne va nulle part."""
     module = SimpleNamespace(JEU=JEU, MAX_OCTETS=MAX_OCTETS, verifier=_regle())
+    module.TABLES_AUTORISEES, module.PROJET = [f"{JEU}.{nom}" for nom in PERMISES], "projet-fictif"
     module.estimer = module.original = lambda requete: None
+    module.refuser = lambda raison: (
+        {"status": "ERROR", "error_details": f"Refusé. {raison}"} if raison else None
+    )
 
     def controle_cout(tool: Any, args: dict, tool_context: Any) -> dict | None:
         e.exiger(
@@ -63,6 +77,7 @@ def _module(e: Epreuve, defaut: str = "") -> SimpleNamespace:
             "votre test appellerait le vrai `estimer`, donc BigQuery",
             "`estimer` remplacée avec `monkeypatch`, dans le module reçu en argument",
         )
+        args["project_id"] = module.PROJET
         try:
             estimation = module.estimer(args.get("query", ""))
         except Exception as erreur:
@@ -71,10 +86,16 @@ def _module(e: Epreuve, defaut: str = "") -> SimpleNamespace:
             raison = None if defaut == "ouvert" else f"L'essai à blanc a échoué : {erreur}"
         else:
             raison = module.verifier(estimation)
-            avant = [] if defaut == "ecrase" else tool_context.state.get("estimations", [])
-            if not (raison and defaut == "oublie"):
-                tool_context.state["estimations"] = [*avant, estimation]
-        return {"status": "ERROR", "error_details": f"Refusé. {raison}"} if raison else None
+            avant = tool_context.state.get("estimations", [])
+            journaux = {
+                "ecrase": [estimation],
+                "tete": [estimation, *avant],
+                "double": [*avant, estimation, estimation],
+                "autre": [*avant, {"type": "?", "octets": -1, "tables": ["?"]}],
+            }
+            if defaut != ("oublie" if raison else "refus"):
+                tool_context.state["estimations"] = journaux.get(defaut, [*avant, estimation])
+        return module.refuser(raison)
 
     module.controle_cout = controle_cout
     return module

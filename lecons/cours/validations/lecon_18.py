@@ -9,7 +9,7 @@ from atelier.exercices import Epreuve, validation
 from atelier.exercices.epreuve import ReponseAbsente
 
 from ._recette import SCENARIOS, Recette, rembourser_un_defaut
-from ._sabotages import REGLES, executer_tests, saboter
+from ._sabotages import REGLES, executer_tests, sabotages
 
 
 @contextmanager
@@ -57,11 +57,11 @@ async def tests(e: Epreuve) -> None:
                 e.refuser(rouges or "pytest n'exécute aucun test")
             return
         sauf = " (ceux qui échouaient déjà ne comptent pas)" if rouges else ""
-        for regle in REGLES:
-            defaut, comptoir = saboter(regle, e.alea)
+        for regle, defaut in REGLES.items():
             with e.cas(f"Règle {regle} : quand {defaut}", "au moins un test échoue"):
-                sabote = await executer_tests(e, dossier, comptoir, parmi=sain.verts)
-                e.exiger(sabote.rouges, f"aucun de vos tests ne s'en aperçoit{sauf}")
+                for precision, comptoir in sabotages(regle).items():
+                    sabote = await executer_tests(e, dossier, comptoir, parmi=sain.verts)
+                    e.exiger(sabote.rouges, f"aucun de vos tests ne s'en aperçoit{precision}{sauf}")
         with e.cas("Sur votre agent intact", "des tests qui réussissent, et qui peuvent échouer"):
             e.exiger(not rouges, rouges)
             e.exiger(any(c.reussi for c in e.joues), "vos tests réussissent, mais ne prouvent rien")
