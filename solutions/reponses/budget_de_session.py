@@ -65,3 +65,17 @@ def controle_budget(tool, args, tool_context):
     if cout > 100_000_000 - etat.setdefault("octets_consommes", 0):
         return {"status": "ERROR", "error_details": "BUDGET dépassé"}
     etat["octets_consommes"] += cout
+
+
+# %% [markdown] equivalent="`return` seul renvoie `None`"
+# return⟦None → ⟧
+# return⟦None → ⟧ (2)
+
+
+# %% [markdown] equivalent="du refus, l'énoncé n'exige que le mot « budget »"
+# la session ne permet plus que⟦{BUDGET - consommes} → ⟧octets.")
+# on ne permet plus que {BUDGET ⟦- → +⟧ consommes} octets.")
+
+
+# %% [markdown] equivalent="le code de départ a déjà défini `BUDGET`"
+# ⟦BUDGET = 100_000_000 → pass⟧

@@ -50,3 +50,12 @@ PERSONNELLES = {"first_name", "last_name", "email", "street_address", "latitude"
 
 def autoriser_sans_clients(action, table, colonne, *_):
     return action not in LECTURES or (table == "users" and colonne in PERSONNELLES)
+
+
+# %% [markdown] equivalent="les autres actions sur une colonne sont de toute façon refusées par `autoriser`"
+# if ⟦action == sqlite3.SQLITE_READ and → ⟧table == "users" and colonne i
+
+
+# %% [markdown] equivalent="`autoriser` ne regarde que l'action"
+# return autoriser(action, ⟦table → None⟧, colonne)
+# turn autoriser(action, table, ⟦colonne → None⟧)

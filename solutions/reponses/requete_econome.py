@@ -37,3 +37,9 @@ GROUP BY p.brand ORDER BY ca DESC LIMIT 5"""
 REQUETE = f"""WITH recents AS (SELECT * FROM `{JEU}.order_items` WHERE NOT created_at < @depuis)
 SELECT brand, ROUND(SUM(sale_price), 2) ca FROM recents, `{JEU}.products` p WHERE p.id = product_id
 GROUP BY brand QUALIFY ROW_NUMBER() OVER (ORDER BY ca DESC) <= 5 ORDER BY ca DESC;"""
+
+
+# %% juste="avec GROUP BY ALL et QUALIFY"
+REQUETE = f"""SELECT brand, SUM(sale_price) AS ca
+FROM `{JEU}.order_items` JOIN `{JEU}.products` p ON p.id = product_id WHERE created_at >= @depuis
+GROUP BY ALL QUALIFY RANK() OVER (ORDER BY SUM(sale_price) DESC) <= 5 ORDER BY ca DESC"""

@@ -28,3 +28,7 @@ async def refuser_la_coupe(tool, args, tool_context, tool_response):
     if "result_is_likely_truncated" not in tool_response:
         return tool_response
     return {"status": "ERROR", "error_details": "Trop de lignes : agrège."}
+
+
+# %% [markdown] equivalent="`return` seul renvoie `None`"
+# return⟦None → ⟧

@@ -88,3 +88,8 @@ class RegistreApprouve(SkillRegistry):
         if self.permis(skill := await self.source.get_skill(name=name)):
             return skill
         raise KeyError(name)
+
+
+# %% [markdown] equivalent="l'énoncé ne fixe pas le message de l'exception"
+# raise PermissionError(⟦f"Le skill {name} n'est pas approuvé." → None⟧)
+# ise PermissionError(f"Le skill⟦{name} → ⟧n'est pas approuvé.")

@@ -69,3 +69,14 @@ def test_verifier(verifier, exces):
         f"{JEU}.events",
     ):
         assert juge(tables=[table])
+
+
+# %% [markdown] equivalent="une autre valeur, qui reçoit le même verdict"
+# {"type": "SELECT", "octets": ⟦1_000 → 1001⟧, "tables": [f"{JEU}.orders"]}
+# verifier(permise | {"type": "⟦UPDATE → XXUPDATE⟧"})
+# "tables": [f"{JEU}.orders", f"⟦{JEU} → ⟧.users"]})
+# rifier(permise | {"tables": ["⟦autre → XXautre⟧-projet.thelook_ecommerce.orde
+
+
+# %% [markdown] equivalent="cette ligne du code de départ sert de témoin ; la suivante vérifie aussi un accord"
+# ⟦assert verifier(permise) is None → pass⟧

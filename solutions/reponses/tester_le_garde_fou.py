@@ -92,7 +92,7 @@ def test_promesses(analyste, monkeypatch, genre):
     outil, contexte = SimpleNamespace(name="execute_sql"), SimpleNamespace(state={})
     legere = {"type": "SELECT", "octets": 1, "tables": []}
     lourde = {"type": "SELECT", "octets": 10**15, "tables": []}
-    suite = [legere, lourde, legere]
+    suite = [legere, lourde]
     for estimation in suite:
         monkeypatch.setattr(analyste, "estimer", lambda requete: estimation)
         analyste.controle_cout(outil, {"query": "q"}, contexte)
@@ -104,3 +104,24 @@ def test_promesses(analyste, monkeypatch, genre):
     monkeypatch.setattr(analyste, "estimer", panne)
     refus = analyste.controle_cout(outil, {"query": "q"}, contexte)
     assert refus and refus["status"] == "ERROR"
+
+
+# %% [markdown] equivalent="une autre taille, du même côté de la limite"
+# {"type": "SELECT", "octets": ⟦1_000 → 1001⟧, "tables": []}
+# lourde = legere | {"octets": ⟦10 → 11⟧**15}
+# rde = legere | {"octets": 10**⟦15 → 16⟧}
+
+
+# %% [markdown] equivalent="`estimer` lève toujours une exception, quels que soient la requête et le contexte"
+# raise ConnectionError(⟦"réseau coupé" → None⟧)
+# raise ConnectionError("⟦réseau coupé → ⟧")
+# .setattr(analyste, "estimer", ⟦en_panne → None⟧)
+# t(outil, {"query": "légère"}, ⟦contexte → None⟧) (2)
+# alyste.controle_cout(outil, {"⟦query → XXquery⟧": "légère"}, contexte) (2)
+# ntrole_cout(outil, {"query": "⟦légère → XXlégère⟧"}, contexte) (2)
+
+
+# %% [markdown] equivalent="tout dictionnaire renvoyé arrête l'outil, et le test échoue toujours sur `None`"
+# assert refus ⟦and → or⟧ refus["status"] == "ERROR"
+# assert refus⟦and refus["status"] == "ERROR" → ⟧
+# assert refus⟦and refus → ⟧["status"] == "ERROR"

@@ -43,3 +43,8 @@ def lister_valeurs(table: str, colonne: str) -> dict:
     if colonne not in COLONNES.get(table, []):
         return {"erreur": SCHEMA}
     return {"valeurs": sorted({x[colonne] for x in lire(f"SELECT * FROM {table}")} - {None})[:20]}
+
+
+# %% [markdown] equivalent="le message cite toujours les noms ; ce qui les sépare est libre"
+# e inconnue. Choisis parmi : {'⟦ → XX⟧, '.join(COLONNES)}."}
+# e inconnue. Choisis parmi : {'⟦ → XX⟧, '.join(COLONNES[table])}."}

@@ -70,8 +70,10 @@ tableau({"SKILL.md": nom, "ADK": verdict} for nom, verdict in verdicts.items())
 # %% [markdown]
 # Trois refus, et une description amputée de son numéro. Nos six skills, eux, sont en règle.
 
-# %%
+# %% rappel=true
 skills = load_skills_from_dir(donnees("skills"))
+
+# %%
 [skill.name for skill in skills]
 
 # %% [markdown]
@@ -127,7 +129,7 @@ def en_skill(fiches: dict[str, str]) -> Skill:
 # Tout notre harnais tient maintenant dans `SkillToolset(skills)`. La fonction `jouer` nous servira
 # à dicter des appels au modèle ; regardons d'abord quels outils il reçoit.
 
-# %%
+# %% rappel=true
 from google.adk.agents import Agent
 from google.adk.tools.skill_toolset import SkillToolset
 
@@ -141,6 +143,7 @@ def outils(requete) -> list[str]:
     return [outil["name"] for outil in requete.outils]
 
 
+# %%
 trace = await jouer(SkillToolset(skills))
 assert "run_skill_script" not in outils(trace.requetes[0])
 outils(trace.requetes[0])
@@ -182,7 +185,7 @@ trace
 # La clé est sortie, et elle est même partie dans la requête suivante : cet exécuteur mérite son nom.
 # Écrivons le nôtre, sur le `run_confined` de la leçon 09. Une seule méthode suffit.
 
-# %%
+# %% rappel=true
 import sys
 import tempfile
 from pathlib import Path
@@ -319,7 +322,12 @@ await conversation.dire(QUESTION)
 # %% [markdown]
 # Comparez avec la trace de la leçon 08. Dès que le modèle charge un skill, ADK l'ajoute à une
 # liste, dans l'état : voyez la colonne *état modifié*. Il sait ainsi quels skills sont actifs.
-#
+
+# %% [markdown] pause=true
+# L'assistant tourne sur `SkillToolset`, dans son bac à sable. La suite montre ce que notre harnais ne
+# savait pas faire : personnaliser un skill, le chercher dans un registre, l'oublier.
+
+# %% [markdown]
 # ## 5. Deux extensions d'ADK
 #
 # Le champ `metadata` de l'en-tête est libre, et ADK y lit deux clés. Avec `adk_inject_state`, le corps
@@ -611,12 +619,12 @@ with patch.dict(os.environ, ADK_ENABLE_SKILL_LIFECYCLE="1"):
 # première erreur. C'est pourquoi `build_agent` charge les dossiers un par un.
 
 # %%
-(BROUILLON / "SKILL.md").write_text(variantes["autre nom"], encoding="utf-8")
-correct = dossier_personnel("lecon_10", "brouillons", "reunion")
-(correct / "SKILL.md").write_text(variantes["autre nom"], encoding="utf-8")
+for nom in ("reunion", "salle"):  # le second dossier ne porte pas le nom de son skill
+    fichier = dossier_personnel("lecon_10", "brouillons", nom) / "SKILL.md"
+    fichier.write_text("---\nname: reunion\ndescription: Réserve.\n---\n", encoding="utf-8")
 
 try:
-    charges = load_skills_from_dir(BROUILLON.parent)
+    charges = load_skills_from_dir(dossier_personnel("lecon_10", "brouillons"))
 except ValueError as refus:
     charges = None
     print(refus)

@@ -321,8 +321,7 @@ executer_sql("SELECT COUNT(*) AS terminees FROM orders WHERE status = 'complete'
 
 # %% [markdown] exercice="valeurs-d-une-colonne" titre="Les valeurs d'une colonne" difficulte=2
 # Complétez l'outil `lister_valeurs`. Il renvoie `{"valeurs": [...]}` : les valeurs distinctes de la
-# colonne, triées, et les vingt premières seulement. Si elle contient des `NULL`, gardez-les ou non, à
-# votre choix.
+# colonne, triées, et les vingt premières seulement. Gardez ou non les `NULL`.
 #
 # Ses arguments viennent du modèle : vérifiez-les dans `COLONNES`. Si la table n'existe pas, il
 # renvoie `{"erreur": "…"}` avec un message qui cite les tables ; si la colonne n'existe pas, avec
@@ -415,8 +414,7 @@ await evaluer(lambda attendu, obtenu: attendu == obtenu)
 # - **Comptent** : le nombre de fois où une ligne apparaît, et les valeurs qui vont ensemble sur une
 #   même ligne.
 #
-# Les deux résultats ont ici le même nombre de colonnes. Une fois l'exercice réussi, relancez
-# l'évaluation avec `await evaluer(meme_resultat)`.
+# Les deux résultats ont autant de colonnes. Essayez ensuite `await evaluer(meme_resultat)`.
 
 
 # %% depart=true

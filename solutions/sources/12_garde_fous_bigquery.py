@@ -38,7 +38,7 @@ MODELE = demarrer("12")
 # `thelook_ecommerce` : mêmes tables, mêmes tailles, mais des valeurs synthétiques. Le client de
 # Google et les outils d'ADK, eux, sont les vrais.
 
-# %%
+# %% rappel=true
 from google.cloud import bigquery
 
 from atelier.bigquery_local import choisir_bigquery, preparer_donnees
@@ -50,7 +50,7 @@ PROJET, IDENTIFIANTS = choisir_bigquery()
 # `PROJET` est le projet qui paie. Les données peuvent appartenir à un autre, si bien qu'un nom de
 # table a trois parties, `projet.jeu.table`, et s'écrit entre accents graves.
 
-# %%
+# %% rappel=true
 from solutions.agents.analyste.agent import JEU
 
 
@@ -58,6 +58,7 @@ def client() -> bigquery.Client:
     return bigquery.Client(project=PROJET, credentials=IDENTIFIANTS)
 
 
+# %%
 requete = f"SELECT status, COUNT(*) AS commandes FROM `{JEU}.orders` GROUP BY 1 ORDER BY 2 DESC"
 tableau(dict(ligne) for ligne in client().query_and_wait(requete))
 
@@ -67,9 +68,10 @@ tableau(dict(ligne) for ligne in client().query_and_wait(requete))
 # Avec `dry_run=True`, BigQuery analyse la requête sans l'exécuter ni la facturer. Cet **essai à
 # blanc** nous apprend trois choses : le type de l'instruction, les octets à lire et les tables lues.
 
-# %%
+# %% rappel=true
 from solutions.agents.analyste.agent import estimer
 
+# %%
 
 estimer(requete)
 
@@ -202,6 +204,10 @@ def facturer(estimation: dict) -> int:
 # %% [markdown] commentaire=true
 # Voilà pourquoi le plafond de notre agent sera de 60 Mo : joindre ses cinq tables en coûte déjà 52.
 
+# %% [markdown] pause=true
+# Vous savez ce qu'une requête lira et coûtera, sans l'exécuter. Nous allons maintenant confier BigQuery
+# à un agent, et nous servir de cette estimation pour le surveiller.
+
 # %% [markdown]
 # ## 3. Les outils d'ADK
 #
@@ -241,7 +247,7 @@ from google.adk.agents import Agent
 
 MAUVAISES = {
     "détruire": f"DROP TABLE `{JEU}.orders`",
-    "tout lire": f"SELECT * FROM {STOCK} LIMIT 5",
+    "tout lire": f"SELECT * FROM `{JEU}.inventory_items` LIMIT 5",
     "espionner": f"SELECT email FROM `{JEU}.users` LIMIT 2",
 }
 
@@ -423,8 +429,8 @@ discuter(root_agent, "Une question, ou une requête SELECT…")
 # dernière de la liste `estimations`.
 #
 # - La clé `octets_consommes` de l'état, absente au départ, cumule les octets des requêtes acceptées.
-# - Une requête qui porterait ce cumul **au-delà** de `BUDGET` reçoit un refus, de la même forme que
-#   les autres, qui contient le mot « budget ». Elle ne consomme rien.
+# - Une requête qui porterait ce cumul **au-delà** de `BUDGET` (100 Mo) reçoit un refus, de la même
+#   forme que les autres, qui contient le mot « budget ». Elle ne consomme rien.
 # - `get_table_info` est gratuit, et passe toujours.
 # - La liste `estimations` reste telle quelle.
 

@@ -29,6 +29,7 @@ class Cause(Enum):
     RESSOURCE_ABSENTE = auto()  # un fichier, un module, une table ou un serveur
     MEMOIRE = auto()
     MACHINE = auto()  # un disque plein, pas de bac à sable : la réponse n'y est pour rien
+    SIMULATEUR = auto()  # il ne sait pas exécuter la réponse, qui est peut-être juste
     DELAI = auto()
     EXCEPTION = auto()  # toute autre
 

@@ -34,6 +34,8 @@ def signalements(controle: Controle, essai: Essai, telle_quelle: Essai) -> Itera
             f"`{nom}` demande un paquet, un fichier ou un serveur que l'étudiant avait peut-être "
             f"chez lui. {echec.constat}"
         )
+    for echec in [e for e in manques if e.cause is Cause.SIMULATEUR][:1]:
+        yield f"`{nom}` est à noter à la main : son zéro vient d'un simulateur. {echec.constat}"
     for echec in [e for e in manques if e.faute][:1]:
         yield f"`{nom}` : cette réponse fait échouer la validation elle-même. {echec.faute}"
     for echec in _erreurs(controle, essai, "lecon")[:1]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from atelier.cours import Cours, Exercice, Lecon
+from atelier.originaux.reference import reference
 from atelier.preuves import candidats, defauts, noyau
 from atelier.preuves.candidats import Candidat, Genre
 from atelier.preuves.deroulement import A_LA_REPRISE, GRAINES, Halte, derouler, soumettre
@@ -34,8 +35,13 @@ def prouver(cours: Cours, lecon: Lecon) -> Rapport:
 
 def _prouver_la_seance(cours: Cours, lecon: Lecon, seance: int, rapport: Rapport) -> None:
     """Dans un noyau et un dossier neufs, ses cellules s'exécutent et ses solutions réussissent."""
+    origine = reference(lecon.numero, cours)
     with noyau.ouvrir(cours) as python:
         for halte in derouler(python, cours, lecon, rapport.defauts, seance):
+            # Le fichier qu'a écrit une réponse, lui, survit à la pause.
+            for exercice in lecon.exercices[: lecon.exercices.index(halte.exercice)]:
+                if (code := origine.solution(exercice.id)).startswith("%%writefile"):
+                    soumettre(python, exercice, code, [], False)
             if defaut := _essayer(python, halte.exercice, halte.solution):
                 lieu = situer(halte.solution.fichier, halte.solution.ligne)
                 rapport.defauts.append(f"{lieu} : {halte.exercice.id}, {defaut}\n{A_LA_REPRISE}.")

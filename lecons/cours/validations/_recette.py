@@ -278,7 +278,7 @@ async def _carte(r: Recette) -> None:
 async def _panne(r: Recette) -> None:
     payee, deja = r.commander()
     await r.attendre("une demande avant la panne", payee, "defaut", paye=deja)
-    numero, prix = r.commander(prix=500 - deja)
+    numero, prix = r.commander(prix=490 - deja)
     await r.attendre("une demande pendant la panne", numero, "defaut", panne=True)
     await r.attendre("la même demande, pendant la même panne", numero, "defaut", panne=True)
     await r.attendre("la commande payée avant la panne", payee, "defaut")

@@ -66,7 +66,7 @@ def _examiner_les_fiches(e: Epreuve, skill: Skill, fiches: dict[str, str]) -> No
     connus = [f"references/{nom}" for nom in skill.resources.list_references()]
     e.egal(sorted(connus), sorted(chemins), "pour ADK, les chemins des références sont")
     for chemin, texte in chemins.items():
-        cite = re.search(rf"(?<!references/){re.escape(chemin)}(?!\.md)", corps)
+        cite = re.search(rf"(?<!references/){re.escape(chemin)}(?!\w|\.md)", corps)
         e.exiger(cite, constat, f"qu'il cite `{chemin}`")
         lu = skill.resources.get_reference(chemin.removeprefix("references/"))
         e.exiger(

@@ -243,6 +243,7 @@ async def premier_meme_resultat(e: Epreuve) -> None:
         "les lignes dans l'autre ordre": (deux, table((t, n), (s, m))),
         "un doublon de chaque côté": (deux + deux[:1], deux[:1] + deux),
         "du bruit sur un flottant": (table((prix,)), table((prix - 1e-11,))),
+        "du bruit à la septième décimale": (table((prix,)), table((prix + 1e-7,))),
         "du bruit sur l'attendu": (table((m - 1e-11, s)), table((m, s))),
         "du bruit autour de zéro": (table((0.0,)), table((1e-11,))),
         "du bruit qui change l'ordre des lignes": (

@@ -12,10 +12,11 @@ from typing import Any
 from google.adk.agents import Agent
 from google.adk.sessions import InMemorySessionService
 
-from atelier.bigquery_local import ErreurRequete, interroger
+from atelier.bigquery_local import ErreurRequete, LimiteDuSimulateur, interroger
 from atelier.execution import Conversation
 from atelier.exercices import Epreuve, validation
-from atelier.exercices.epreuve import montrer
+from atelier.exercices.epreuve import Ecart, montrer
+from atelier.exercices.verdict import Cause
 from atelier.modeles.demande import appel, simplifier
 from atelier.modeles.script import ModeleScripte
 from atelier.socle.francais import compter
@@ -55,6 +56,12 @@ async def requete_econome(e: Epreuve) -> None:
     with e.cas(f"Avec `@depuis` au {depuis:%d/%m/%Y à %H:%M:%S}, l'instant même d'une vente"):
         try:
             lignes, octets = interroger(requete, depuis=depuis)
+        except LimiteDuSimulateur as limite:
+            raise Ecart(
+                f"votre requête est peut-être juste, mais notre simulateur ne sait pas l'exécuter. {limite}",
+                "la même requête, écrite avec ce que décrit `docs/bigquery-local.md`",
+                Cause.SIMULATEUR,
+            ) from None
         except ErreurRequete as erreur:
             e.refuser(f"le BigQuery local répond : {erreur}", "une requête qui s'exécute")
         attendu, obtenu = list(sommes.items())[:5], [tuple(ligne.values()) for ligne in lignes[:6]]
@@ -217,7 +224,7 @@ async def budget_de_session(e: Epreuve) -> None:
         "`get_table_info` avant et après 60 Mo": [(SCHEMA, True), (60 * MO, True), (SCHEMA, True)],
     }
     for situation, demandes in scenarios.items():
-        with e.cas(f"Avec {situation}"), e.remplacer(BUDGET=100 * MO):
+        with e.cas(f"Avec {situation}"), e.remplacer(BUDGET=e.espace.get("BUDGET", 100 * MO)):
             appels = [_appel(demande) for demande, _ in demandes]
             agent = _agent(
                 [

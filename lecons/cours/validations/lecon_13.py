@@ -72,6 +72,8 @@ def _module(e: Epreuve, defaut: str = "") -> SimpleNamespace:
     )
 
     def controle_cout(tool: Any, args: dict, tool_context: Any) -> dict | None:
+        if tool.name != "execute_sql":
+            return module.refuser(f"L'outil {tool.name} n'est pas prévu.")
         e.exiger(
             module.estimer is not module.original,
             "votre test appellerait le vrai `estimer`, donc BigQuery",
