@@ -338,6 +338,9 @@ def test_des_reponses_restees_dans_une_sauvegarde_sont_signalees_jusqu_a_leur_re
     copie = clone / "mon_travail/sauvegardes/2026-01-01_120000_0" / LECON
     ecrire(clone, {copie: MIEN})
     git(clone, "checkout", ".").check_returncode()
+    (clone / ".git/index.lock").touch()
+    assert str(copie) in atelier(clone, "actualiser")[1]
+    (clone / ".git/index.lock").unlink()
     for mots in SUIVANTES:
         assert f"n'a plus vos réponses (a) : elles sont dans {copie}" in atelier(clone, *mots)[1]
     shutil.copy(copie, clone / LECON)

@@ -35,9 +35,11 @@ def executer(options: Namespace) -> int:
                 f"La mise à jour s'est arrêtée ({erreur}) : vérifiez vos droits sur ce dossier. "
                 "Rien n'est perdu."
             ) from erreur
-        print("Le cours est à jour.")
-        for ligne in oublis.signaler(racine):
-            print(ligne)
+        else:
+            print("Le cours est à jour.")
+        finally:  # l'interruption qui a égaré des réponses a pu aussi bloquer git
+            for ligne in oublis.signaler(racine):
+                print(ligne)
     else:
         raise ErreurAtelier(
             f"{racine} ne vient ni de git ni de pip : décompressez la nouvelle version dans un "
