@@ -41,8 +41,8 @@ def main() -> None:
             expect(validation).to_contain_text("✓")
 
             boite = cellule(page, "discuter(conversation, ")
-            for rang, message in enumerate(["append", "3", "4", "finally"], 1):
-                boite.locator("input").fill(message)
+            for rang, message in enumerate(["append", "3", "4", "finally"], 2):
+                boite.locator("input:visible").fill(message)
                 boite.get_by_role("button", name="Envoyer").click()
                 expect(boite.locator("table.trace")).to_have_count(rang)
             boite.evaluate("e => e.scrollIntoView({block: 'center'})")

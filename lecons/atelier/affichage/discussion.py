@@ -1,15 +1,33 @@
-"""Une boîte de discussion, pour parler à n'importe quel agent."""
+"""Une boîte de discussion, pour parler à n'importe quel agent.
+
+Dans JupyterLab, `jupyter/extensions/atelier/discussion.js` lit le champ et le vide ; ailleurs,
+c'est le noyau, un aller-retour plus tard.
+"""
 
 import asyncio
-from collections.abc import Sequence
+import json
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from html import escape
 from typing import Any
 
 import ipywidgets
+from IPython.display import display
 
 from atelier.affichage.traces import vue_trace
 from atelier.affichage.vue import Vue, encart
 from atelier.execution import Conversation
 from atelier.modeles.attente import annoncer_par
+
+# Le navigateur signale la touche Entrée, puis aussitôt le texte s'il a changé. En secondes.
+_ATTENTE_DU_TEXTE = 0.3
+_INACTIVE = (
+    "Cette boîte de discussion n'est pas reliée au noyau",
+    "Exécutez les cellules qui précèdent (bouton « Reprendre où j'en étais »), puis celle-ci. "
+    "Si le noyau a redémarré, il a oublié les messages échangés ici, et l'état qui n'était qu'en "
+    "mémoire : la conversation recommence.",
+)
 
 
 class Discussion(ipywidgets.VBox):
@@ -19,52 +37,123 @@ class Discussion(ipywidgets.VBox):
         self, conversation: Conversation, suggestion: str, exemples: Sequence[str] = ()
     ) -> None:
         self.conversation = conversation
-        self.fil = ipywidgets.HTML()
-        self.champ = ipywidgets.Text(placeholder=suggestion, layout={"flex": "1"})
+        self.fil = ipywidgets.HTML(layout={"flex": "none"})
+        # Touche par touche, le texte attendrait l'accusé du noyau, et Entrée le doublerait.
+        self.champ = ipywidgets.Text(
+            placeholder=suggestion, continuous_update=False, layout={"flex": "1"}
+        ).add_class("atelier-champ")
         self.bouton = ipywidgets.Button(description="Envoyer", button_style="primary")
+        self.bouton.add_class("atelier-envoyer")
+        # Tous les messages saisis, en JSON : ipywidgets peut sauter une valeur, jamais la dernière.
+        self._envois = ipywidgets.Text("[]", layout={"display": "none"}).add_class("atelier-envois")
+        self.exemples = [self._proposer(exemple) for exemple in exemples]
         # En colonne inversée, le navigateur garde le bas du fil à l'écran.
         defilement = {"max_height": "28em", "overflow": "auto", "flex_flow": "column-reverse"}
-        self.fil.layout.flex = "none"
-        saisie = ipywidgets.HBox([self.champ, self.bouton])
-        self.exemples = [self._proposer(exemple) for exemple in exemples]
-        propositions = ipywidgets.Box(self.exemples, layout={"flex_flow": "row wrap"})
-        super().__init__([ipywidgets.Box([self.fil], layout=defilement), propositions, saisie])
-        self._tours: list[str] = []
+        commandes = [
+            ipywidgets.Box(self.exemples, layout={"flex_flow": "row wrap"}),
+            ipywidgets.HBox([self.champ, self.bouton, self._envois]),
+        ]
+        saisie = ipywidgets.VBox(commandes).add_class("atelier-saisie")
+        super().__init__([ipywidgets.Box([self.fil], layout=defilement), saisie])
+        self.add_class("atelier-discussion")
+        self._avis = f"avis-{self.model_id}"
+        self._tours = [vue_trace(trace).html for trace in conversation.traces]
+        self._file: deque[str] = deque()
         self._tache: asyncio.Future[None] | None = None
-        self.bouton.on_click(self._soumettre)
-        self.champ.on_msg(self._soumettre)
+        self._entree: asyncio.TimerHandle | None = None
+        self._boucle: asyncio.AbstractEventLoop | None = None
+        with suppress(RuntimeError):
+            self._boucle = asyncio.get_running_loop()
+        self._envois.observe(self._rappel(self._recevoir), "value")
+        self.champ.observe(self._rappel(self._texte_recu), "value")
+        self.champ.on_msg(self._rappel(self._attendre_le_texte))
+        self.bouton.on_click(self._rappel(self._soumettre))
+        self._montrer()
+
+    def _rappel(self, fonction: Callable[..., None]) -> Callable[..., None]:
+        """Le noyau peut recevoir un clic dans un autre fil : l'agent, lui, reste dans le sien."""
+
+        def appeler(*arguments: Any) -> None:
+            if self._boucle and self._boucle.is_running():
+                self._boucle.call_soon_threadsafe(fonction, *arguments)
+            else:
+                fonction(*arguments)
+
+        return appeler
 
     def _proposer(self, message: str) -> ipywidgets.Button:
+        def choisir(_: Any) -> None:
+            if not self._file:  # un double clic ne coûte pas deux appels au modèle
+                self._lancer(message)
+
         taille = {"width": "auto", "max_width": "98%"}
         bouton = ipywidgets.Button(description=message, tooltip=message, layout=taille)
-        bouton.on_click(lambda _: self._lancer(message))
+        bouton.on_click(lambda clic: self._rappel(choisir)(clic))
         return bouton
 
-    def _soumettre(self, *_: Any) -> None:
-        if self._lancer(self.champ.value.strip()):
-            self.champ.value = ""
+    def _recevoir(self, changement: Any) -> None:
+        for message in json.loads(changement.new)[len(json.loads(changement.old)) :]:
+            self._lancer(message)
 
-    def _lancer(self, message: str) -> bool:
-        """Faux si le message est vide, ou si un tour est en cours."""
-        if not message or self.bouton.disabled:
-            return False
-        self.bouton.disabled = True
-        self._tache = asyncio.ensure_future(self.envoyer(message))
-        return True
+    def _attendre_le_texte(self, *_: Any) -> None:
+        if not self._entree:
+            self._entree = asyncio.get_running_loop().call_later(_ATTENTE_DU_TEXTE, self._soumettre)
+
+    def _texte_recu(self, changement: Any) -> None:
+        if self._entree and changement.new:
+            self._soumettre()
+
+    def _soumettre(self, *_: Any) -> None:
+        if self._entree:
+            self._entree.cancel()
+        message, self._entree = self.champ.value, None
+        self.champ.value = ""
+        self._lancer(message)
+
+    def _lancer(self, message: str) -> None:
+        """Un message écrit pendant que l'agent répond attend son tour."""
+        if not message.strip():
+            return
+        self._file.append(message.strip())
+        self._montrer()
+        if len(self._file) == 1:
+            self._tache = asyncio.ensure_future(self._vider_la_file())
+
+    async def _vider_la_file(self) -> None:
+        while self._file:
+            await self._jouer(self._file[0])
+            self._file.popleft()
+            self._montrer()
 
     async def envoyer(self, message: str) -> None:
+        await self._jouer(message)
+        self._montrer()
+
+    async def _jouer(self, message: str) -> None:
         try:
             with annoncer_par(lambda avis: self._montrer(encart("Patience", avis).html)):
                 vue = vue_trace(await self.conversation.essayer(message))
         except Exception as erreur:  # dans une tâche de fond, personne ne la verrait
-            vue = encart("✗ Le message n'est pas parti", f"{erreur}", "echec")
-            self.champ.value = message
+            vue = encart("✗ Le message n'est pas parti", f"« {message} »\n{erreur}", "echec")
         self._tours.append(vue.html)
-        self._montrer()
-        self.bouton.disabled = False
 
     def _montrer(self, avis: str = "") -> None:
-        self.fil.value = Vue(f'<div class="fil">{"".join(self._tours)}{avis}</div>', "").page()
+        attente = "".join(
+            f'<div class="attente texte discret">{"En attente" if rang else "Envoyé"} : '
+            f"{escape(message)}</div>"
+            for rang, message in enumerate(self._file)
+        )
+        for exemple in self.exemples:
+            exemple.disabled = bool(self._file)
+        # Seule une boîte vivante porte cette règle, qui cache l'avis affiché sous elle.
+        regle = f"<style>.{self._avis} {{ display: none; }}</style>"
+        fil = f'{regle}<div class="fil">{"".join(self._tours)}{attente}{avis}</div>'
+        self.fil.value = Vue(fil, "").page()
+
+    def _ipython_display_(self) -> None:
+        """L'avis est une sortie ordinaire : il reste dans le notebook quand la boîte a disparu."""
+        display(self._repr_mimebundle_(), raw=True)
+        display(Vue(f'<div class="inactive {self._avis}">{encart(*_INACTIVE).html}</div>', ""))
 
     def __repr__(self) -> str:
         return "Boîte de discussion : exécutez cette cellule dans JupyterLab pour l'utiliser."
@@ -73,7 +162,7 @@ class Discussion(ipywidgets.VBox):
 def discuter(
     agent: Any, suggestion: str = "Votre message…", exemples: Sequence[str] | None = None
 ) -> Discussion:
-    """Ouvre une boîte de discussion avec un agent, ou poursuit une `Conversation`.
+    """Ouvre une boîte de discussion avec un agent, ou montre et poursuit une `Conversation`.
 
     Les `exemples` deviennent des boutons. Par défaut, ce sont des messages que le faux modèle
     comprend ; un vrai modèle reçoit les mêmes, ce qui permet de comparer leurs réponses.

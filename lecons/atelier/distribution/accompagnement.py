@@ -32,6 +32,9 @@ atelier = "atelier.cli:main"
 
 [tool.hatch.build.targets.wheel]
 packages = ["lecons/atelier"]
+
+[tool.hatch.build.targets.wheel.shared-data]
+"lecons/atelier/jupyter/extensions" = "share/jupyter/labextensions"
 """
 _ACCUEIL = """\
 # {titre}

@@ -63,6 +63,7 @@ class Conversation:
         self._depart, self._reprise = copier(etat), session_id is not None
         self.session_id = session_id
         """`None` tant que la session n'est pas créée."""
+        self.traces: list[Trace] = []  # les tours déjà joués
 
     async def session(self) -> "Session":
         """La session, relue dans le service ; elle est créée à la première demande."""
@@ -115,6 +116,7 @@ class Conversation:
         finally:
             trace.requetes = self._temoin.terminer()
         trace.etat = (await self.session()).state
+        self.traces.append(trace)
         return trace
 
 

@@ -1,0 +1,94 @@
+// Le bouton « Reprendre » : il refait, dans un noyau neuf, ce qu'il faut pour continuer la leçon.
+
+import { aUneBoite, estUnePause, suivre, trouver } from "./position.js";
+
+export function equiper(panneau, lab) {
+  const cahier = panneau.content;
+  suivre(cahier, lab.notebook.NotebookActions);
+  let enCours = false;
+  const bouton = new lab.composants.ToolbarButton({
+    label: "Reprendre où j'en étais",
+    tooltip:
+      "Exécute les cellules qui précèdent l'exercice en cours, ou celui que vous avez sélectionné",
+    className: "atelier-reprendre",
+    async onClick() {
+      if (enCours) return;
+      enCours = true;
+      const { Notification } = lab.apputils;
+      const id = Notification.emit("Reprise en cours…", "in-progress", { autoClose: false });
+      const [type, message] = await reprendre(panneau, lab).catch((erreur) => {
+        return ["error", `La reprise a échoué : ${erreur.message}`];
+      });
+      Notification.update({ id, type, message, autoClose: 12000 });
+      enCours = false;
+    },
+  });
+  if (!panneau.toolbar.insertAfter("cellType", "atelier-reprendre", bouton)) {
+    panneau.toolbar.addItem("atelier-reprendre", bouton);
+  }
+}
+
+// Rend le genre et le texte de l'avis à afficher, que JupyterLab coupe à 140 caractères.
+async function reprendre({ content: cahier, sessionContext: session }, { notebook }) {
+  const rang = trouver(cahier, cahier.activeCellIndex > 0);
+  const cible = cahier.widgets[rang];
+  if (!rang)
+    return ["info", "Rien à reprendre : commencez la leçon par le haut, avec Maj + Entrée."];
+  cahier.deselectAll();
+  cahier.activeCellIndex = rang;
+  cahier.mode = "command";
+  await montrer(cahier, cible);
+  cible.node.focus({ preventScroll: true }); // depuis le bouton, Maj + Entrée n'exécuterait rien
+  if (!session.session?.kernel) await session.startKernel();
+  await session.ready;
+  if (!session.session?.kernel) {
+    return ["error", "Aucun noyau ne répond : relancez le cours, puis rechargez cette page."];
+  }
+
+  // Les rappels qui suivent une pause remplacent tout ce qui la précède. La réponse en cours n'est
+  // pas exécutée : c'est peut-être elle qui a obligé à redémarrer.
+  const avant = cahier.widgets.slice(0, aUneBoite(cible) ? rang + 1 : rang);
+  const aExecuter = avant
+    .slice(Math.max(avant.findLastIndex(estUnePause), 0))
+    .filter(({ model }) => {
+      return model.type === "code" && !model.getMetadata("tags")?.includes("skip-execution");
+    });
+  const echecs = [];
+  // Une à une : d'un bloc, la première erreur annulerait toutes les suivantes. `runCell` ne touche
+  // ni au mode ni à la sélection : l'apprenant peut déjà écrire sa réponse.
+  const executer = (cell) =>
+    notebook.runCell({
+      cell,
+      notebook: cahier.model,
+      notebookConfig: cahier.notebookConfig,
+      sessionContext: session,
+      onCellExecutionScheduled() {},
+      onCellExecuted() {},
+    });
+  for (const cellule of aExecuter) {
+    if (cellule.isDisposed || (await executer(cellule).catch(() => false))) continue;
+    const erreur = cellule.model?.outputs.toJSON().find((sortie) => sortie.output_type === "error");
+    if (!erreur || erreur.ename === "KeyboardInterrupt" || erreur.ename === "CancelledError") {
+      await montrer(cahier, cellule);
+      return [
+        "warning",
+        "La reprise a été interrompue à cette cellule. Si elle ne finit jamais, corrigez-la, puis reprenez.",
+      ];
+    }
+    echecs.push(cellule);
+  }
+  if (cahier.activeCell === cible) await montrer(cahier, cible);
+  if (!echecs.length)
+    return ["success", "La leçon est prête : continuez à la cellule sélectionnée."];
+  const numeros = echecs.slice(0, 5).map((c) => `[${c.model.executionCount}]`);
+  const liste = numeros.join(", ") + (echecs.length > 5 ? "…" : "");
+  const constat =
+    echecs.length > 1 ? `les cellules ${liste} ont levé` : `la cellule ${liste} a levé`;
+  return ["warning", `Continuez à la cellule sélectionnée. Plus haut, ${constat} une erreur.`];
+}
+
+async function montrer(cahier, cellule) {
+  const rang = cahier.widgets.indexOf(cellule);
+  if (rang < 0) return;
+  await cahier.scrollToItem(rang, "center").catch(() => {});
+}
