@@ -309,22 +309,12 @@ def test_une_solution_ne_se_montre_que_sur_demande(poste, ancien):
     assert page.evaluate("getSelection().toString()") == "compter_seances"
 
 
-def test_une_reponse_validee_est_enregistree_et_un_quiz_resiste_a_la_recherche(poste):
+def test_une_reponse_est_enregistree_sans_rien_demander(poste):
     page = poste.page
     poste.ouvrir(LECON)
     poste.liaison.aller_retour = 0.15
     executer(page, "def compter_seances", "def compter_seances(a, b): return -(-a // b)")
     poste.attendre_sur_disque("-(-a // b)")
-    poste.liaison.aller_retour = 0
-    navigateur.tout_executer(page)
-    poste.attendre_sur_disque("✓ compter-les-seances")
+    executer(page, "def compter_seances", "print('compter', 'seances', sep='+')")
+    poste.attendre_sur_disque("compter+seances")
     expect(page.locator(".jp-Dialog")).to_have_count(0)
-
-    page.keyboard.press("ControlOrMeta+f")
-    page.locator(".jp-DocumentSearch-filter-button, [title*='filtres']").first.click()
-    page.locator(".jp-DocumentSearch-search-filter", has_text="Résultats").locator("input").check()
-    page.locator(".jp-DocumentSearch-input").first.fill("✓ Oui.")
-    expect(page.locator(".quiz mark").first).to_be_attached()
-    page.keyboard.press("Enter")
-    expect(page.locator(".quiz details[open], .quiz mark:visible")).to_have_count(0)
-    assert not page.evaluate("find('✓ Oui.')")  # la recherche du navigateur

@@ -72,7 +72,22 @@ def test_lecon_02_graphique_quiz_au_clavier_et_discussion(lab):
         expect(explication).to_be_visible()
         page.keyboard.press("Tab")
 
+    # Ni la recherche de JupyterLab ni celle du navigateur ne déplient la bonne réponse.
+    for choix in page.locator(".quiz details[open] > summary").element_handles():
+        choix.click()
+    page.keyboard.press("ControlOrMeta+f")
+    page.get_by_role("button", name="filtres de recherche").click()
+    page.get_by_role("checkbox", name="Résultats").check()
+    page.locator(".jp-DocumentSearch-input").first.fill("✓ Oui.")
+    expect(page.locator(".quiz mark").first).to_be_attached()
+    page.keyboard.press("Enter")
+    expect(page.locator(".quiz details[open], .quiz mark:visible")).to_have_count(0)
+    page.locator(".jp-DocumentSearch-input").first.fill("")
+    page.keyboard.press("Escape")
+    assert not page.evaluate("find('✓ Oui.', false, false, true)")
+
     boite = cellule(page, "discuter(conversation, ")
+    expect(boite).to_contain_text("je veux réviser Python")
     boite.get_by_placeholder("Votre réponse").fill("append")
     page.keyboard.press("Enter")
     expect(boite).to_contain_text("Placement 2/2")

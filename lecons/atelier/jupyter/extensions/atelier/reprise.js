@@ -5,22 +5,20 @@ import { aUneBoite, estUnePause, suivre, trouver } from "./position.js";
 export function equiper(panneau, lab) {
   const cahier = panneau.content;
   suivre(cahier, lab.notebook.NotebookActions);
-  let enCours = false;
   const bouton = new lab.composants.ToolbarButton({
     label: "Reprendre où j'en étais",
     tooltip:
       "Exécute les cellules qui précèdent l'exercice en cours, ou celui que vous avez sélectionné",
+    disabledTooltip: "Reprise en cours…",
     className: "atelier-reprendre",
     async onClick() {
-      if (enCours) return;
-      enCours = true;
-      const { Notification } = lab.apputils;
-      const id = Notification.emit("Reprise en cours…", "in-progress", { autoClose: false });
-      const [type, message] = await reprendre(panneau, lab).catch((erreur) => {
+      if (!bouton.enabled) return;
+      bouton.enabled = false;
+      const [genre, message] = await reprendre(panneau, lab).catch((erreur) => {
         return ["error", `La reprise a échoué : ${erreur.message}`];
       });
-      Notification.update({ id, type, message, autoClose: 12000 });
-      enCours = false;
+      lab.apputils.Notification.emit(message, genre, { autoClose: 12000 });
+      bouton.enabled = true;
     },
   });
   if (!panneau.toolbar.insertAfter("cellType", "atelier-reprendre", bouton)) {
