@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from atelier.cli.ouvrir import CONFIGURATION
+from atelier.cli.ouvrir import AMORCE, CONFIGURATION
 
 c = get_config()  # noqa: F821
 ICI, PREFIXE = Path(__file__).resolve().parent, Path(sys.prefix)
@@ -66,6 +66,7 @@ c.Spawner.environment = {
     "PATH": f"{PREFIXE / 'bin'}:/usr/local/bin:/usr/bin:/bin",
     "LANG": "C.UTF-8",
     "JUPYTER_CONFIG_PATH": f"{CONFIGURATION}:{ICI}",
+    "PYTHONSTARTUP": str(AMORCE),
     "JUPYTER_PREFER_ENV_PATH": "1",
     "GIT_CONFIG_SYSTEM": str(regler_git()),
     "ATELIER_CACHE": str(PREFIXE / "cache"),

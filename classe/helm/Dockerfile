@@ -21,6 +21,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends git \
     "/opt/atelier/bin/python -m atelier.installation.fusion %O %A %B" \
  && useradd --create-home --uid 1000 jovyan
 ENV PATH=/opt/atelier/bin:$PATH ATELIER_CACHE=/opt/atelier/cache NO_GCE_CHECK=true \
+    PYTHONSTARTUP=/opt/atelier/lib/python3.11/site-packages/atelier/cli/_noyau.py \
     JUPYTER_CONFIG_PATH=/opt/atelier/lib/python3.11/site-packages/atelier/jupyter
 USER jovyan
 WORKDIR /home/jovyan

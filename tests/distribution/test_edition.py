@@ -95,6 +95,7 @@ def test_l_edition_tourne_seule(tmp_path):
     assert distribuer(tmp_path / "edition", "2", "--examen") == 0
     notebook = nbformat.read(tmp_path / "edition" / LECON, 4)
     assert ".ipynb)" not in str(notebook), "un lien mène à une leçon absente"
+    assert (tmp_path / "edition/lecons/atelier/jupyter/extensions/atelier/entree.js").is_file()
     preuve = f"import atelier\nassert atelier.__file__.startswith({str(tmp_path.resolve())!r})"
     notebook.cells.append(nbformat.v4.new_code_cell(preuve))
     execute = cahiers.executer(notebook, tmp_path / "edition" / "lecons")

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from atelier.cli.ouvrir import CONFIGURATION
 from atelier.socle.emplacements import racine
 from scripts.essais.parcours import cellules, repondre, reponses
 from tests import cahiers
@@ -93,6 +94,13 @@ def test_la_roue_n_emporte_ni_cle_ni_reponse_et_range_les_corriges_hors_du_paque
     with zipfile.ZipFile(poste.roue) as roue:
         paquet = [nom for nom in roue.namelist() if nom.startswith("atelier/")]
     assert paquet and not [nom for nom in paquet if nom.endswith((".zip", ".ipynb"))]
+
+
+def test_la_roue_livre_l_extension_a_atelier_et_a_un_simple_jupyter_lab(poste):
+    noms = {f.name for f in (CONFIGURATION / "extensions/atelier").iterdir()}
+    assert {f.name for f in poste.prefixe.glob("share/jupyter/labextensions/atelier/*")} == noms
+    with zipfile.ZipFile(poste.roue) as roue:
+        assert {f"atelier/jupyter/extensions/atelier/{nom}" for nom in noms} < {*roue.namelist()}
 
 
 def test_deposer_travailler_mettre_a_jour_puis_reinitialiser(poste, maison, lancer, request):

@@ -69,8 +69,9 @@ def fusionner(ancien: bytes, mien: bytes, nouveau: bytes) -> Fusion:
     for nom, neuve in neuves.items():
         cellules += [retouchees.get(nom, neuve), *(_identifier(a, pris) for a in ajouts[nom])]
     resultat["cells"] = cellules
-    if noyau := travail.get("metadata", {}).get("kernelspec"):
-        resultat["metadata"]["kernelspec"] = noyau
+    for cle in ("kernelspec", "atelier_position"):  # le noyau choisi, et la place de l'apprenant
+        if valeur := travail.get("metadata", {}).get(cle):
+            resultat["metadata"][cle] = valeur
     texte = json.dumps(resultat, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
     return Fusion(texte.encode(errors="backslashreplace"), a_revoir)
 
