@@ -109,6 +109,8 @@ def chromium(largeur=1280, hauteur=900):
 
 def attendre_le_noyau(page):
     page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]:visible').wait_for()
+    # Ce voyant est au repos dès l'ouverture, quand JupyterLab ignore encore les exécutions.
+    page.locator("#jp-main-statusbar", has_text="Inactif").wait_for()
 
 
 def tout_executer(page):

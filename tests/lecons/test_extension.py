@@ -86,7 +86,8 @@ class Poste:
 
     def reprendre(self, avis):
         self.page.get_by_role("button", name="Reprendre où j'en étais").click()
-        bulle = self.page.locator(".Toastify__toast", has_text=avis)
+        bulle = self.page.locator(".Toastify__toast")
+        assert avis in bulle.inner_text()
         bulle.locator(".jp-Notification-Toast-Close").dispatch_event("click")
         expect(bulle).to_have_count(0)
         return self.page.locator(".jp-Cell.jp-mod-active")
@@ -235,6 +236,7 @@ def test_reprendre_ramene_a_l_exercice_en_cours(poste):
 
     poste.revenir_le_lendemain()
     executer(page, "['debut']")  # le premier réflexe ne fait pas perdre sa place
+    expect(cellule(page, "['debut']").locator(".jp-InputPrompt")).to_have_text("[1]:")
     active = poste.reprendre("la cellule [3] a levé une erreur")
     expect(active).to_contain_text("deux = 2")
     expect(active).to_be_in_viewport()

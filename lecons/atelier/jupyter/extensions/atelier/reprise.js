@@ -17,7 +17,7 @@ export function equiper(panneau, lab) {
       const [genre, message] = await reprendre(panneau, lab).catch((erreur) => {
         return ["error", `La reprise a échoué : ${erreur.message}`];
       });
-      lab.apputils.Notification.emit(message, genre, { autoClose: 12000 });
+      lab.apputils.Notification.emit(message, genre, { autoClose: 15000 });
       bouton.enabled = true;
     },
   });
@@ -64,8 +64,11 @@ async function reprendre({ content: cahier, sessionContext: session }, { noteboo
       onCellExecuted() {},
     });
   for (const cellule of aExecuter) {
-    if (cellule.isDisposed || (await executer(cellule).catch(() => false))) continue;
-    const erreur = cellule.model?.outputs.toJSON().find((sortie) => sortie.output_type === "error");
+    if (cellule.isDisposed) continue;
+    // Juste après une erreur, le noyau peut écarter une cellule sans l'exécuter.
+    const reessayer = () => !erreurDe(cellule) && executer(cellule).catch(() => false);
+    if (await executer(cellule).catch(reessayer)) continue;
+    const erreur = erreurDe(cellule);
     if (!erreur || erreur.ename === "KeyboardInterrupt" || erreur.ename === "CancelledError") {
       await montrer(cahier, cellule);
       return [
@@ -83,6 +86,10 @@ async function reprendre({ content: cahier, sessionContext: session }, { noteboo
   const constat =
     echecs.length > 1 ? `les cellules ${liste} ont levé` : `la cellule ${liste} a levé`;
   return ["warning", `Continuez à la cellule sélectionnée. Plus haut, ${constat} une erreur.`];
+}
+
+function erreurDe(cellule) {
+  return cellule.model?.outputs.toJSON().find((sortie) => sortie.output_type === "error");
 }
 
 async function montrer(cahier, cellule) {
