@@ -1,0 +1,1 @@
+"""Le cours en site statique : voir docs/site.md."""
