@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: aide installer outils lab test style e2e bench
+.PHONY: aide installer outils lab test style e2e bench site
 
 aide: ## Affiche cette liste
 	@sed -n 's/^\([a-z0-9]*\):.*## /make \1	/p' Makefile
@@ -39,3 +39,6 @@ e2e: installer ## Pose la question des congés de bout en bout, au modèle que d
 
 bench: outils ## Mesure les vitesses ; BANCS="lecons notation" pour n'en lancer que certains
 	$(BIN)/python -m bancs $(BANCS)
+
+site: outils ## Construit le site du cours dans build/site ; LECONS="02 12" pour s'en tenir à celles-là
+	$(BIN)/python -m scripts.site_web $(LECONS)

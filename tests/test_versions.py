@@ -116,5 +116,5 @@ def test_actionlint_accepte_le_workflow():
     )
     if not outil:
         pytest.skip("actionlint est absent : installez-le depuis conda-forge.")
-    fin = subprocess.run([outil, WORKFLOW], capture_output=True, text=True)
+    fin = subprocess.run([outil, *WORKFLOW.parent.glob("*.yml")], capture_output=True, text=True)
     assert fin.returncode == 0, fin.stdout
