@@ -52,6 +52,7 @@ def essayer(page: Page, base: str, pages: Sequence[str]) -> list[str]:
 
     def noter(defaut: str) -> None:
         defauts.append(f"{page.url.removeprefix(base)} : {defaut}")
+        print(defauts[-1], flush=True)
 
     def filtrer(route: Any) -> None:
         noter(f"demande {route.request.url}, hors du site")
@@ -134,7 +135,8 @@ def capturer(page: Page, base: str, pages: Sequence[str], dossier: Path) -> None
                 page.set_viewport_size({"width": largeur, "height": hauteur})
                 page.emulate_media(color_scheme=theme, reduced_motion="reduce")
                 ouvrir(page, base + nom)
-                page.wait_for_load_state("networkidle")
+                if nom.startswith("search"):
+                    page.locator("ul.search p.context").first.wait_for()
                 total = page.evaluate("document.documentElement.scrollHeight")
                 for rang, haut in enumerate(range(0, total, hauteur - 100), 1):
                     page.evaluate("haut => scrollTo({top: haut, behavior: 'instant'})", haut)
@@ -163,7 +165,7 @@ def main() -> None:
             capturer(page, base, pages, options.captures)
             print(f"Captures dans {options.captures}.")
         elif defauts := essayer(page, base, pages):
-            sys.exit("\n".join(defauts))
+            sys.exit("Le site a des défauts : voir ci-dessus.")
         else:
             print(f"{len(pages)} pages essayées dans Chromium, sans défaut.")
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+from markdown_it import MarkdownIt
+
 from atelier.affichage import encart
 
 from .execution import Cellule
@@ -89,6 +91,9 @@ def _sortie(sortie: dict[str, Any]) -> str:
         return DISCUSSION.page()
     if "text/html" in formes:
         return f'<div class="defilement">{formes["text/html"]}</div>'
+    if "text/markdown" in formes:  # sans HTML : ce texte peut venir d'un modèle
+        html = MarkdownIt("js-default").render(formes["text/markdown"])
+        return f'<div class="defilement">{html}</div>'
     if "image/png" in formes:
         infos = sortie["metadata"].get("image/png", {})
         largeur = f' width="{int(infos["width"])}"' if "width" in infos else ""

@@ -17,6 +17,15 @@ if (typeof Search !== "undefined") {
   };
 }
 
+for (const tableau of document.querySelectorAll("table.docutils")) {
+  const titres = [...tableau.querySelectorAll("th")].map((titre) => titre.textContent.trim());
+  tableau.classList.add("empile");
+  for (const cellule of tableau.querySelectorAll("td")) {
+    if (titres[cellule.cellIndex]) cellule.dataset.titre = titres[cellule.cellIndex];
+    cellule.classList.toggle("vide", !cellule.textContent.trim());
+  }
+}
+
 const diagrammes = [...document.querySelectorAll(".diagramme")].map((cadre) => [cadre, cadre.textContent]);
 const systemeSombre = matchMedia("(prefers-color-scheme: dark)");
 const etroit = matchMedia("(max-width: 46em)");
@@ -26,7 +35,8 @@ async function dessiner() {
   const choix = document.body.dataset.theme;
   const sombre = choix === "dark" || (choix !== "light" && systemeSombre.matches);
   const fontFamily = getComputedStyle(document.body).fontFamily;
-  mermaid.initialize({ startOnLoad: false, theme: sombre ? "dark" : "neutral", fontFamily });
+  const sequence = etroit.matches ? { wrap: true, width: 110, actorMargin: 10, diagramMarginX: 2 } : {};
+  mermaid.initialize({ startOnLoad: false, theme: sombre ? "dark" : "neutral", fontFamily, sequence });
   for (const [cadre, texte] of diagrammes) {
     const source = etroit.matches ? texte.replace(/^flowchart LR/, "flowchart TB") : texte;
     cadre.innerHTML = (await mermaid.render(`diagramme-${numero++}`, source)).svg;
