@@ -164,7 +164,7 @@ def main() -> None:
             pages = [f"{p}?q=état+session" if p == "search.html" else p for p in pages]
             capturer(page, base, pages, options.captures)
             print(f"Captures dans {options.captures}.")
-        elif defauts := essayer(page, base, pages):
+        elif essayer(page, base, pages):
             sys.exit("Le site a des défauts : voir ci-dessus.")
         else:
             print(f"{len(pages)} pages essayées dans Chromium, sans défaut.")
