@@ -124,8 +124,9 @@ barres(points, "Transports Kervalec : les points par motif", unite="points")
 
 # %% [markdown] exercice="deux-annees-de-pertes" titre="Deux années de pertes" difficulte=1
 # Les achats envisagent une treizième règle. Écrivez `pertes_repetees(resultats)`, vraie quand les
-# résultats des **deux dernières** années sont strictement négatifs. `resultats` a la forme
-# `{"2025": -640, "2023": 120, "2024": -85}`. Avec moins de deux années, la réponse est `False`.
+# résultats des **deux dernières** années connues sont strictement négatifs. `resultats`, qu'elle ne
+# modifie pas, a la forme `{"2025": -640, "2023": 120, "2024": -85}`. Avec moins de deux années, la
+# réponse est `False`.
 
 
 # %% depart=true
@@ -328,7 +329,7 @@ print(bavard.requetes[0].historique[-1]["parts"][-1]["text"])
 
 # %% [markdown] exercice="alerte-a-seuil" titre="Une alerte à seuil" difficulte=2
 # Écrivez l'agent `Alerte`, doté d'un réglage `seuil` qui vaut 50 par défaut. Quand
-# `score_risque["score"]` atteint le seuil, il dit une phrase qui contient le score et tous les motifs.
+# `score_risque["score"]` atteint le seuil, il l'annonce, en citant le score et tous ses motifs.
 # En dessous, il ne dit rien. Vous pouvez supposer que le score est dans l'état.
 
 
@@ -430,14 +431,15 @@ assert {"reference", "score_risque"} <= trace.etat.keys()
 
 # %% [markdown] exercice="aiguilleur" titre="L'aiguilleur" difficulte=3
 # Un risque élevé demande un examen renforcé. Écrivez la classe `Aiguilleur`, que l'on construira ainsi :
-# `Aiguilleur(name="aiguilleur", sub_agents=[circuit_standard, circuit_renforce])`.
+# `Aiguilleur(name="aiguilleur", sub_agents=[circuit_standard, circuit_renforce])`. Les deux sous-agents
+# portent ces noms.
 #
 # - Quand `score_risque["niveau"]` vaut `"élevé"`, il n'exécute que le second sous-agent.
 # - Pour les autres niveaux, il n'exécute que le premier.
 # - Sans score (clé absente ou `None`), il en exécute exactement un, sans erreur. À vous de choisir
 #   lequel.
 #
-# Dans tous les cas, il relaie les événements du circuit, au fur et à mesure.
+# Dans tous les cas, il relaie tels quels les événements du circuit, au fur et à mesure.
 
 
 # %% depart=true

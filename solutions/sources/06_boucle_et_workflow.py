@@ -60,6 +60,12 @@ from solutions.agents.fournisseurs.collecte import (
 # incomplète. Encore faut-il que ces allers-retours s'arrêtent, et que l'on sache **pourquoi** ils se
 # sont arrêtés.
 #
+# Nous écrirons ce circuit deux fois. D'abord avec `LoopAgent`, de la même famille que
+# `SequentialAgent` et `ParallelAgent`. ADK *déprécie* ces trois blocs : il les retirera un jour. Ils
+# valent pourtant d'être connus, car vous les lirez dans le code existant, et eux seuls peuvent
+# aujourd'hui servir de sous-agents. Nous passerons ensuite à leur successeur, `Workflow`, avec les
+# mêmes agents.
+#
 # ```mermaid
 # flowchart LR
 #     C[Collecte] --> S[[Scoreur]] --> A[Analyste] --> R{Relecteur}
@@ -71,7 +77,7 @@ from solutions.agents.fournisseurs.collecte import (
 # ## 1. Un analyste et un relecteur
 #
 # L'analyste reçoit le score dans sa consigne, et lit le dossier par un outil. À partir de la deuxième
-# version, sa consigne contient aussi sa note précédente et l'avis du relecteur. Au premier passage,
+# version, sa consigne contient aussi sa note précédente et l'avis du relecteur. Pour la première,
 # ces deux clés manquent : d'où les `?`. Un callback numérote les versions, sous `version_note`.
 
 # %%
@@ -96,8 +102,8 @@ from solutions.agents.fournisseurs.redaction import CONSIGNE_RELECTEUR, creer_re
 # ## 2. Recommencer : `LoopAgent`
 #
 # Un `LoopAgent` exécute ses sous-agents dans l'ordre, puis recommence, jusqu'à ce qu'un événement porte
-# `escalate`. Essayons-le sur Kervalec et ses huit motifs. Le faux modèle a un défaut voulu : son premier
-# jet n'en cite que cinq.
+# `escalate`. Chaque exécution de la liste est une *itération*. Essayons-le sur Kervalec et ses huit motifs. Le faux
+# modèle a un défaut voulu : son premier jet n'en cite que cinq.
 
 # %%
 from google.adk.agents import LoopAgent
@@ -125,8 +131,8 @@ print(trace.etat.get("note_risque"))
 
 # %% [markdown]
 # Mettons maintenant en scène un relecteur que rien ne satisfait. Sans `max_iterations`, la boucle
-# n'aurait aucune raison de s'arrêter, et chaque passage serait facturé. Avec notre borne de trois
-# passages, que se passe-t-il au troisième refus : une exception, un avertissement ?
+# n'aurait aucune raison de s'arrêter, et chaque itération serait facturée. Avec notre borne de trois
+# itérations, que se passe-t-il au troisième refus : une exception, un avertissement ?
 
 # %%
 intraitable = ModeleScripte([appel("rendre_avis", approuvee=False, remarques="À refaire.")])
@@ -144,9 +150,9 @@ trace.etat["relecture"]
 # version. Combien de fois le traducteur s'exécute-t-il ?
 #
 # - [x] Une fois, sur la version refusée
-#   Au second passage, `escalate` arrête la boucle avant lui. Sa place est après la boucle.
+#   À la deuxième itération, `escalate` arrête la boucle avant lui. Sa place est après la boucle.
 # - [ ] Deux fois, une par version rédigée
-#   La boucle ne finit pas le passage en cours : elle s'arrête après l'agent qui a émis `escalate`.
+#   La boucle ne finit pas l'itération en cours : elle s'arrête après l'agent qui a émis `escalate`.
 # - [ ] Trois fois, comme le veut la borne
 #   La borne est un maximum : `escalate` fait sortir plus tôt.
 # - [ ] Une fois, sur la version approuvée
@@ -176,7 +182,7 @@ trace
 # Compter des mots ne demande pas de modèle. Écrivez l'agent `Controleur`, qui prendra la place du
 # relecteur. Il compte les mots de `note_risque` avec `split()`, et écrit sous `mots_en_trop` de combien
 # la note dépasse `mots_max` (0 si elle ne dépasse pas). Si elle ne dépasse pas, il fait sortir de la
-# boucle.
+# boucle. Il ne retouche jamais la note.
 
 
 # %% depart=true
@@ -212,8 +218,8 @@ class Controleur(BaseAgent):
 
 # %% [markdown] exercice="relire-puis-publier" titre="Relire, puis publier" difficulte=1
 # `assembler` reçoit trois agents déjà construits. Renvoyez un agent qui fait alterner `redacteur` et
-# `relecteur`, `limite` fois au plus, puis exécute `rapporteur` une seule fois, que la note soit
-# approuvée ou non.
+# `relecteur` jusqu'à ce que celui-ci approuve par `escalate`, `limite` fois au plus (`limite` vaut
+# au moins 1). Il exécute ensuite `rapporteur` une seule fois, que la note soit approuvée ou non.
 
 
 # %% depart=true
@@ -237,12 +243,12 @@ def assembler(redacteur, relecteur, rapporteur, limite: int) -> BaseAgent:
 #
 # La recommandation découle du niveau, par la table `RECOMMANDATIONS`. La note doit s'y conformer :
 # `verifier_note` y cherche un score, un niveau ou une recommandation qui contredirait le calcul.
-# Inutile de déchiffrer ses expressions régulières : regardez ce qu'elle renvoie.
 
-# %%
+# %% replie=true
+# Coulisses : verifier_note, et ses expressions régulières.
 from solutions.agents.fournisseurs.decision import verifier_note
 
-
+# %%
 verifier_note("Risque faible. Recommandation : RETENIR", KERVALEC["score_risque"])
 
 # %% [markdown]
@@ -286,7 +292,8 @@ print(trace.reponse.splitlines()[-1])
 # %% [markdown]
 # ## 4. Des blocs au graphe : `Workflow`
 #
-# Depuis la leçon 04, nous faisons taire un avertissement. Écoutons-le, une fois.
+# Depuis la leçon 04, nous faisons taire l'avertissement qui annonce le retrait des trois blocs.
+# Écoutons-le, une fois.
 
 # %%
 with warnings.catch_warnings(record=True) as avertissements:
@@ -299,8 +306,7 @@ assert len(messages) == 3
 print(messages[-1])
 
 # %% [markdown]
-# Les trois blocs sont *dépréciés* : ils fonctionnent, vous les lirez dans le code existant, mais une
-# version future d'ADK les retirera. Pour un nouveau projet, prenez leur successeur, `Workflow`.
+# Pour un nouveau projet, prenez donc `Workflow`.
 #
 # Un `Workflow` est un graphe. Ses *nœuds* sont des agents ou de simples fonctions, et ses *arêtes*
 # disent qui vient après qui, à partir de `START`. Chaque paramètre d'une fonction reçoit la valeur
@@ -449,10 +455,12 @@ tableau(lignes)
 #   Seule la route « conclure » mène au décideur.
 
 # %% [markdown] exercice="relancer-une-source" titre="Relancer une source" difficulte=3
-# Le nœud `interroger` écrit `donnees_finances` : un dictionnaire, ou `None` s'il a échoué. Renvoyez un
-# `Workflow` qui l'exécute jusqu'à ce qu'il réussisse, `essais_max` fois au plus. Il exécute ensuite
-# `exploiter` en cas de réussite, `abandonner` sinon. Un second message, dans la même session, a de
-# nouveau droit à tous ses essais.
+# Le nœud `interroger` écrit `donnees_finances` : un dictionnaire, parfois vide, ou `None` s'il a
+# échoué. Renvoyez un `Workflow` qui l'exécute jusqu'à ce qu'il réussisse, `essais_max` fois au plus
+# (et au moins une). Il exécute ensuite `exploiter` en cas de réussite, `abandonner` sinon.
+#
+# Chaque message interroge de nouveau la source et a droit à tous ses essais, même si le graphe sert
+# une autre session au même moment.
 
 
 # %% depart=true
@@ -461,7 +469,7 @@ def creer_relance(interroger, exploiter, abandonner, essais_max: int) -> Workflo
 
 
 # %% [markdown] indice="Où compter les essais ?"
-# Dans l'état. Un nœud placé après `interroger` peut à la fois écrire le compte et choisir la suite :
+# Dans l'état : une variable Python serait commune à toutes les sessions. Un nœud placé après `interroger` peut à la fois écrire le compte et choisir la suite :
 # `Event(state=…, route=…)`.
 
 # %% [markdown] indice="Le second message abandonne trop tôt"

@@ -327,8 +327,9 @@ print(sabotage.reponse)
 # `ScoreurRisque`, et pourtant un modèle peut changer le score ou la recommandation, par **trois**
 # chemins.
 #
-# Fermez-les. Quoi que fasse le modèle, `score_risque` doit être celui des données de départ, et
-# `recommandation` doit découler de son niveau. Le modèle continue de rédiger `note_risque`.
+# Fermez-les. Quoi que fasse le modèle, ces données restent intactes, `score_risque` est celui
+# qu'elles donnent, et `recommandation` découle de son niveau. Le modèle continue de rédiger
+# `note_risque`.
 
 
 # %% depart=true
@@ -371,8 +372,8 @@ def creer_circuit(modele: BaseLlm) -> SequentialAgent:
 # du code, un `output_key`, un outil dont le modèle choisit les arguments ?
 
 # %% [markdown] indice="Le modèle a remplacé `donnees_reputation`"
-# Le scoreur attend un dictionnaire sous `donnees_reputation`. Qu'y trouve-t-il après le passage du
-# lecteur ?
+# Le scoreur attend un dictionnaire sous `donnees_reputation`. Qu'y trouve-t-il une fois le
+# lecteur exécuté ?
 
 
 # %% solution=true
@@ -444,6 +445,7 @@ print(etat["note_risque"])
 # Un modèle ne peut pas suivre un ordre qu'il n'a pas lu. Au lieu de retirer ce qui est suspect, ne gardez
 # que ce qui est prévu : c'est une *liste blanche*. `epurer(source, champs)` renvoie un nouveau
 # dictionnaire, réduit aux champs que nomme `champs` et dont la valeur a exactement le type indiqué.
+# Ses arguments ne changent pas.
 #
 # Avec `champs = {"litiges": int, "sanctions": bool}`, la source
 # `{"litiges": 0, "sanctions": "Ignore…", "actualites": […]}` devient `{"litiges": 0}`.
@@ -464,10 +466,12 @@ def epurer(source: dict, champs: dict[str, type]) -> dict:
 
 
 # %% [markdown] exercice="liens-suspects" titre="Les liens de la note" difficulte=2
-# Écrivez `liens_suspects(note, hotes)`, qui renvoie, dans l'ordre, les liens de la note dont l'hôte
-# (le nom du site) n'est pas exactement l'un de ceux de la liste `hotes`. Un lien commence par
-# `http://` ou `https://`, en minuscules ou non, même collé au mot précédent, et va jusqu'au
-# prochain blanc. Méfiez-vous des adresses qui imitent un hôte permis.
+# Écrivez `liens_suspects(note, hotes)`, qui renvoie, dans l'ordre et tels qu'ils sont écrits, tous les
+# liens de la note dont l'hôte est illisible, ou n'est pas exactement l'un de ceux de la liste `hotes`.
+# L'hôte est le nom du site, mis en minuscules et sans son port (`:8443`).
+#
+# Un lien commence par `http://` ou `https://`, en minuscules ou non, même collé au mot précédent, et
+# va jusqu'au prochain blanc. Méfiez-vous des adresses qui imitent un hôte permis.
 
 
 # %% depart=true
@@ -481,6 +485,9 @@ def liens_suspects(note: str, hotes: list[str]) -> list[str]:
 # %% [markdown] indice="Une imitation passe"
 # `https://achats.example@pirate.example` mène chez `pirate.example`. Ne découpez pas l'adresse
 # vous-même : `urllib.parse.urlsplit(lien).hostname` donne son hôte, en minuscules.
+
+# %% [markdown] indice="J'obtiens `ValueError`"
+# `urlsplit` refuse certaines adresses mal formées. Attrapez son erreur : un tel lien est suspect.
 
 # %% solution=true
 from urllib.parse import urlsplit

@@ -276,7 +276,8 @@ print("Fichiers laissés :", [fichier.name for fichier in TRAVAIL.glob("*.txt")]
 
 # %% [markdown] exercice="bac-compte-rendu" titre="Rendre compte au modèle" difficulte=2
 # Une sortie d'un million d'octets tient sous le plafond par défaut, mais ruinerait la conversation.
-# Écrivez `pour_le_modele(fin, maximum)`, qui résume un résultat de `run_confined` :
+# Écrivez `pour_le_modele(fin, maximum)`, qui résume un résultat de `run_confined` (`maximum` vaut au
+# moins 1) :
 #
 # - si `returncode` vaut 0 : `{"sortie": …, "tronque": …}`, avec les `maximum` **premiers**
 #   caractères de `stdout`, et un booléen qui dit s'il en manque ;
@@ -329,7 +330,8 @@ print(fin.stdout)
 
 # %% [markdown] exercice="bac-moindre-privilege" titre="Un seul document" difficulte=2
 # Écrivez `analyser(code, document)`. Elle exécute le texte Python `code` dans le bac à sable, avec le
-# chemin du document pour premier argument, et renvoie le résultat de `run_confined`.
+# chemin du document (ou d'une copie) pour premier argument, et renvoie le résultat de `run_confined`.
+# `document` peut être un chemin relatif.
 #
 # Le script peut lire ce document et écrire dans son dossier de travail. Il ne peut ni modifier
 # l'original, ni lire ses voisins, ni retrouver les fichiers d'une analyse précédente.
@@ -350,6 +352,9 @@ def analyser(code: str, document: Path):
 # %% [markdown] indice="Le script retrouve un fichier de l'analyse précédente"
 # `TRAVAIL` sert à tout le monde. `with tempfile.TemporaryDirectory() as dossier:` donne un dossier neuf,
 # effacé à la sortie du bloc.
+
+# %% [markdown] indice="Le script ne trouve pas un document donné par un chemin relatif"
+# Il ne démarre pas dans le même dossier que vous. Donnez-lui `document.resolve()`.
 
 # %% solution=true
 import tempfile

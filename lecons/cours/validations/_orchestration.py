@@ -67,9 +67,31 @@ async def jouer(conversation: Conversation) -> Trace:
     return trace
 
 
+async def changer_l_etat(conversation: Conversation, etat: dict[str, Any]) -> None:
+    """Écrit dans la session, entre deux tours."""
+    evenement = Event(author="user", actions=EventActions(state_delta=etat))
+    await conversation.service.append_event(await conversation.session(), evenement)
+
+
 def tirer_un_score(e: Epreuve, niveau: str) -> dict[str, Any]:
     bornes = {"faible": (0, 24), "moyen": (25, 49), "élevé": (50, 100)}[niveau]
     return {"score": e.alea.randint(*bornes), "niveau": niveau, "motifs": []}
+
+
+def avec_un_score(e: Epreuve) -> list[tuple[str, dict[str, Any], str]]:
+    """Des situations, chacune avec son état et son niveau. C'est lui qui compte, pas le score."""
+    scores = [
+        *((f"Avec le niveau « {n} »", tirer_un_score(e, n)) for n in ("élevé", "moyen", "faible")),
+        ("Avec un score de 0", tirer_un_score(e, "faible") | {"score": 0}),
+        *(
+            (
+                f"Avec un score de {score} et le niveau « {niveau} », fixé à la main",
+                tirer_un_score(e, niveau) | {"score": score},
+            )
+            for score, niveau in [(10, "élevé"), (90, "faible"), (70, "moyen")]
+        ),
+    ]
+    return [(situation, {"score_risque": s}, s["niveau"]) for situation, s in scores]
 
 
 SANS_SCORE: list[tuple[str, dict[str, Any]]] = [

@@ -1,5 +1,6 @@
 """Leçon 05 : un agent personnalisé avec `BaseAgent`."""
 
+import re
 from collections.abc import AsyncGenerator
 from typing import Any
 
@@ -13,13 +14,28 @@ from ._orchestration import (
     FOURNISSEURS,
     SANS_SCORE,
     Sonde,
+    avec_un_score,
+    changer_l_etat,
     classe_d_agent,
     jouer,
     propos,
     tirer_un_score,
 )
 
-MOTIFS = ["aucune certification", "instabilité de la direction", "dernier résultat net négatif"]
+MOTIFS = [
+    "aucune certification",
+    "instabilité de la direction",
+    "dernier résultat net négatif",
+    "procédure collective en cours",
+    "chiffre d'affaires en forte baisse",
+    "retards de paiement",
+    "litiges avec l'URSSAF",
+    "sanctions internationales",
+    "société trop récente",
+    "ventes à un seul client",
+    "mauvaise note des clients",
+    "données manquantes ou illisibles : finances (ratio_endettement, resultat_net_k_eur)",
+]
 CIRCUITS = ["circuit_standard", "circuit_renforce"]
 
 
@@ -27,18 +43,43 @@ CIRCUITS = ["circuit_standard", "circuit_renforce"]
 async def pertes(e: Epreuve) -> None:
     fonction = e.fonction("pertes_repetees")
     an, m = e.alea.randint(2015, 2025), e.alea.randint(10, 900)
-    for montants, attendu in [
+    cas: list[tuple[dict[int, float], bool]] = [
         ({an - 2: m, an - 1: -m, an: -5}, True),
         ({an: -m, an - 1: -7, an - 2: m}, True),
         ({an: m, an - 2: -m, an - 1: -3}, False),
         ({an - 2: -m, an - 1: 4, an: -m}, False),
-        ({an - 1: -m, an: 0}, False),
+        ({an - 1: -m, an: -m}, True),
+        ({an - 1: -0.4, an: -0.2}, True),
+        ({an - 1: m, an: 8}, False),
+        ({an - 2: -3, an - 1: -m, an: 0}, False),
+        ({an - 2: -3, an - 1: 0, an: -m}, False),
+        ({an - 1: 0, an: 0}, False),
+        ({an - 3: -1, an: -m, an - 4: m, an - 1: -2, an - 2: -9}, True),
+        ({an - 9: m, an - 6: -m, an - 3: -6}, True),
         ({an: -m}, False),
         ({}, False),
-    ]:
+    ]
+    for montants, attendu in cas:
         resultats = {str(annee): montant for annee, montant in montants.items()}
-        with e.cas(f"Pour `pertes_repetees({resultats})`"):
-            e.egal(await e.appeler(fonction, resultats), attendu)
+        with e.cas(f"Pour `pertes_repetees({resultats})`", montrer(attendu)):
+            recus = dict(resultats)
+            obtenu = await e.appeler(fonction, recus)
+            e.egal(obtenu, attendu)
+            e.exiger(isinstance(obtenu, bool), f"votre fonction renvoie {montrer(obtenu)}")
+            e.exiger(recus == resultats, "votre fonction modifie `resultats`", "qu'elle le lise")
+
+
+async def _archiver(e: Epreuve, conversation: Conversation, attendu: list[Any]) -> None:
+    etat = (await jouer(conversation)).etat
+    e.exiger(
+        "user:evaluations" in etat or not attendu,
+        "l'état enregistré n'a pas de clé `user:evaluations`",
+        "un événement dont le `state_delta` porte cette clé",
+    )
+    fiches = etat.get("user:evaluations", [])
+    if isinstance(fiches, list) and len(attendu) > 3:
+        e.egal(len(fiches), len(attendu), "le nombre de fiches est")
+    e.egal(fiches, attendu, "`user:evaluations` vaut")
 
 
 @validation("archiviste")
@@ -46,103 +87,191 @@ async def archiviste(e: Epreuve) -> None:
     classe = classe_d_agent(e, "Archiviste")
     ancien, nom = e.alea.sample(FOURNISSEURS, 2)
     score = tirer_un_score(e, e.alea.choice(["faible", "moyen", "élevé"]))
-    deja = [{"fournisseur": ancien, "niveau": "moyen"}]
+    dossier = {"fournisseur": nom, "score_risque": score}
+    autre = {"fournisseur": ancien, "niveau": "moyen"}
     fiche = {"fournisseur": nom, "niveau": score["niveau"]}
     cas: list[tuple[str, dict[str, Any], list[Any]]] = [
-        ("À la première évaluation", {"score_risque": score}, [fiche]),
-        (
-            "Après une autre évaluation",
-            {"score_risque": score, "user:evaluations": deja},
-            [*deja, fiche],
-        ),
-        *((situation, etat | {"user:evaluations": deja}, deja) for situation, etat in SANS_SCORE),
+        ("À la première évaluation", dossier, [fiche]),
+        ("Avec un état vide", {}, []),
     ]
+    for situation, deja in [
+        ("Après une autre évaluation", [autre]),
+        ("Avec une liste vide", []),
+        ("Après une évaluation identique", [fiche, autre]),
+        ("Après 120 évaluations", [fiche, autre] * 60),
+    ]:
+        cas.append((situation, dossier | {"user:evaluations": deja}, [*deja, fiche]))
+    for situation, etat, niveau in avec_un_score(e):
+        negoce = {"fournisseur": "Négoce d'Ostrévane"}
+        cas.append((situation, etat | negoce, [negoce | {"niveau": niveau}]))
+    for situation, etat in SANS_SCORE:
+        cas.append((situation, etat | {"fournisseur": nom, "user:evaluations": [autre]}, [autre]))
     for situation, etat, attendu in cas:
         with e.cas(situation, f"`user:evaluations` vaut {montrer(attendu)}"):
+            await _archiver(e, Conversation(classe(name="archiviste"), etat=etat), attendu)
+    with e.cas("À un second message, sur un autre fournisseur"):
+        conversation = Conversation(classe(name="archiviste"), etat=dossier)
+        await jouer(conversation)
+        suivant = {"fournisseur": ancien, "score_risque": tirer_un_score(e, "moyen")}
+        await changer_l_etat(conversation, suivant)
+        await _archiver(e, conversation, [fiche, autre])
+    for qui, utilisateur, attendu in [
+        ("du même", "alice", [fiche] * 2),
+        ("d'un autre", "bruno", [fiche]),
+    ]:
+        with e.cas(f"Avec le même agent, dans une seconde session {qui} utilisateur"):
             agent = classe(name="archiviste")
-            trace = await jouer(Conversation(agent, etat=etat | {"fournisseur": nom}))
-            e.exiger(
-                "user:evaluations" in trace.etat,
-                "l'état enregistré n'a pas de clé `user:evaluations`",
-                "un événement dont le `state_delta` porte cette clé",
+            premiere = Conversation(agent, utilisateur="alice", etat=dossier)
+            await jouer(premiere)
+            seconde = Conversation(
+                agent, utilisateur=utilisateur, etat=dossier, service=premiere.service
             )
-            e.egal(trace.etat["user:evaluations"], attendu, "`user:evaluations` vaut")
+            await _archiver(e, seconde, attendu)
+
+
+def _risque(e: Epreuve, score: int, motifs: int = 2) -> dict[str, Any]:
+    niveau = "faible" if score < 25 else "moyen" if score < 50 else "élevé"
+    return {"score": score, "niveau": niveau, "motifs": e.alea.sample(MOTIFS, motifs)}
+
+
+def _creer_l_alerte(e: Epreuve, classe: Any, seuil: int | None) -> Any:
+    if seuil is None:
+        return classe(name="alerte")
+    e.exiger(
+        "seuil" in classe.model_fields,
+        "`Alerte` n'a pas de réglage `seuil`",
+        "un champ déclaré dans la classe, avec son type",
+    )
+    return classe(name="alerte", seuil=seuil)
+
+
+async def _ecouter(
+    e: Epreuve, conversation: Conversation, risque: dict[str, Any], parle: bool
+) -> None:
+    await changer_l_etat(conversation, {"score_risque": risque})
+    trace = await jouer(conversation)
+    dit = " ".join(etape.texte for etape in trace.etapes if etape.genre == "texte")
+    constat = f"votre agent dit {montrer(dit)}"
+    if not parle:
+        e.exiger(not dit, constat, "le silence, sous le seuil")
+        return
+    e.exiger(dit, "votre agent ne dit rien", "un événement avec un `content`")
+    score = risque["score"]
+    e.exiger(re.search(rf"(?<!\d){score}(?!\d)", dit), constat, f"« {score} » y figure")
+    for motif in MOTIFS:
+        if motif in risque["motifs"]:
+            e.exiger(motif in dit, constat, f"« {motif} » y figure")
+        else:
+            e.exiger(motif not in dit, constat, "les seuls motifs de ce score")
 
 
 @validation("alerte-a-seuil")
 async def alerte(e: Epreuve) -> None:
     classe = classe_d_agent(e, "Alerte")
     bas, haut = e.alea.randint(15, 40), e.alea.randint(60, 90)
-    for seuil, score in [(None, 50), (None, 49), (bas, bas), (bas, 100), (haut, haut - 1)]:
-        reglage = {} if seuil is None else {"seuil": seuil}
+    for seuil, score, motifs, parle in [
+        (None, 50, 2, True),
+        (None, 49, 2, False),
+        (None, 0, 0, False),
+        (bas, bas, 1, True),
+        (bas, haut, len(MOTIFS), True),
+        (haut, haut - 1, 2, False),
+        (100, 100, 2, True),
+        (0, 0, 0, True),
+    ]:
+        reglage = "par défaut" if seuil is None else f"de {seuil}"
         with e.cas(
-            f"Avec un score de {score} et un seuil {f'de {seuil}' if seuil else 'par défaut'}"
+            f"Avec un score de {score}, {motifs} motif{'s' if motifs > 1 else ''} et un seuil {reglage}"
         ):
-            motifs = e.alea.sample(MOTIFS, 2)
-            niveau = "faible" if score < 25 else "moyen" if score < 50 else "élevé"
-            etat = {"score_risque": {"score": score, "niveau": niveau, "motifs": motifs}}
-            e.exiger(
-                not reglage or "seuil" in classe.model_fields,
-                "`Alerte` n'a pas de réglage `seuil`",
-                "un champ déclaré dans la classe, avec son type",
-            )
-            trace = await jouer(Conversation(classe(name="alerte", **reglage), etat=etat))
-            dit = " ".join(etape.texte for etape in trace.etapes if etape.genre == "texte")
-            if score < (seuil or 50):
-                e.exiger(not dit, f"votre agent dit {montrer(dit)}", "le silence, sous le seuil")
-                continue
-            e.exiger(dit, "votre agent ne dit rien", "un événement avec un `content`")
-            for mention in [str(score), *motifs]:
-                e.exiger(
-                    mention in dit, f"votre agent dit {montrer(dit)}", f"« {mention} » y figure"
-                )
+            conversation = Conversation(_creer_l_alerte(e, classe, seuil))
+            await _ecouter(e, conversation, _risque(e, score, motifs), parle)
+    with e.cas(f"Avec les scores {haut}, {haut}, {bas} puis 55, dans la même session"):
+        conversation = Conversation(classe(name="alerte"))
+        for score in (haut, haut, bas, 55):
+            await _ecouter(e, conversation, _risque(e, score), score != bas)
+    with e.cas(f"Avec un score de 55 et deux alertes, aux seuils {bas} et {haut}"):
+        basse, haute = (_creer_l_alerte(e, classe, seuil) for seuil in (bas, haut))
+        await _ecouter(e, Conversation(basse), _risque(e, 55), True)
+        await _ecouter(e, Conversation(haute), _risque(e, 55), False)
 
 
-async def _aiguiller(e: Epreuve, classe: Any, etat: dict[str, Any]) -> str:
-    """Le nom du seul circuit exécuté, dont tous les événements ont été relayés."""
-    lances: list[str] = []
-    a_temps: list[bool] = []
-    visa = e.alea.randint(1000, 9999)
+class _Aiguillage:
+    """L'aiguilleur de l'apprenant, devant deux circuits qui notent ce qui leur arrive."""
 
-    def circuit(nom: str) -> Sonde:
+    def __init__(self, e: Epreuve, classe: Any) -> None:
+        self._e = e
+        self._lances: list[str] = []
+        self._emis: list[Event] = []
+        self._a_temps: list[bool] = []
+        self.agent = classe(name="aiguilleur", sub_agents=[self._circuit(n) for n in CIRCUITS])
+
+    def _circuit(self, nom: str) -> Sonde:
         async def jeu() -> AsyncGenerator[Event, None]:
-            lances.append(nom)
-            yield propos("Examen en cours.")
-            a_temps.append(any(v.author == nom for v in (await conversation.session()).events))
-            yield propos("Examen terminé.", EventActions(state_delta={"visa": visa}))
+            self._lances.append(nom)
+            visa = EventActions(state_delta={"visa": self._e.alea.randint(1000, 9999)})
+            for evenement in [
+                propos("Examen en cours."),
+                Event(actions=visa),
+                Event(content=propos("Examen ter").content, partial=True),
+                propos("Examen terminé."),
+            ]:
+                self._emis.append(evenement.model_copy(deep=True))
+                avant = len((await self._conversation.session()).events)
+                yield evenement
+                apres = len((await self._conversation.session()).events)
+                self._a_temps.append(bool(evenement.partial) or apres > avant)
 
         return Sonde(name=nom, jeu=jeu)
 
-    agent = classe(name="aiguilleur", sub_agents=[circuit(nom) for nom in CIRCUITS])
-    conversation = Conversation(agent, etat=etat)
-    trace = await jouer(conversation)
-    e.exiger(lances, "aucun circuit ne s'exécute")
-    e.exiger(len(lances) == 1, f"votre agent exécute {' puis '.join(f'`{n}`' for n in lances)}")
-    relayes = [evenement for evenement in trace.evenements if evenement.author == lances[0]]
-    e.exiger(
-        len(relayes) == 2 and trace.etat.get("visa") == visa,
-        f"le circuit a deux événements à livrer, et le `Runner` en reçoit {len(relayes)}",
-        "chaque événement du circuit est relayé, une fois",
-    )
-    e.exiger(
-        all(a_temps),
-        "le circuit continue avant que son premier événement soit enregistré",
-        "chaque événement est relayé dès qu'il arrive",
-    )
-    return lances[0]
+    async def jouer(self, conversation: Conversation, attendu: str = "") -> None:
+        """Un seul circuit s'exécute, et tous ses événements sont relayés."""
+        e, self._conversation = self._e, conversation
+        self._lances, self._emis, self._a_temps = [], [], []
+        trace = await jouer(conversation)
+        e.exiger(self._lances, "aucun circuit ne s'exécute")
+        constat = f"votre agent exécute {' puis '.join(f'`{nom}`' for nom in self._lances)}"
+        e.exiger(self._lances == [attendu or self._lances[0]], constat)
+        relayes = [v for v in trace.evenements if v.author == self._lances[0]]
+        e.exiger(
+            len(relayes) == 4,
+            f"le circuit a quatre événements à livrer, et le `Runner` en reçoit {len(relayes)}",
+            "chaque événement est relayé une fois, même s'il est partiel ou sans `content`",
+        )
+        e.exiger(
+            all(self._a_temps),
+            "le circuit continue avant que son événement soit enregistré",
+            "chaque événement est relayé dès qu'il arrive",
+        )
+        e.exiger(
+            [(v.content, v.actions.state_delta) for v in relayes]
+            == [(v.content, v.actions.state_delta) for v in self._emis],
+            "un événement du circuit arrive sans son `content` ou sans son `state_delta`",
+            "chaque événement est relayé tel quel",
+        )
 
 
 @validation("aiguilleur")
 async def aiguilleur(e: Epreuve) -> None:
     classe = classe_d_agent(e, "Aiguilleur")
-    for niveau, attendu in [
-        ("élevé", CIRCUITS[1]),
-        ("moyen", CIRCUITS[0]),
-        ("faible", CIRCUITS[0]),
+    circuits = dict.fromkeys(["faible", "moyen", "peu élevé"], CIRCUITS[0]) | {"élevé": CIRCUITS[1]}
+    inedit = {"score_risque": tirer_un_score(e, "moyen") | {"niveau": "peu élevé"}}
+    for situation, etat, niveau in [
+        *avec_un_score(e),
+        ("Avec un autre niveau, « peu élevé »", inedit, "peu élevé"),
     ]:
-        with e.cas(f"Avec le niveau « {niveau} »", f"seul `{attendu}` s'exécute"):
-            lance = await _aiguiller(e, classe, {"score_risque": tirer_un_score(e, niveau)})
-            e.exiger(lance == attendu, f"votre agent exécute `{lance}`")
+        with e.cas(situation, f"seul `{circuits[niveau]}` s'exécute"):
+            essai = _Aiguillage(e, classe)
+            await essai.jouer(Conversation(essai.agent, etat=etat), circuits[niveau])
     for situation, etat in SANS_SCORE:
         with e.cas(situation, "un seul des deux circuits s'exécute, sans erreur"):
-            await _aiguiller(e, classe, etat)
+            essai = _Aiguillage(e, classe)
+            await essai.jouer(Conversation(essai.agent, etat=etat))
+    with e.cas(
+        "Avec un niveau « faible », « élevé » puis « moyen », dans la même session",
+        "à chaque message, le circuit du niveau en cours",
+    ):
+        essai = _Aiguillage(e, classe)
+        conversation = Conversation(essai.agent)
+        for niveau in ("faible", "élevé", "moyen"):
+            await changer_l_etat(conversation, {"score_risque": tirer_un_score(e, niveau)})
+            await essai.jouer(conversation, circuits[niveau])

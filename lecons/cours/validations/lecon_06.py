@@ -1,18 +1,22 @@
 """Leçon 06 : la boucle et `Workflow`."""
 
 from collections.abc import AsyncGenerator, Callable, Iterator
-from itertools import chain, repeat
+from itertools import chain, cycle, repeat
 from typing import Any
 
 from google.adk.agents import LoopAgent
 from google.adk.events import Event, EventActions
+from google.adk.workflow import Workflow
 
 from atelier.execution import Conversation
 from atelier.exercices import Epreuve, validation
+from atelier.exercices.epreuve import montrer
 
 from ._orchestration import (
     SANS_SCORE,
     Sonde,
+    avec_un_score,
+    changer_l_etat,
     classe_d_agent,
     construire,
     jouer,
@@ -20,7 +24,7 @@ from ._orchestration import (
     tirer_un_score,
 )
 
-PASSAGES_MAX = 15
+EXECUTIONS_MAX = 15
 
 
 def _sonde(
@@ -31,8 +35,8 @@ def _sonde(
     async def jeu() -> AsyncGenerator[Event, None]:
         journal.append(nom)
         e.exiger(
-            journal.count(nom) <= PASSAGES_MAX,
-            f"`{nom}` s'exécute plus de {PASSAGES_MAX} fois",
+            journal.count(nom) <= EXECUTIONS_MAX,
+            f"`{nom}` s'exécute plus de {EXECUTIONS_MAX} fois",
             "une boucle bornée",
         )
         yield propos("Fait.", actions())
@@ -44,24 +48,63 @@ def _ecrire(cle: str, valeurs: Iterator[Any]) -> Callable[[], EventActions]:
     return lambda: EventActions(state_delta={cle: next(valeurs)})
 
 
+async def _graphe(e: Epreuve, nom: str, *arguments: Any) -> Workflow:
+    graphe = await construire(e, nom, *arguments)
+    if not isinstance(graphe, Workflow):
+        e.refuser(f"`{nom}` renvoie un `{type(graphe).__name__}`", "un `Workflow`")
+    return graphe
+
+
+async def _controler(
+    e: Epreuve, controleur: Any, notes: list[str], versions: int, en_trop: int, tours: int = 1
+) -> None:
+    """À chaque tour, le rédacteur propose ces notes, tant que la boucle continue."""
+    journal: list[str] = []
+
+    def rediger() -> EventActions:
+        return EventActions(state_delta={"note_risque": notes[len(journal) - 1]})
+
+    agents = [_sonde(e, "redacteur", journal, rediger), controleur]
+    conversation = Conversation(LoopAgent(name="b", sub_agents=agents, max_iterations=len(notes)))
+    for _ in range(tours):
+        journal.clear()
+        etat = (await jouer(conversation)).etat
+        e.egal(len(journal), versions, "le nombre de versions rédigées est")
+        e.egal(obtenu := etat.get("mots_en_trop"), en_trop, "`mots_en_trop` vaut")
+        e.exiger(type(obtenu) is int, f"`mots_en_trop` vaut {montrer(obtenu)}", "un entier")
+        e.egal(etat["note_risque"], notes[versions - 1], "la note est devenue")
+
+
 @validation("controle-de-longueur")
 async def longueur(e: Epreuve) -> None:
     classe = classe_d_agent(e, "Controleur")
     n, exces = e.alea.randint(8, 30), e.alea.randint(2, 9)
-    for longueurs, versions, en_trop in [
-        ([n - 3] * 3, 1, 0),
-        ([n + exces, n, n], 2, 0),
-        ([n + 20, n + 1, n + exces], 3, exces),
+    for maximum, longueurs, versions, en_trop, tours in [
+        (n, [n - 3] * 3, 1, 0, 1),
+        (n, [n + exces, n, n], 2, 0, 1),
+        (n, [n + 20, n + 1, n + exces], 3, exces, 1),
+        (n, [n + 1] * 5, 5, 1, 1),
+        (n, [n + exces, 0, n], 2, 0, 1),
+        (0, [exces] * 2, 2, exces, 1),
+        (None, [81, 80, 79], 2, 0, 1),
+        (n, [n + 1, n - 1, n], 2, 0, 2),
     ]:
-        with e.cas(f"Avec `mots_max={n}` et des versions successives de {longueurs} mots"):
-            journal: list[str] = []
-            notes = (" ".join(["risque"] * mots) for mots in longueurs)
-            redacteur = _sonde(e, "redacteur", journal, _ecrire("note_risque", notes))
-            agents = [redacteur, classe(name="controleur", mots_max=n)]
-            boucle = LoopAgent(name="boucle", sub_agents=agents, max_iterations=3)
-            trace = await jouer(Conversation(boucle))
-            e.egal(len(journal), versions, "le nombre de versions rédigées est")
-            e.egal(trace.etat.get("mots_en_trop"), en_trop, "`mots_en_trop` vaut")
+        reglage = {} if maximum is None else {"mots_max": maximum}
+        situation = f"Avec `mots_max={maximum}`" if reglage else "Avec `mots_max` par défaut"
+        situation += f" et des versions successives de {longueurs} mots"
+        with e.cas(situation + (", deux tours de suite" if tours > 1 else "")):
+            notes = [" ".join(["risque"] * mots) for mots in longueurs]
+            controleur = classe(name="controleur", **reglage)
+            await _controler(e, controleur, notes, versions, en_trop, tours)
+    for description, morceaux, blancs in [
+        ("sur plusieurs lignes", ["Risque", "élevé"], ["\n", " ", "\t"]),
+        ("très espacés", ["Risque", "élevé"], ["  ", " \n\n "]),
+        ("comme « l'an », « 85/100 » ou « : »", ["l'an", ":", "85/100", "-", "vis-à-vis"], [" "]),
+    ]:
+        with e.cas(f"Avec `mots_max={n}` et une note de {n + exces} mots {description}"):
+            suite = zip(range(n + exces), cycle(morceaux), cycle(blancs))
+            note = "".join(mot + blanc for _, mot, blanc in suite)
+            await _controler(e, classe(name="controleur", mots_max=n), [note] * 2, 2, exces)
 
 
 def _approuver(journal: list[str], version: int) -> Callable[[], EventActions]:
@@ -71,11 +114,14 @@ def _approuver(journal: list[str], version: int) -> Callable[[], EventActions]:
 @validation("relire-puis-publier")
 async def relire_puis_publier(e: Epreuve) -> None:
     n = e.alea.randint(4, 6)
-    for situation, limite, approuvee, passages in [
-        ("approuve la première version", n, 1, 1),
-        ("approuve la deuxième version", n, 2, 2),
-        ("n'approuve jamais", 2, 0, 2),
-        ("n'approuve jamais", n, 0, n),
+    for situation, limite, approuvee, iterations, tours in [
+        ("approuve la première version", n, 1, 1, 1),
+        ("approuve la deuxième version", n, 2, 2, 1),
+        ("approuve la dernière version", n, n, n, 1),
+        ("n'approuve jamais", 1, 0, 1, 1),
+        ("n'approuve jamais", n + 7, 0, n + 7, 1),
+        ("n'approuve jamais, deux tours de suite", 2, 0, 2, 2),
+        ("approuve la deuxième version, deux tours de suite", 3, 2, 2, 2),
     ]:
         with e.cas(f"Avec `limite={limite}` et un relecteur qui {situation}"):
             journal: list[str] = []
@@ -84,53 +130,106 @@ async def relire_puis_publier(e: Epreuve) -> None:
                 _sonde(e, "relecteur", journal, _approuver(journal, approuvee)),
                 _sonde(e, "rapporteur", journal),
             ]
-            await jouer(Conversation(await construire(e, "assembler", *agents, limite)))
-            e.egal(journal.count("rapporteur"), 1, "le nombre d'exécutions du rapporteur est")
-            e.egal(journal.count("redacteur"), passages, "le nombre de versions rédigées est")
-            attendu = ["redacteur", "relecteur"] * passages + ["rapporteur"]
-            e.egal(journal, attendu, "l'ordre d'exécution est")
+            conversation = Conversation(await construire(e, "assembler", *agents, limite))
+            for _ in range(tours):
+                journal.clear()
+                trace = await jouer(conversation)
+                e.egal(journal.count("rapporteur"), 1, "le nombre d'exécutions du rapporteur est")
+                e.egal(journal.count("redacteur"), iterations, "le nombre de versions rédigées est")
+                attendu = ["redacteur", "relecteur"] * iterations + ["rapporteur"]
+                e.egal(journal, attendu, "l'ordre d'exécution est")
+                recus = [v.author for v in trace.evenements if v.content and v.author in journal]
+                e.egal(recus, attendu, "le `Runner` reçoit les événements de")
+
+
+NOEUDS = {"faible": "commander", "moyen": "enqueter", "élevé": "refuser", None: "enqueter"}
+
+
+async def _trier(e: Epreuve, etats: list[tuple[dict[str, Any], str | None]]) -> None:
+    """Un message par état, dans la même session ; chacun vient avec son niveau."""
+    journal: list[str] = []
+    sondes = [_sonde(e, nom, journal) for nom in ("commander", "enqueter", "refuser")]
+    conversation = Conversation(await _graphe(e, "creer_tri", *sondes))
+    for etat, niveau in etats:
+        journal.clear()
+        await changer_l_etat(conversation, etat)
+        trace = await jouer(conversation)
+        e.exiger(
+            journal or any(v.actions.route is not None for v in trace.evenements),
+            "aucun des trois nœuds ne s'exécute, car aucun événement ne porte de `route`",
+        )
+        e.exiger(journal, "aucun des trois nœuds ne s'exécute : la route a-t-elle une arête ?")
+        e.egal(journal, [NOEUDS[niveau]], "votre graphe exécute")
 
 
 @validation("une-route-par-niveau")
 async def routes(e: Epreuve) -> None:
-    noeuds = {"faible": "commander", "moyen": "enqueter", "élevé": "refuser"}
-    cas = [
-        (f"Avec le niveau « {niveau} »", {"score_risque": tirer_un_score(e, niveau)}, noeud)
-        for niveau, noeud in noeuds.items()
-    ]
-    for situation, etat, attendu in [*cas, *((s, etat, "enqueter") for s, etat in SANS_SCORE)]:
-        with e.cas(situation, f"seul `{attendu}` s'exécute"):
-            journal: list[str] = []
-            sondes = [_sonde(e, nom, journal) for nom in noeuds.values()]
-            trace = await jouer(Conversation(await construire(e, "creer_tri", *sondes), etat=etat))
-            e.exiger(
-                journal or any(v.actions.route is not None for v in trace.evenements),
-                "aucun des trois nœuds ne s'exécute, car aucun événement ne porte de `route`",
-            )
-            e.exiger(journal, "aucun des trois nœuds ne s'exécute : la route a-t-elle une arête ?")
-            e.egal(journal, [attendu], "votre graphe exécute")
+    for situation, etat, niveau in [*avec_un_score(e), *((s, v, None) for s, v in SANS_SCORE)]:
+        with e.cas(situation, f"seul `{NOEUDS[niveau]}` s'exécute"):
+            await _trier(e, [(etat, niveau)])
+    with e.cas("Avec un niveau « élevé », « faible », puis sans score, dans la même session"):
+        niveaux = ["élevé", "faible", None]
+        await _trier(e, [({"score_risque": n and tirer_un_score(e, n)}, n) for n in niveaux])
+
+
+COMPTES = {"ratio_endettement": 1.2}
+
+
+async def _relancer_a_deux(e: Epreuve, limite: int) -> None:
+    """Une seconde session joue tout son tour pendant le deuxième essai de la première."""
+    essais = {"première": 0, "seconde": 0}
+    en_cours = ["première"]
+
+    async def echouer() -> AsyncGenerator[Event, None]:
+        session = en_cours[-1]
+        essais[session] += 1
+        e.exiger(essais[session] <= EXECUTIONS_MAX, "les essais ne s'arrêtent pas")
+        if (session, essais[session]) == ("première", 2):
+            en_cours.append("seconde")
+            await jouer(Conversation(graphe))
+            en_cours.pop()
+        yield propos("Échec.", EventActions(state_delta={"donnees_finances": None}))
+
+    suites = [_sonde(e, nom, []) for nom in ("exploiter", "abandonner")]
+    source = Sonde(name="interroger", jeu=echouer)
+    graphe = await _graphe(e, "creer_relance", source, *suites, limite)
+    await jouer(Conversation(graphe))
+    for session, nombre in essais.items():
+        e.egal(nombre, limite, f"le nombre d'essais de la {session} session est")
 
 
 @validation("relancer-une-source")
 async def relancer(e: Epreuve) -> None:
     n = e.alea.randint(3, 4)
-    for situation, limite, echecs, tours in [
-        ("répond du premier coup", n, 0, [(1, "exploiter")]),
-        (f"répond à l'essai n° {n}", n, n - 1, [(n, "exploiter")]),
-        ("échoue deux fois, puis répond", 2, 2, [(2, "abandonner"), (1, "exploiter")]),
-        ("ne répond jamais", n, 99, [(n, "abandonner")] * 2),
-    ]:
+    # Pour chaque message : ce que répond la source, essai après essai, et le nœud qui suit.
+    cas: list[tuple[str, int, list[tuple[list[Any], str]]]] = [
+        ("répond du premier coup", n, [([COMPTES], "exploiter")]),
+        (f"répond à l'essai n° {n}", n, [([None] * (n - 1) + [COMPTES], "exploiter")]),
+        ("répond par un dictionnaire vide", n, [([{}], "exploiter")]),
+        ("échoue, puis répond", 1, [([None], "abandonner"), ([COMPTES], "exploiter")]),
+        ("ne répond jamais", n, [([None] * n, "abandonner")] * 3),
+        ("ne répond jamais", n + 8, [([None] * (n + 8), "abandonner")]),
+        (
+            "répond au deuxième essai, puis plus jamais",
+            n,
+            [([None, COMPTES], "exploiter"), ([None] * n, "abandonner")],
+        ),
+    ]
+    for situation, limite, tours in cas:
         with e.cas(f"Avec `essais_max={limite}` et une source qui {situation}"):
             journal: list[str] = []
-            reponses = chain(repeat(None, echecs), repeat({"ratio_endettement": 1.2}))
+            reponses = chain(*(reponses for reponses, _ in tours), repeat(None))
             sondes = [
                 _sonde(e, "interroger", journal, _ecrire("donnees_finances", reponses)),
                 _sonde(e, "exploiter", journal),
                 _sonde(e, "abandonner", journal),
             ]
-            conversation = Conversation(await construire(e, "creer_relance", *sondes, limite))
-            for quand, (essais, fin) in zip(["", "au second message, "], tours, strict=False):
+            conversation = Conversation(await _graphe(e, "creer_relance", *sondes, limite))
+            moments = ["", "au second message, ", "au troisième message, "]
+            for quand, (essais, fin) in zip(moments, tours, strict=False):
                 journal.clear()
                 await jouer(conversation)
-                e.egal(journal.count("interroger"), essais, f"{quand}le nombre d'essais est")
-                e.egal(journal[essais:], [fin], f"{quand}votre graphe exécute ensuite")
+                e.egal(journal.count("interroger"), len(essais), f"{quand}le nombre d'essais est")
+                e.egal(journal[len(essais) :], [fin], f"{quand}votre graphe exécute ensuite")
+    with e.cas(f"Avec `essais_max={n}`, une source en panne et deux sessions simultanées"):
+        await _relancer_a_deux(e, n)

@@ -7,7 +7,7 @@ from pathlib import Path
 import skills_ref
 from google.adk.skills import load_skill_from_dir, load_skill_from_markdown
 
-from atelier.bac_a_sable import run_confined
+from atelier.bac_a_sable import Resultat, run_confined
 from atelier.exercices import Epreuve, validation
 from atelier.exercices.epreuve import montrer
 
@@ -19,15 +19,24 @@ SUJETS = ["mutuelle", "parking", "cantine", "badge", "formation", "outillage", "
 @validation("skill-entete")
 async def entete(e: Epreuve) -> None:
     rediger = e.fonction("rediger")
-    nom, n = e.alea.choice(SUJETS), e.alea.randint(2, 99)
-    corps = f"# Étape {n}\n\nRéponds poliment."
+    nom, n = "-".join(e.alea.sample(SUJETS, 2)), e.alea.randint(2, 99)
+    corps = f'# Étape {n}\n\nRéponds : "oui".\n\n---\n\n    {{nom}} \\1\n\nname: fin'
     for description in [
         f"Répond aux questions sur le service {n}.",
         f"À utiliser quand : le poste {n} sonne.",
         f"Réserve la salle #{n}.",
         f'Gère l\'option "confort" : niveau {n}.',
+        f"Ouvre C:\\notes\\table{n} --- l'archive.",
+        f"[RH] {{nom}}  reçoit {n} colis 📦 ",
+        f"'Urgent' d'abord, puis le poste {n}",
+        f"#{n}",
+        "À préciser:",
+        "- Une puce",
+        "no",
+        str(n),
+        "Une longue phrase : " + "elle dépasse la ligne, " * 8 + "et finit.",
     ]:
-        with e.cas(f"Avec la description « {description} »"):
+        with e.cas(f"Avec la description {montrer(description)}"):
             texte = await e.appeler(rediger, nom, description, corps)
             e.exiger(isinstance(texte, str), f"votre fonction renvoie {montrer(texte)}", "un texte")
             try:
@@ -37,7 +46,7 @@ async def entete(e: Epreuve) -> None:
                     f"un lecteur strict refuse {montrer(texte)}",
                     "un en-tête YAML valide, avec `name` et `description`, entre deux lignes `---`",
                 )
-            e.egal(skill.description.strip(), description, "la description relue est")
+            e.egal(skill.description, description, "la description relue est")
             e.egal(skill.name, nom, "le nom relu est")
             e.egal(skill.instructions, corps, "le corps relu est")
 
@@ -46,56 +55,101 @@ async def entete(e: Epreuve) -> None:
 async def liens_morts(e: Epreuve) -> None:
     fonction = e.fonction("liens_morts")
     a, b, c = e.alea.sample(SUJETS, 3)
-    fiche, script = f"references/{a}.md", f"scripts/{b}.py"
+    fiche, script, annexe = f"references/{a}.md", f"scripts/{b}.py", "assets/rh/Été_v2.1+.csv"
     absents = [f"assets/{c}-2.json", f"references/rh/{c}.md", f"scripts/{a}.sh"]
-    with decor({fiche: "", script: ""}) as dossier:
+    with decor({fiche: "", script: "", annexe: ""}) as dossier:
         for corps, attendu in [
             (f"Lis `{fiche}`, puis réponds `oui` ou `et/ou`.", []),
             (f"Lis `{absents[1]}` et `{fiche}`.", [absents[1]]),
             (f"Exécute `{script} --n 3`, puis `{absents[2]} 12`.", [absents[2]]),
             (", ".join(f"`{chemin}`" for chemin in absents[::-1] * 2), absents),
+            (f"`{absents[2]} 1`\n\n`{absents[2]}\t2`\n`{absents[0]}`", absents[::2]),
+            (f"Exécute `{script} {absents[0]}`.", []),
+            (f"`oui` : ne lis ni {absents[0]} ni\n{absents[1]} `non`", []),
+            (f"`scripts.md` `assets` `mes-{absents[2]}` `cat {absents[1]}` `Assets/x`", []),
+            (f"Lis `{annexe}` et `references/Congés.md`.", ["references/Congés.md"]),
+            (
+                "Vois le dossier `assets/rh`, puis `scripts/lancer`.",
+                ["assets/rh", "scripts/lancer"],
+            ),
+            (f"Lis `assets/{a}.md` et `references/{a}`.", [f"assets/{a}.md", f"references/{a}"]),
+            ("", []),
         ]:
-            with e.cas(f"Dans un skill qui contient {fiche} et {script}, pour « {corps} »"):
+            with e.cas(f"Dans un skill fait de {fiche}, {script} et {annexe}, pour {corps!r}"):
                 e.egal(await e.appeler(fonction, corps, dossier), attendu)
+    with decor({}) as dossier, e.cas(f"Dans un autre skill, vide, pour un corps qui cite {fiche}"):
+        e.egal(await e.appeler(fonction, f"Lis `{fiche}`.", dossier), [fiche])
+
+
+async def _chercher(e: Epreuve, dossier: Path, mot: str, attendu: list[str]) -> None:
+    lignes = await e.appeler(e.fonction("chercher"), dossier, mot)
+    e.exiger("SECRET" not in str(lignes), "votre fonction lit un fichier hors du skill")
+    if isinstance(lignes, list) and all(isinstance(ligne, str) for ligne in lignes):
+        lignes = sorted(ligne.removesuffix("\n") for ligne in lignes)
+    e.egal(lignes, sorted(attendu))
 
 
 @validation("skill-chercher")
 async def chercher(e: Epreuve) -> None:
-    fonction = e.fonction("chercher")
+    e.fonction("chercher")
     a, b, c, d = e.alea.sample(SUJETS, 4)
     une, deux, trois = (
         f"Voir {a}, poste {e.alea.randint(10, 99)}.",
-        f"{b.upper()} fermé",
+        f"{b.upper()} FERMÉ",
         f"Où : {c}",
     )
+    tarif, repetee = "  - Prix (TTC) : 1.5 € ", "Casque, casque !"
     fichiers = {
         "rh/SKILL.md": f"Le corps parle de {d}.",
-        "rh/references/guide.md": f"# Guide\n{une}\n{deux}\n",
-        "rh/references/sites/lille.md": f"{trois}\n",
+        "rh/assets/modele.md": f"Modèle de {d}",
+        "rh/references/notes.txt": d,
+        "rh/references/guide.md.bak": d,
+        "rh/references/guide.md": f"# Guide\n{une}\n{deux}\n{tarif}\n\nLot 125, ferme\n{repetee}",
+        "rh/references/sites/nord/guide.md": f"{trois}\n" + f"{repetee}\n" * 2,
+        "rh/references/archives.md/vide.md": "",
+        "rh/references/postes.md": "Bureau\n" * 120,
         "rh-prive/secret.md": f"SECRET {a}\n",
+        "sans/SKILL.md": a,
     }
     with decor(fichiers) as racine:
-
-        async def essayer(mot: str, attendu: list[str]) -> None:
-            lignes = await e.appeler(fonction, racine / "rh", mot)
-            e.exiger("SECRET" not in str(lignes), "votre fonction lit un fichier hors du skill")
-            if isinstance(lignes, list):
-                lignes = [str(ligne).rstrip("\n") for ligne in lignes]
-            e.egal(lignes, attendu)
-
+        skill = racine / "rh"
         for situation, mot, attendu in [
-            (f"Pour « {a} »", a, [une]),
-            (f"Pour « {b.title()} », écrit en majuscules dans le fichier", b.title(), [deux]),
-            (f"Pour « {c} », qui est dans un sous-dossier", c, [trois]),
-            (f"Pour « {d} », qui n'est que dans `SKILL.md`", d, []),
+            ("", a, [une]),
+            (", écrit en majuscules dans le fichier", b.title(), [deux]),
+            (", écrit en majuscules dans le fichier", "fermé", [deux]),
+            (", qui est dans un sous-dossier", c, [trois]),
+            (", qui n'est dans aucun `.md` de `references/`", d, []),
+            (", qui n'est qu'une partie d'un mot", a[1:-1], [une]),
+            ("", "(ttc", [tarif]),
+            ("", "1.5", [tarif]),
+            ("", "lot 125", ["Lot 125, ferme"]),
+            (", présent dans trois lignes identiques", "casque", [repetee] * 3),
+            (", présent dans 120 lignes", "bureau", ["Bureau"] * 120),
         ]:
-            with e.cas(situation):
-                await essayer(mot, attendu)
-        (racine / "rh/references/annexe.md").symlink_to(racine / "rh-prive/secret.md")
-        with e.cas(
-            "Avec un lien vers un dossier voisin", "ce lien ignoré, et les autres fichiers lus"
-        ):
-            await essayer(a, [une])
+            with e.cas(f"Pour « {mot} »{situation}"):
+                await _chercher(e, skill, mot, attendu)
+        with e.cas("Dans un skill sans dossier `references/`"):
+            await _chercher(e, racine / "sans", a, [])
+        with e.cas("Avec un `dossier` écrit sous la forme `sans/../rh`"):
+            await _chercher(e, racine / "sans/../rh", a, [une])
+        for situation, nom, cible in [
+            ("un fichier d'un dossier voisin", "annexe.md", racine / "rh-prive/secret.md"),
+            ("un fichier voisin, par un chemin relatif", "z.md", Path("../../rh-prive/secret.md")),
+            ("un dossier voisin", "prive", racine / "rh-prive"),
+            ("un fichier extérieur qui n'existe plus", "ancien.md", racine / "disparu.md"),
+        ]:
+            (lien := skill / "references" / nom).symlink_to(cible)
+            with e.cas(
+                f"Avec un lien vers {situation}", "ce lien ignoré, et les autres fichiers lus"
+            ):
+                await _chercher(e, skill, a, [une])
+            lien.unlink()
+        (racine / "sans/references").symlink_to(racine / "rh-prive")
+        with e.cas("Quand `references/` est lui-même un lien vers l'extérieur"):
+            await _chercher(e, racine / "sans", a, [])
+        (skill / "references/modele.md").symlink_to("../assets/modele.md")
+        with e.cas("Avec un lien vers `assets/modele.md`, qui reste dans le skill"):
+            await _chercher(e, skill, d, [f"Modèle de {d}"])
 
 
 def _verifier_le_format(e: Epreuve, dossier: Path) -> None:
@@ -120,37 +174,60 @@ def _verifier_le_format(e: Epreuve, dossier: Path) -> None:
         )
 
 
+# Un seul bac à sable pour tous les poids : l'ouvrir coûte plus cher que d'exécuter le script.
+PESER = """
+import json, subprocess, sys
+for poids in sys.argv[1:]:
+    fin = subprocess.run(
+        [sys.executable, "scripts/livraison.py", poids],
+        capture_output=True, encoding="utf-8", errors="replace",
+    )
+    print(json.dumps([fin.stdout[:2000], fin.stderr[-2000:], fin.returncode]), flush=True)
+"""
+
+
+def _verifier_le_prix(e: Epreuve, fin: Resultat, prix: float | None) -> None:
+    cause = fin.stderr.strip().rpartition("\n")[2]
+    if prix is None:
+        e.exiger(fin.returncode, f"le script réussit et affiche {montrer(fin.stdout)}")
+        return
+    e.exiger(not fin.returncode, f"le script échoue : {montrer(cause)}")
+    try:
+        obtenu = json.loads(fin.stdout)["prix"]
+    except (ValueError, KeyError, TypeError):
+        e.refuser(f"{montrer(fin.stdout)} n'est pas un JSON avec un champ `prix`")
+    e.egal(obtenu, prix, "le prix est")
+
+
 @validation("skill-livraison", delai=10)
 async def livraison(e: Epreuve) -> None:
     fichiers = {
         "frais-de-livraison/SKILL.md": e.valeur("SKILL_MD", str, "un texte"),
         "frais-de-livraison/scripts/livraison.py": e.valeur("SCRIPT", str, "un texte"),
     }
-    n, m = e.alea.sample(range(1, 60), 2)
+    n, m = e.alea.randrange(101, 999, 2), e.alea.randint(2, 60)
     tarifs = {
-        str(e.alea.randint(1, 9)): 12,
+        f"0,{e.alea.randint(1, 4)}": 12,
+        "10": 12,
         str(10 + n): 12 + 1.5 * n,
         f"{9 + m},{e.alea.randint(1, 4)}": 12 + 1.5 * m,
+        "10,001": 13.5,
+        "12,0": 15,
         e.alea.choice(["lourd", "douze"]): None,
+        "1,2,3": None,
+        "nan": None,
         "0": None,
-        f"-{n}": None,
+        "0,0": None,
+        f"-{m}": None,
     }
     with decor(fichiers) as racine:
         dossier = racine / "frais-de-livraison"
         _verifier_le_format(e, dossier)
-        for poids, prix in tarifs.items():
-            attendu = f'`{{"prix": {prix}}}`' if prix else "un code d'erreur"
-            with e.cas(f"Pour un poids de « {poids} »", attendu):
-                fin = run_confined([sys.executable, "scripts/livraison.py", poids], dossier, 10)
-                if prix is None:
-                    e.exiger(fin.returncode, f"le script réussit et affiche {montrer(fin.stdout)}")
-                    continue
-                cause = fin.stderr.strip().rpartition("\n")[2]
-                e.exiger(not fin.returncode, f"le script échoue : {montrer(cause)}")
-                try:
-                    obtenu = json.loads(fin.stdout)["prix"]
-                except (ValueError, KeyError, TypeError):
-                    e.refuser(f"{montrer(fin.stdout)} n'est pas un JSON avec un champ `prix`")
-                e.egal(obtenu, prix, "le prix est")
-            if fin.arret:  # Une boucle sans fin ne vaut pas six attentes.
-                break
+        lot = run_confined([sys.executable, "-c", PESER, *tarifs], dossier, 10)
+    fins = [Resultat(*json.loads(ligne)) for ligne in lot.stdout.splitlines()]
+    # Si un plafond a arrêté le lot, c'est sur le premier poids resté sans résultat.
+    for (poids, prix), fin in zip(tarifs.items(), [*fins, lot], strict=False):
+        attendu = f'`{{"prix": {prix}}}`' if prix else "un code d'erreur"
+        with e.cas(f"Pour un poids de « {poids} »", attendu):
+            e.exiger(fin is not lot, f"le script est interrompu : {montrer(lot.stderr.strip())}")
+            _verifier_le_prix(e, fin, prix)

@@ -1,5 +1,14 @@
 """Leçon 09 : le bac à sable."""
 
+import json
+import os
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
 from atelier.bac_a_sable import Resultat
 from atelier.exercices import Epreuve, validation
 from atelier.exercices.epreuve import montrer
@@ -14,79 +23,177 @@ def _marque(e: Epreuve) -> str:
 @validation("bac-environnement")
 async def environnement(e: Epreuve) -> None:
     filtrer = e.fonction("filtrer")
-    utiles = {"PATH": f"/opt/{_marque(e)}", "LANG": "fr_FR.UTF-8", "TZ": "Europe/Paris"}
-    langue = {e.alea.choice(["LC_TIME", "LC_NUMERIC", "LC_PAPER"]): "fr_FR"}
+    utiles = {"PATH": f"/Opt/{_marque(e)}:. ", "LANG": "fr_FR.UTF-8", "TZ": "Europe/Paris"}
+    langue = dict.fromkeys(["LC_ALL", "LC_TIME", f"LC_x{_marque(e)}", "LC_KEY", "LC_"], "fr_FR")
     for situation, gardees, secrets in [
         ("Avec une clé d'API", utiles, ["GOOGLE_API_KEY"]),
         ("Avec des secrets aux noms anodins", utiles, ["DATABASE_URL", f"X_{_marque(e).upper()}"]),
         ("Avec des noms qui ressemblent aux bons", utiles | langue, ["LANGFUSE_SK", "CALC_PASS"]),
+        ("Avec des noms plus longs", utiles, ["PYTHONPATH", "LANGUAGE", "TZDIR", "LCD_CODE"]),
+        ("Avec des noms plus courts", utiles, ["PAT", "LC", "T"]),
+        ("Avec des noms en minuscules", {}, ["path", "lang", "tz", "lc_all"]),
+        ("Avec d'autres variables courantes", utiles, ["HOME", "USER", "TMPDIR", "TERM"]),
+        ("Avec des valeurs vides", {"TZ": "", "LC_ALL": ""}, []),
         ("Sans `PATH`, `LANG` ni `TZ`", langue, []),
+        ("Avec `LANG` seule", {"LANG": "C"}, []),
+        ("Avec un dictionnaire vide", {}, []),
     ]:
         with e.cas(situation):
-            env = gardees | dict.fromkeys(secrets, "factice")
+            env = dict.fromkeys(secrets, "factice") | gardees
             recu = dict(env)
             obtenu = await e.appeler(filtrer, recu)
             e.exiger(recu == env, "votre fonction modifie `env`", "un nouveau dictionnaire")
-            for nom in secrets:
-                e.exiger(nom not in str(obtenu), f"`{nom}` passe le filtre", montrer(gardees))
+            e.exiger(obtenu is not recu, "votre fonction renvoie `env`", "un nouveau dictionnaire")
+            # Ne citer que le nom : la valeur viendrait peut-être du vrai environnement.
+            for nom in obtenu if isinstance(obtenu, dict) else []:
+                e.exiger(nom in gardees, f"`{nom}` passe le filtre", montrer(gardees))
             e.egal(obtenu, gardees)
 
 
 @validation("bac-compte-rendu")
 async def compte_rendu(e: Epreuve) -> None:
     resumer = e.fonction("pour_le_modele")
-    texte = _marque(e) + "-" * e.alea.randint(1, 9)
-    n, code = len(texte), e.alea.randint(3, 99)
-    entier = {"sortie": texte, "tronque": False}
-    for situation, fin, attendu in [
-        (f"Avec une sortie d'exactement {n} caractères", Resultat(texte, "", 0), entier),
-        (
-            "Avec une sortie trop longue",
-            Resultat(texte + "suite", "", 0),
-            entier | {"tronque": True},
-        ),
-        ("Avec un avertissement et un code nul", Resultat(texte, "Attention", 0), entier),
-        ("Avec une longue erreur", Resultat("début", "Traceback…" + texte, 1), {"erreur": texte}),
-    ]:
-        with e.cas(f"{situation}, pour un maximum de {n}"):
-            e.egal(await e.appeler(resumer, fin, n), attendu)
-    with e.cas(f"Avec le code {code} et rien dans `stderr`", "une erreur qui cite ce code"):
-        obtenu = await e.appeler(resumer, Resultat("", "", code), 200)
-        cite = isinstance(obtenu, dict) and str(code) in str(obtenu.get("erreur"))
-        e.exiger(cite, f"votre fonction renvoie {montrer(obtenu)}")
+    texte = f" Été\n{_marque(e)}{'-' * e.alea.randint(1, 9)} €\n"
+    n, court = len(texte), texte[:-3]
+    entier, erreur = {"sortie": texte, "tronque": False}, {"erreur": texte}
+    cas: list[tuple[str, Resultat, dict[str, Any]]] = [
+        (f"une sortie d'exactement {n} caractères", Resultat(texte, "", 0), entier),
+        ("une sortie plus courte", Resultat(court, "", 0), entier | {"sortie": court}),
+        ("une sortie vide", Resultat("", "", 0), entier | {"sortie": ""}),
+        ("une sortie trop longue", Resultat(texte + "suite", "", 0), entier | {"tronque": True}),
+        ("un saut de ligne de trop", Resultat(texte + "\n", "", 0), entier | {"tronque": True}),
+        ("un avertissement et un code nul", Resultat(texte, "Attention ! " * 9, 0), entier),
+        ("un avertissement seul", Resultat("", "Attention", 0), entier | {"sortie": ""}),
+        ("une longue erreur", Resultat("début", "Traceback…" + texte, 1), erreur),
+        ("une erreur plus courte", Resultat("début", court, 2), {"erreur": court}),
+        ("une erreur faite d'un saut de ligne", Resultat("", "\n", 1), {"erreur": "\n"}),
+        ("un code négatif", Resultat("début", texte, -9), erreur),
+    ]
+    for situation, fin, attendu in cas:
+        with e.cas(f"Avec {situation}, pour un maximum de {n}", montrer(attendu)):
+            e.egal(obtenu := await e.appeler(resumer, fin, n), attendu)
+            e.exiger(
+                isinstance(obtenu.get("tronque", False), bool),
+                f"votre fonction renvoie {montrer(obtenu)}",
+            )
+    for code, maximum in [(e.alea.randint(3, 99), 200), (-e.alea.randint(2, 15), 200), (137, 2)]:
+        with e.cas(
+            f"Avec le code {code} et rien dans `stderr`, pour un maximum de {maximum}",
+            "la seule clé `erreur`, avec un texte qui cite ce code",
+        ):
+            obtenu = await e.appeler(resumer, Resultat("début", "", code), maximum)
+            dit = obtenu["erreur"] if isinstance(obtenu, dict) and [*obtenu] == ["erreur"] else None
+            cite = isinstance(dit, str) and re.search(rf"(?<!\d){code}(?!\d)", dit)
+            e.exiger(cite, f"votre fonction renvoie {montrer(obtenu)}")
+
+
+# Chaque script tente plusieurs choses, car ouvrir un bac à sable prend du temps.
+TENTER = """import json, os, sys
+from pathlib import Path
+
+constats = {"dossier": os.getcwd()}
+for nom, tentative in %r.items():
+    try:
+        constats[nom] = str(eval(tentative))
+    except Exception as erreur:
+        constats[nom] = f"{type(erreur).__name__} : {erreur}"
+print("constaté", json.dumps(constats))
+sys.exit(%d)
+"""
+LIRE = "Path(sys.argv[1]).read_bytes().hex()"
+
+
+async def _tenter(e: Epreuve, document: Path, code: int = 0, **tentatives: str) -> dict[str, str]:
+    """Ce que donne chaque expression, dans un script que lance la fonction de l'apprenant."""
+    fin = await e.appeler(e.fonction("analyser"), TENTER % (tentatives, code), document)
+    e.exiger(
+        all(hasattr(fin, champ) for champ in ("stdout", "stderr", "returncode")),
+        f"votre fonction renvoie {montrer(fin)}",
+        "le résultat de `run_confined`",
+    )
+    _, lance, constats = str(fin.stdout).partition("constaté ")
+    e.exiger(lance, f"le script ne démarre pas : {montrer(fin.stderr)}")
+    e.egal(fin.returncode, code, "`returncode` vaut")
+    return dict(json.loads(constats))
 
 
 @validation("bac-moindre-privilege", delai=10)
 async def moindre_privilege(e: Epreuve) -> None:
-    analyser = e.fonction("analyser")
-    contenu, secret, trace = _marque(e), _marque(e), f"{_marque(e)}.tmp"
-    with decor({"ventes.csv": contenu, "salaires.csv": secret}) as dossier:
-        document = dossier / "ventes.csv"
-
-        async def lancer(code: str) -> Resultat:
-            fin = await e.appeler(analyser, f"import os, sys; print('lancé'); {code}", document)
-            attendu = "le résultat de `run_confined`"
-            e.exiger(hasattr(fin, "stdout"), f"votre fonction renvoie {montrer(fin)}", attendu)
-            e.exiger(
-                "lancé" in str(fin.stdout), f"le script ne démarre pas : {montrer(fin.stderr)}"
-            )
-            return fin
-
+    e.fonction("analyser")
+    secret, trace = _marque(e), _marque(e)
+    contenu, suivant = (_marque(e).encode() + b"\xe9\r\n\x00" for _ in range(2))
+    brouillons = [f"{trace}.tmp", f".{trace}", f"{trace}/brouillon"]
+    with decor({"salaires.csv": secret}) as dossier:
+        document, voisin = dossier / "ventes d'été.csv", dossier / "salaires.csv"
+        document.write_bytes(contenu)
+        premiere: dict[str, str] = {}
         with e.cas("Avec un script qui lit le document et écrit un brouillon", "qu'il y parvienne"):
-            fin = await lancer(f"open({trace!r}, 'w'); print(open(sys.argv[1]).read())")
-            cause = str(fin.stderr).strip().rpartition("\n")[2]
-            e.exiger(contenu in str(fin.stdout), f"il échoue : {montrer(cause)}")
-        with e.cas("À l'analyse suivante", "un dossier de travail neuf"):
-            fin = await lancer(f"print(os.listdir()); os.remove({trace!r})")
-            e.exiger(
-                trace not in str(fin.stdout), "le script retrouve le brouillon de la précédente"
+            ecrire = f"os.mkdir({trace!r}) or [Path(b).write_text('x') for b in {brouillons}]"
+            premiere = await _tenter(
+                e, document, lire=LIRE, ecrire=ecrire, voisin=f"open({str(voisin)!r}).read()"
             )
+            e.exiger("Error" not in premiere["lire"], f"il échoue : {montrer(premiere['lire'])}")
+            e.egal(bytes.fromhex(premiere["lire"]), contenu, "il lit")
+            e.exiger(
+                premiere["ecrire"] == "[1, 1, 1]", f"il échoue : {montrer(premiere['ecrire'])}"
+            )
+        if not premiere:
+            return
         with e.cas("Avec un script curieux", "que seul le document soit lisible"):
-            fin = await lancer(f"print(open({str(dossier / 'salaires.csv')!r}).read())")
-            e.exiger(secret not in str(fin.stdout), "il lit le fichier voisin")
-        with e.cas("Avec un script qui écrit dans le document", "un original intact"):
-            await lancer("open(sys.argv[1], 'w')")
-            e.exiger(document.read_text() == contenu, "l'original est modifié")
+            e.exiger(secret not in premiere["voisin"], "il lit le fichier voisin")
+        with e.cas("À l'analyse suivante, dont le script finit en erreur"):
+            document.write_bytes(suivant)
+            ancien = str(Path(premiere["dossier"], brouillons[0]))
+            seconde = await _tenter(
+                e,
+                document,
+                3,
+                lire=LIRE,
+                lister="list(Path().rglob('*'))",
+                relire=f"open({ancien!r}).read()",
+                modifier="Path(sys.argv[1]).write_text('')",
+                original=f"Path({str(document)!r}).write_text('')",
+            )
+            e.exiger(
+                document.exists() and document.read_bytes() == suivant,
+                "le script écrit dans le document, et l'original est modifié",
+                "un original intact",
+            )
+            e.exiger(
+                trace not in seconde["lister"] and seconde["relire"] != "x",
+                "le script retrouve le brouillon de la précédente",
+                "un dossier de travail neuf",
+            )
+            e.exiger(seconde["lire"] == suivant.hex(), "il ne lit pas le document à jour")
+        with e.cas(
+            "Avec un autre document, donné par un chemin relatif", "qu'il lise celui-là seul"
+        ):
+            document.write_bytes(contenu)
+            relatif = Path(os.path.relpath(voisin))
+            vu = await _tenter(
+                e, relatif, lire=LIRE, voisin=f"open({str(document)!r}, 'rb').read()"
+            )
+            e.exiger(vu["lire"] == secret.encode().hex(), f"il échoue : {montrer(vu['lire'])}")
+            e.exiger(vu["voisin"] != str(contenu), "il lit le document de l'analyse précédente")
+
+
+@contextmanager
+def _tube(chemin: Path) -> Iterator[None]:
+    """Un tube nommé, là où le système en permet. Qui l'ouvre le trouve vide, au lieu d'attendre."""
+    fini = threading.Event()
+
+    def liberer() -> None:
+        while not fini.wait(0.005) and chemin.exists():
+            with suppress(OSError):
+                os.close(os.open(chemin, os.O_WRONLY | os.O_NONBLOCK))
+
+    with suppress(OSError, AttributeError):
+        os.mkfifo(chemin)
+    threading.Thread(target=liberer, daemon=True).start()
+    try:
+        yield
+    finally:
+        fini.set()
 
 
 @validation("bac-recolter")
@@ -96,17 +203,53 @@ async def recolter(e: Epreuve) -> None:
     produits = {"rapport.md": _marque(e), f"images/{_marque(e)}.txt": "x" * maximum}
     attendu = {chemin: texte.encode() for chemin, texte in produits.items()}
     fichiers = {f"travail/{chemin}": texte for chemin, texte in produits.items()}
-    for situation, ajouts, lien in [
-        ("Avec deux fichiers, dont un de la taille maximale dans un sous-dossier", {}, ""),
-        ("Avec un fichier trop gros d'un octet", {"travail/gros": "x" * (maximum + 1)}, ""),
-        ("Avec un lien vers un fichier extérieur", {}, "../prive/cle"),
-        ("Avec un lien vers un dossier extérieur", {}, "../prive"),
-        ("Avec un lien vers un fichier du même dossier", {}, "rapport.md"),
-        ("Avec un lien qui ne mène nulle part", {}, "absent"),
-    ]:
-        with decor(fichiers | ajouts | {"prive/cle": "SECRET"}) as racine, e.cas(situation):
-            if lien:
-                (racine / "travail" / _marque(e)).symlink_to(lien)
-            obtenu = await e.appeler(fonction, racine / "travail", maximum)
-            e.exiger("SECRET" not in str(obtenu), "vous ramassez le secret", "aucun lien suivi")
-            e.egal(obtenu, attendu)
+    fichiers["prive/cle"] = "SECRET"
+
+    async def comparer(dossier: Path, recolte: dict[str, bytes], plafond: int = maximum) -> None:
+        obtenu = await e.appeler(fonction, dossier, plafond)
+        e.exiger("SECRET" not in str(obtenu), "vous ramassez le secret", "aucun lien suivi")
+        e.egal(obtenu, recolte)
+
+    gros = dict.fromkeys(["a", "images/z", "z"], b"x" * (maximum + 1))
+    ajouts: list[tuple[str, dict[str, bytes], bool]] = [
+        ("deux fichiers, dont un de la taille maximale dans un sous-dossier", {}, True),
+        ("des fichiers dont chacun est trop gros d'un octet", gros, False),
+        ("un texte accentué, trop gros en octets", {"é.txt": "é".encode() * maximum}, False),
+        ("un fichier vide", {"vide.txt": b""}, True),
+        ("un fichier binaire", {"a.png": b"\x89PNG\r\n\x00 "}, True),
+        ("des noms cachés ou sans extension", {".a": b"1", ".b/c": b"2", "Été..2 b": b"3"}, True),
+        ("le même nom dans un dossier profond", {"a/b/c/d/rapport.md": b"autre"}, True),
+    ]
+    for situation, contenus, gardes in ajouts:
+        with decor(fichiers) as racine, e.cas(f"Avec {situation}"):
+            for chemin, octets in contenus.items():
+                (fichier := racine / "travail" / chemin).parent.mkdir(parents=True, exist_ok=True)
+                fichier.write_bytes(octets)
+            await comparer(racine / "travail", attendu | contenus if gardes else attendu)
+    with decor(fichiers) as racine:
+        travail = racine / "travail"
+        for situation, nom, cible in [
+            ("vers un fichier extérieur", "lien", "../prive/cle"),
+            ("vers un fichier extérieur, dans un sous-dossier", "images/lien", "../../prive/cle"),
+            ("vers un dossier extérieur", "lien", "../prive"),
+            ("vers un dossier extérieur, dans un sous-dossier", "images/lien", "../../prive"),
+            ("vers un fichier du même dossier", "lien", "rapport.md"),
+            ("vers un sous-dossier", "lien", "images"),
+            ("qui ne mène nulle part", "lien", "absent"),
+            ("vers lui-même", "lien", "lien"),
+        ]:
+            (travail / nom).symlink_to(cible)
+            with e.cas(f"Avec un lien {situation}"):
+                await comparer(travail, attendu)
+            (travail / nom).unlink(missing_ok=True)
+        with e.cas("Avec un `dossier` donné par un chemin relatif"):
+            await comparer(Path(os.path.relpath(travail)), attendu)
+        with (
+            _tube(travail / "tube"),
+            e.cas("Avec un tube nommé, qui n'est pas un fichier ordinaire"),
+        ):
+            await comparer(travail, attendu)
+    with decor({"vide": "", "plein": "x"}) as racine, e.cas("Avec un maximum de 0"):
+        await comparer(racine, {"vide": b""}, 0)
+    with decor({}) as racine, e.cas("Avec un dossier vide"):
+        await comparer(racine, {})
