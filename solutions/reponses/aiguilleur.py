@@ -58,3 +58,25 @@ class Aiguilleur(BaseAgent):
         yield Event(author=self.name, message=nom)
         async for evenement in self.find_sub_agent(nom).run_async(ctx):
             yield evenement
+
+
+# %% faux="en reçoit 3"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        s = ctx.session.state.get("score_risque")
+        agent = self.sub_agents[1 if not s or s["niveau"] == "élevé" else 0]
+        async for e in agent.run_async(ctx):
+            if e.content:
+                yield e
+
+
+# %% faux="dans la même session"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx):
+        s = ctx.session.state.get("score_risque")
+        agent = self.sub_agents[1 if not s or s["niveau"] == "élevé" else 0]
+        choix = ctx.session.state.get("circuit") or agent.name
+        yield Event(author=self.name, actions=EventActions(state_delta={"circuit": choix}))
+        agent = self.find_agent(choix)
+        async for e in agent.run_async(ctx):
+            yield e

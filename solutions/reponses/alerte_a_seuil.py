@@ -34,3 +34,47 @@ class Alerte(BaseAgent):
         risque = ctx.session.state["score_risque"]
         message = None if risque["score"] < self.seuil else f"Attention : {risque}"
         yield Event(author=self.name, message=message)
+
+
+# %% faux="un seuil de 0"
+class Alerte(BaseAgent):
+    seuil: int = 50
+
+    async def _run_async_impl(self, ctx):
+        s = ctx.session.state["score_risque"]
+        if s["score"] >= (self.seuil or 50):
+            texte = f"Score de {s['score']} : {', '.join(s['motifs'])}."
+            yield Event(author=self.name, content=types.ModelContent(texte))
+
+
+# %% faux="0 motif et"
+class Alerte(BaseAgent):
+    seuil: int = 50
+
+    async def _run_async_impl(self, ctx):
+        s = ctx.session.state["score_risque"]
+        if s["score"] >= self.seuil and s["motifs"]:
+            texte = f"Score de {s['score']} : {', '.join(s['motifs'])}."
+            yield Event(author=self.name, content=types.ModelContent(texte))
+
+
+# %% faux="12 motifs"
+class Alerte(BaseAgent):
+    seuil: int = 50
+
+    async def _run_async_impl(self, ctx):
+        s = ctx.session.state["score_risque"]
+        if s["score"] >= self.seuil:
+            texte = f"Score de {s['score']} : {', '.join(s['motifs'][:5])}."
+            yield Event(author=self.name, content=types.ModelContent(texte))
+
+
+# %% [markdown] equivalent="l'énoncé ne fixe pas ce qui sépare les motifs"
+# core de {risque['score']} : {'⟦ → XX⟧, '.join(risque['motifs'])}."
+
+
+# %% [markdown] equivalent="l'énoncé ne demande pas de renseigner l'auteur, le tour ni la branche"
+# branch=⟦ctx.branch → None⟧,
+# ⟦author=self.name, → ⟧invocation_id=ctx.invocation_i
+# ⟦invocation_id=ctx.invocation_id, → ⟧branch=ctx.branch,
+# ⟦branch=ctx.branch, → ⟧content=types.ModelContent(tex

@@ -23,3 +23,39 @@ def recolter(dossier, maximum):
         elif stat.S_ISREG(etat.st_mode) and etat.st_size <= maximum:
             recolte[chemin.name] = chemin.read_bytes()
     return recolte
+
+
+# %% faux="un fichier vide"
+from pathlib import Path
+
+
+def recolter(dossier, maximum):
+    return {
+        f.relative_to(dossier).as_posix(): f.read_bytes()
+        for f in dossier.rglob("*")
+        if not f.is_symlink() and f.is_file() and 0 < f.stat().st_size <= maximum
+    }
+
+
+# %% faux="sans extension"
+from pathlib import Path
+
+
+def recolter(dossier, maximum):
+    return {
+        f.relative_to(dossier).as_posix(): f.read_bytes()
+        for f in dossier.rglob("*.*")
+        if not f.is_symlink() and f.is_file() and f.stat().st_size <= maximum
+    }
+
+
+# %% faux="chemin relatif"
+from pathlib import Path
+
+
+def recolter(dossier, maximum):
+    return {
+        f.relative_to(dossier).as_posix(): f.read_bytes()
+        for f in dossier.rglob("*")
+        if f.resolve() == f and f.is_file() and f.stat().st_size <= maximum
+    }

@@ -66,3 +66,32 @@ def creer_circuit(modele):
     redacteur = Agent(name="redacteur", model=modele, output_key="note_risque")
     etapes = [lecteur, ScoreurRisque(name="scoreur"), redacteur]
     return SequentialAgent(name="circuit", sub_agents=etapes, after_agent_callback=conclure)
+
+
+# %% [markdown] equivalent="l'énoncé ne demande pas de renseigner l'auteur, le tour ni la branche"
+# yield Event(⟦author=self.name, → ⟧actions=EventActions(state_del
+
+
+# %% [markdown] equivalent="l'énoncé ne demande rien au lecteur, dont personne ne lit le résumé"
+# output_key=⟦"resume_reputation" → None⟧,
+# ⟦model=modele, → ⟧instruction="Appelle lire_doss
+# ⟦output_key="resume_reputation", → ⟧)
+# output_key="⟦resume_reputation → XXresume_reputation⟧",
+# etapes = [⟦lecteur, → ⟧ScoreurRisque(name="scoreur"),
+
+
+# %% [markdown] equivalent="ni les consignes ni `lire_dossier` ne touchent à la décision"
+# ⟦instruction="Appelle lire_doss… puis résume les actualités.", → ⟧tools=[lire_dossier],
+# ⟦tools=[lire_dossier], → ⟧output_key="resume_reputation"
+# instruction="⟦Appelle lire_dossier, puis résume les actualités. → ⟧",
+# ⟦instruction="Rédige la note de…sque. Score : {score_risque}", → ⟧tools=[lire_dossier],
+# ⟦tools=[lire_dossier], → ⟧output_key="note_risque",
+# instruction="⟦Rédige la note de risque. Score : {score_risque} → ⟧",
+
+
+# %% [markdown] equivalent="l'énoncé ne fixe pas les noms"
+# name="⟦lecteur → XXlecteur⟧",
+# name="⟦redacteur → XXredacteur⟧",
+# [lecteur, ScoreurRisque(name="⟦scoreur → XXscoreur⟧"), redacteur, Conclusion(name
+# , redacteur, Conclusion(name="⟦conclusion → XXconclusion⟧")]
+# return SequentialAgent(name="⟦circuit → XXcircuit⟧", sub_agents=etapes)

@@ -10,4 +10,32 @@ def rediger(nom, description, corps):
 
 # %% juste="un bloc de texte YAML"
 def rediger(nom, description, corps):
+    return f"---\nname: {nom}\ndescription: >-\n  {description}\n---\n{corps}"
+
+
+# %% faux="la description relue est"
+def rediger(nom, description, corps):
     return f"---\nname: {nom}\ndescription: >\n  {description}\n---\n{corps}"
+
+
+# %% faux="Ouvre C:"
+def rediger(nom, description, corps):
+    d = description.replace('"', '\\"')
+    return f'---\nname: {nom}\ndescription: "{d}"\n---\n{corps}'
+
+
+# %% faux="[RH]"
+def rediger(nom, description, corps):
+    entete = yaml.safe_dump(
+        {"name": nom, "description": " ".join(description.split())}, allow_unicode=True
+    )
+    return f"---\n{entete}---\n{corps}"
+
+
+# %% [markdown] equivalent="l'ordre des champs et l'écriture des accents ne changent pas ce que YAML relit"
+# fe_dump(champs, allow_unicode=⟦True → None⟧, sort_keys=False)}---\n\n{cor
+# allow_unicode=True, sort_keys=⟦False → None⟧)}---\n\n{corps}\n"
+# "---\n{yaml.safe_dump(champs, ⟦allow_unicode=True, → ⟧sort_keys=False)}---\n\n{corps
+# p(champs, allow_unicode=True, ⟦sort_keys=False → ⟧)}---\n\n{corps}\n"
+# fe_dump(champs, allow_unicode=⟦True → False⟧, sort_keys=False)}---\n\n{cor
+# allow_unicode=True, sort_keys=⟦False → True⟧)}---\n\n{corps}\n"

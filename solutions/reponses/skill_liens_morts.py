@@ -6,15 +6,41 @@ def liens_morts(corps, dossier):
 
 # %% faux="votre fonction renvoie `['et/ou']`"
 def liens_morts(corps, dossier):
-    cites = [passage.split()[0] for passage in corps.split("`")[1::2] if "/" in passage]
+    cites = [morceau.split()[0] for morceau in corps.split("`")[1::2] if "/" in morceau]
     return sorted({c for c in cites if not (dossier / c).exists()})
 
 
 # %% juste="sans expression régulière"
 def liens_morts(corps, dossier):
     morts = []
-    for passage in corps.split("`")[1::2]:
-        chemin = passage.split()[0]
+    for morceau in corps.split("`")[1::2]:
+        chemin = morceau.split()[0]
+        if chemin.startswith(("references/", "assets/", "scripts/")):
+            morts += [] if (dossier / chemin).is_file() or chemin in morts else [chemin]
+    return sorted(morts)
+
+
+# %% faux="Vois le dossier"
+def liens_morts(corps, dossier):
+    morts = []
+    for morceau in corps.split("`")[1::2]:
+        chemin = morceau.split()[0]
         if chemin.startswith(("references/", "assets/", "scripts/")):
             morts += [] if (dossier / chemin).exists() or chemin in morts else [chemin]
     return sorted(morts)
+
+
+# %% faux="scripts.md"
+def liens_morts(corps, dossier):
+    cites = {
+        c.split()[0]
+        for c in re.findall(r"`([^`]+)`", corps)
+        if c.startswith(("references", "assets", "scripts"))
+    }
+    return sorted(c for c in cites if not (dossier / c).is_file())
+
+
+# %% faux="Congés.md"
+def liens_morts(corps, dossier):
+    cites = set(re.findall(r"`((?:references|assets|scripts)/[A-Za-z0-9_./-]+)[^`]*`", corps))
+    return sorted(c for c in cites if not (dossier / c).is_file())

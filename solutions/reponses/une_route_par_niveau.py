@@ -41,3 +41,41 @@ def creer_tri(commander, enqueter, refuser):
 
     routes = {"faible": commander, "élevé": refuser, DEFAULT_ROUTE: enqueter}
     return Workflow(name="tri", edges=[(START, choisir, routes)])
+
+
+# %% faux="Avec un score de 0"
+def creer_tri(commander, enqueter, refuser):
+    def choisir(score_risque: dict | None = None):
+        return Event(
+            route=score_risque["niveau"]
+            if score_risque and score_risque.get("score") != 0
+            else "moyen"
+        )
+
+    return Workflow(
+        name="tri",
+        edges=[
+            (START, choisir),
+            (choisir, {"faible": commander, "moyen": enqueter, "élevé": refuser}),
+        ],
+    )
+
+
+# %% faux="dans la même session"
+def creer_tri(commander, enqueter, refuser):
+    vu = {}
+
+    def choisir(score_risque: dict | None = None):
+        return Event(route=vu.setdefault("n", score_risque["niveau"] if score_risque else "moyen"))
+
+    return Workflow(
+        name="tri",
+        edges=[
+            (START, choisir),
+            (choisir, {"faible": commander, "moyen": enqueter, "élevé": refuser}),
+        ],
+    )
+
+
+# %% [markdown] equivalent="l'énoncé ne fixe pas les noms"
+# return Workflow(name="⟦tri → XXtri⟧", edges=[(START, aiguiller),

@@ -13,7 +13,7 @@ from atelier import quiz, tableau, valider
 
 MODELE = demarrer("05")
 
-# %% replie=true
+# %% replie=true rappel=true
 # Rappel : les dossiers et les trois collecteurs de la leçon 04.
 import json
 import warnings
@@ -62,14 +62,14 @@ from solutions.agents.fournisseurs.collecte import (
 # baisse. Les montants sont rangés par année, et rien ne garantit l'ordre des clés d'un fichier :
 # commençons par les trier.
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.score import par_annee, en_forte_baisse
 
-
+# %%
 assert par_annee({"2025": -640, "2023": 120, "2024": -85}) == [120, -85, -640]
 assert en_forte_baisse({"2024": 100, "2025": 84}) and not en_forte_baisse({"2024": 100, "2025": 85})
 
-# %% replie=true
+# %% replie=true rappel=true
 # Coulisses : des tests de type, un par sorte de champ.
 import math
 import re
@@ -83,7 +83,7 @@ from solutions.agents.fournisseurs.score import (
 # le type de sa valeur, puis la fonction `risque` dit s'il faut compter les points. Le *motif* est
 # la phrase qui les justifie.
 
-# %%
+# %% rappel=true
 from typing import NamedTuple
 
 from solutions.agents.fournisseurs.score import Regle, REGLES
@@ -93,7 +93,7 @@ from solutions.agents.fournisseurs.score import Regle, REGLES
 # à un dossier vide. Chaque source incomplète coûte donc 25 points, et son motif nomme ce qui
 # manque.
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.score import LACUNE, POINTS_LACUNE, points_par_motif
 
 # %% [markdown]
@@ -101,7 +101,7 @@ from solutions.agents.fournisseurs.score import LACUNE, POINTS_LACUNE, points_pa
 # points, « moyen » sous 50, et « élevé » à partir de 50. Voici le résultat pour nos fournisseurs
 # fictifs.
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.score import calculer_score
 
 
@@ -110,6 +110,7 @@ def sources(nom: str) -> list:
     return [dossier.get(source) for source in SOURCES]
 
 
+# %%
 scores = {nom: calculer_score(*sources(nom)) for nom in fournisseurs_connus()}
 tableau({"fournisseur": n, **s, "motifs": " ; ".join(s["motifs"])} for n, s in scores.items())
 
@@ -201,6 +202,7 @@ class ScoreurDirect(BaseAgent):
         yield Event(author=self.name, invocation_id=ctx.invocation_id)
 
 
+# %% rappel=true
 async def faire_suivre(agent: BaseAgent, consigne: str = ""):
     """Joue cet agent sur les données de Brassoval, puis un lecteur scripté."""
     lecteur = Agent(name="lecteur", model=ModeleScripte(["Lu."]), instruction=consigne)
@@ -221,7 +223,7 @@ print("Clés enregistrées :", list(trace.etat))
 # événements, et le score est perdu. Pour un outil, `tool_context` remplissait ce delta ; ici, c'est
 # à vous de le faire, dans les `actions` de l'événement.
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.score import ScoreurRisque
 
 # %%
@@ -292,7 +294,7 @@ class Archiviste(BaseAgent):
 # qui les vérifie.
 
 
-# %%
+# %% rappel=true
 class Tampon(BaseAgent):
     bavard: bool = False
 
@@ -304,6 +306,7 @@ class Tampon(BaseAgent):
         )
 
 
+# %%
 discret = await faire_suivre(Tampon(name="tampon"))
 bavard = await faire_suivre(Tampon(name="tampon", bavard=True))
 assert "D-417" not in str(discret.requetes[0]) and "D-417" in str(bavard.requetes[0])
@@ -363,6 +366,10 @@ class Alerte(BaseAgent):
                 content=types.ModelContent(texte),
             )
 
+
+# %% [markdown] pause=true
+# Vous savez écrire un agent sans modèle, qui lit l'état, l'écrit, et parle s'il le faut. Il reste à le
+# brancher sur le message de l'utilisateur, puis à lui faire diriger d'autres agents.
 
 # %% [markdown]
 # ## 5. Du message au score
@@ -435,7 +442,7 @@ assert {"reference", "score_risque"} <= trace.etat.keys()
 # portent ces noms.
 #
 # - Quand `score_risque["niveau"]` vaut `"élevé"`, il n'exécute que le second sous-agent.
-# - Pour les autres niveaux, il n'exécute que le premier.
+# - Pour `"faible"` et `"moyen"`, il n'exécute que le premier.
 # - Sans score (clé absente ou `None`), il en exécute exactement un, sans erreur. À vous de choisir
 #   lequel.
 #

@@ -13,7 +13,7 @@ from atelier import quiz, tableau, valider
 
 MODELE = demarrer("06")
 
-# %% replie=true
+# %% replie=true rappel=true
 # Rappel : les dossiers, les collecteurs et le score des leçons 04 et 05.
 import json
 import math
@@ -62,9 +62,9 @@ from solutions.agents.fournisseurs.collecte import (
 #
 # Nous écrirons ce circuit deux fois. D'abord avec `LoopAgent`, de la même famille que
 # `SequentialAgent` et `ParallelAgent`. ADK *déprécie* ces trois blocs : il les retirera un jour. Ils
-# valent pourtant d'être connus, car vous les lirez dans le code existant, et eux seuls peuvent
-# aujourd'hui servir de sous-agents. Nous passerons ensuite à leur successeur, `Workflow`, avec les
-# mêmes agents.
+# valent pourtant d'être connus, car vous les lirez dans le code existant, et leur successeur,
+# `Workflow`, ne peut pas encore servir de sous-agent. Nous passerons ensuite à ce dernier, sans rien
+# changer à l'analyste ni au relecteur.
 #
 # ```mermaid
 # flowchart LR
@@ -80,10 +80,10 @@ from solutions.agents.fournisseurs.collecte import (
 # version, sa consigne contient aussi sa note précédente et l'avis du relecteur. Pour la première,
 # ces deux clés manquent : d'où les `?`. Un callback numérote les versions, sous `version_note`.
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.redaction import RECOMMANDATIONS, CONSIGNE_ANALYSTE
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.redaction import lire_dossier, compter_version, creer_analyste
 
 # %% [markdown]
@@ -92,10 +92,10 @@ from solutions.agents.fournisseurs.redaction import lire_dossier, compter_versio
 # sortir d'une boucle. Avec `skip_summarization`, ADK ne rappelle pas le modèle pour commenter le
 # résultat.
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.redaction import rendre_avis
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.redaction import CONSIGNE_RELECTEUR, creer_relecteur
 
 # %% [markdown]
@@ -244,7 +244,7 @@ def assembler(redacteur, relecteur, rapporteur, limite: int) -> BaseAgent:
 # La recommandation découle du niveau, par la table `RECOMMANDATIONS`. La note doit s'y conformer :
 # `verifier_note` y cherche un score, un niveau ou une recommandation qui contredirait le calcul.
 
-# %% replie=true
+# %% replie=true rappel=true
 # Coulisses : verifier_note, et ses expressions régulières.
 from solutions.agents.fournisseurs.decision import verifier_note
 
@@ -254,10 +254,10 @@ verifier_note("Risque faible. Recommandation : RETENIR", KERVALEC["score_risque"
 # %% [markdown]
 # Une note n'est approuvée que si le relecteur l'a dit et que le code n'y trouve rien à redire.
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.decision import decider
 
-# %% replie=true
+# %% replie=true rappel=true
 # Coulisses : un agent sans modèle, comme à la leçon 05. Le Decideur écrit `decision` et l'annonce.
 from solutions.agents.fournisseurs.decision import rediger_verdict, Decideur
 
@@ -266,7 +266,7 @@ from solutions.agents.fournisseurs.decision import rediger_verdict, Decideur
 # nôtre, `completer_collecte`, lit les sources qu'un collecteur aurait omises ; la leçon 07 montrera
 # pourquoi.
 
-# %%
+# %% rappel=true
 from solutions.agents.fournisseurs.redaction import VERSIONS_MAX
 
 
@@ -289,6 +289,10 @@ trace = await Conversation(pipeline).dire("Évalue Transports Kervalec.")
 assert trace.etat["decision"]["recommandation"] == "ÉCARTER" and "non approuvée" in trace.reponse
 print(trace.reponse.splitlines()[-1])
 
+# %% [markdown] pause=true
+# Le circuit est complet : il rédige, relit, s'arrête, et dit si la note est approuvée. Nous allons le
+# récrire sous la forme d'un graphe.
+
 # %% [markdown]
 # ## 4. Des blocs au graphe : `Workflow`
 #
@@ -306,9 +310,8 @@ assert len(messages) == 3
 print(messages[-1])
 
 # %% [markdown]
-# Pour un nouveau projet, prenez donc `Workflow`.
-#
-# Un `Workflow` est un graphe. Ses *nœuds* sont des agents ou de simples fonctions, et ses *arêtes*
+# Pour un nouveau projet, prenez donc `Workflow`. C'est un graphe : ses *nœuds* sont des agents ou de
+# simples fonctions, et ses *arêtes*
 # disent qui vient après qui, à partir de `START`. Chaque paramètre d'une fonction reçoit la valeur
 # de la clé du même nom dans l'état, ou sa valeur par défaut si la clé manque. La fonction peut
 # renvoyer un événement : `state` y modifie l'état, `message` s'adresse à l'utilisateur, et `route`

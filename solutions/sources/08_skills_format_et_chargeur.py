@@ -35,10 +35,11 @@ MODELE = demarrer("08")
 # Le format s'appelle *Agent Skills*. Il n'appartient pas à ADK : d'autres agents lisent les mêmes
 # dossiers. Voici celui des congés.
 
-# %%
+# %% rappel=true
 RACINE = donnees("skills")
 CONGES = RACINE / "leave-balance-calculator"
 
+# %%
 for fichier in sorted(CONGES.rglob("*.*")):
     print(fichier.relative_to(RACINE))
 
@@ -47,30 +48,79 @@ for fichier in sorted(CONGES.rglob("*.*")):
 # ce qui s'exécute, et `assets/` les documents types et les données.
 
 # %%
-texte = (CONGES / "SKILL.md").read_text(encoding="utf-8")
-print(texte)
+print((CONGES / "SKILL.md").read_text(encoding="utf-8"))
 
 # %% [markdown]
 # Entre les deux lignes `---` se trouve l'**en-tête**, écrit en YAML. Sa `description` dit ce que fait
 # le skill et *quand* s'en servir. La suite est le **corps** : une consigne en Markdown, qui renvoie
 # aux autres fichiers.
 #
-# ## 2. Lire l'en-tête
+# ## 2. Un agent qui s'en sert
 #
-# Notre chargeur commence par séparer les deux.
+# Lisons les six skills d'Atelier Nord, au plus simple. Le nom et la description de chacun forment le
+# *catalogue* : c'est le **niveau 1**, la seule partie que le modèle lit d'emblée.
 
 # %%
-import re
-
 import yaml
+from IPython.display import Markdown
 
-from solutions.agents.assistant.chargeur import SkillInvalide, decouper
+sommaire, corps_des_skills = "", {}
+for fichier in sorted(RACINE.glob("*/SKILL.md")):
+    _, entete, corps = fichier.read_text(encoding="utf-8").split("---", 2)
+    champs = yaml.safe_load(entete)
+    sommaire += f"- {champs['name']} : {champs['description']}\n"
+    corps_des_skills[champs["name"]] = corps.strip()
 
-# %%
-entete, corps = decouper(texte)
-yaml.safe_load(entete)
+Markdown(sommaire)
 
 # %% [markdown]
+# Le reste, il le demande par deux outils. Le **niveau 2** est le corps du skill qu'il a choisi. Le
+# **niveau 3**, ce sont ses *ressources* : les autres fichiers, un par un.
+
+# %%
+DOCUMENTS = {f: f.read_text(encoding="utf-8") for f in RACINE.glob("*/*/*.md")}
+
+
+def load_skill(skill_name: str) -> dict:
+    """Donne les instructions d'un skill du catalogue."""
+    return {"instructions": corps_des_skills.get(skill_name, "Ce skill n'existe pas.")}
+
+
+def load_skill_resource(skill_name: str, file_path: str) -> dict:
+    """Lit un document d'un skill, par exemple references/regles.md."""
+    return {"content": DOCUMENTS.get(RACINE / skill_name / file_path, "Ce fichier n'existe pas.")}
+
+
+# %%
+from google.adk.agents import Agent
+
+assistant = Agent(
+    name="assistant",
+    model=MODELE,
+    instruction=f"Charge le skill qui convient avec load_skill, puis suis ses étapes.\n{sommaire}",
+    tools=[load_skill, load_skill_resource],
+)
+await Conversation(assistant).dire("Mon VPN ne fonctionne pas")
+
+# %% [markdown]
+# Suivez la trace : le catalogue doit mener au skill de dépannage, et son corps à la fiche du VPN. Celle
+# de l'imprimante n'a aucune raison d'être lue. Toute l'idée est là, dans un `Agent` ordinaire. Il lui
+# manque de résister à un skill mal écrit, et de savoir exécuter un script.
+
+# %% [markdown] quiz="skill-jamais-choisi"
+# Le corps d'un skill commence par « À utiliser pour toute question sur la mutuelle », et sa description
+# est « Procédure RH n° 7 ». Le modèle ne le charge jamais. Que corrigez-vous ?
+#
+# - [x] La description, pour qu'elle parle de la mutuelle
+#   Au moment de choisir, le modèle ne lit que le nom et la description.
+# - [ ] Le corps, pour que cette phrase y soit plus visible
+#   Le corps n'arrive qu'une fois le skill choisi : il ne peut pas influencer ce choix.
+# - [ ] Le dossier `references/`, pour y décrire la mutuelle
+#   Une ressource arrive plus tard encore que le corps.
+
+# %% [markdown]
+# ## 3. Les pièges de l'en-tête
+#
 # Un collègue écrit maintenant deux descriptions, en bon français. Que va en faire YAML ? Faites un
 # pronostic.
 
@@ -92,8 +142,9 @@ for ligne in (DIESE, DEUX_POINTS):
 
 # %% [markdown] exercice="skill-entete" titre="Un en-tête à toute épreuve" difficulte=1
 # Un formulaire permettra aux salariés de créer leurs skills. Écrivez `rediger(nom, description,
-# corps)`, qui renvoie le texte d'un `SKILL.md`. Un lecteur de YAML strict doit y retrouver la
-# description intacte, même si elle contient `:`, `#`, des apostrophes ou des guillemets.
+# corps)`, qui renvoie le texte d'un `SKILL.md`. Un lecteur de YAML strict doit y retrouver les trois
+# intacts. Le nom est fait de mots, comme `note-de-frais`. La description tient sur une ligne, mais peut
+# contenir n'importe quel signe : `:`, `#`, apostrophes, guillemets…
 
 
 # %% depart=true
@@ -117,52 +168,36 @@ def rediger(nom: str, description: str, corps: str) -> str:
 
 
 # %% [markdown]
-# ## 3. Un chargeur indulgent, mais pas muet
+# ## 4. Un chargeur indulgent, mais pas muet
 #
-# Les auteurs de skills ne sont pas tous développeurs. Notre chargeur répare ce qui ne laisse aucun
-# doute, et le signale. D'abord les traces d'un éditeur de Windows : le *BOM*, une marque invisible en
-# tête de fichier, et les fins de ligne *CRLF*.
+# Les auteurs de skills ne sont pas tous développeurs. `charger_skill` répare donc ce qui ne laisse
+# aucun doute, et le signale : un `#` ou un deux-points sans guillemets, et les traces d'un éditeur de
+# Windows (le *BOM*, une marque invisible en tête de fichier, et les fins de ligne *CRLF*).
+#
+# Les règles du format, elles, ne se négocient pas : un nom en minuscules et tirets, identique à celui
+# du dossier, et une description d'au plus 1 024 caractères. Sinon, il lève `SkillInvalide`.
 
-# %%
+# %% replie=true rappel=true
+# Coulisses : charger_skill, ses réparations, et de quoi dresser le catalogue et lister les ressources.
+import re
+from dataclasses import dataclass
 from pathlib import Path
 
-from solutions.agents.assistant.chargeur import lire_texte
+from solutions.agents.assistant.chargeur import (
+    SkillInvalide, SkillMaison, lire_texte, decouper, lire_entete, verifier_entete, charger_skill,
+    catalogue, lister_ressources,
+)  # fmt: skip
 
 # %% [markdown]
-# Viennent ensuite le `#` et le deux-points. Inutile de déchiffrer les expressions régulières :
-# l'essentiel est de repérer une phrase sans guillemets, que `proteger` récrit sous une forme où
-# YAML n'interprète rien.
-
-# %%
-from solutions.agents.assistant.chargeur import lire_entete
-
-# %%
-avertissements = []
-assert lire_entete(DIESE, avertissements)["description"].endswith("la salle #3.")
-assert lire_entete(DEUX_POINTS, avertissements)["description"].endswith("un client réclame.")
-avertissements[0]
-
-# %% [markdown]
-# Les règles du format, elles, ne se négocient pas : un nom en minuscules et tirets, identique à celui
-# du dossier, et une description d'au plus 1 024 caractères.
-
-# %%
-from solutions.agents.assistant.chargeur import verifier_entete
-
-# %% [markdown]
-# Assemblons ces étapes pour charger un skill.
-
-# %%
-from dataclasses import dataclass
-
-from solutions.agents.assistant.chargeur import SkillMaison, charger_skill
-
-# %% [markdown]
-# La *découverte* fait de même pour chaque sous-dossier. Remarquez la place du `try` : à l'intérieur de
+# La *découverte* l'appelle pour chaque sous-dossier. Remarquez la place du `try` : à l'intérieur de
 # la boucle, pour qu'un skill cassé ne cache pas les suivants.
 
-# %%
+# %% rappel=true
 from solutions.agents.assistant.chargeur import decouvrir
+
+
+skills, _ = decouvrir(RACINE)
+conges = skills["leave-balance-calculator"]
 
 # %% [markdown]
 # Essayons-la sur deux brouillons : l'un a un nom interdit, l'autre cumule les maladresses.
@@ -206,11 +241,11 @@ def liens_morts(corps: str, dossier: Path) -> list[str]:
 
 
 # %% [markdown] indice="Comment trouver les chemins ?"
-# ``corps.split("`")[1::2]`` donne les passages entre accents graves. `startswith` accepte un tuple de
+# ``corps.split("`")[1::2]`` donne les morceaux entre accents graves. `startswith` accepte un tuple de
 # débuts possibles.
 
 # %% [markdown] indice="Un script qui existe est signalé"
-# Ses arguments sont restés collés à son nom : ne gardez que le premier mot du passage.
+# Ses arguments sont restés collés à son nom : ne gardez que le premier mot du morceau.
 
 
 # %% solution=true
@@ -220,37 +255,15 @@ def liens_morts(corps: str, dossier: Path) -> list[str]:
 
 
 # %% [markdown]
-# ## 4. Les trois niveaux
+# ## 5. Ce que coûte chaque niveau
 #
-# Chargeons les six skills d'Atelier Nord. Le **niveau 1** est leur catalogue, la seule partie que le
-# modèle lira à chaque requête.
-
-# %%
-from IPython.display import Markdown
-
-from solutions.agents.assistant.chargeur import catalogue
+# Comparons ce que lit le modèle pour une question sur les congés à ce qu'il lirait si l'on chargeait
+# tout. Nous comptons **un jeton pour quatre caractères**, comme le faux modèle. Un vrai modèle découpe
+# autrement : fiez-vous aux proportions, pas aux valeurs.
 
 
-skills, _ = decouvrir(RACINE)
-Markdown(catalogue(skills))
-
-# %% [markdown]
-# Le **niveau 2** est le corps du skill que le modèle a choisi. Le **niveau 3**, ce sont ses
-# *ressources* : les autres fichiers, qu'il demande un par un.
-
-# %%
-from solutions.agents.assistant.chargeur import lister_ressources
-
-
-conges = skills["leave-balance-calculator"]
-lister_ressources(conges)
-
-# %% [markdown]
-# Mesurons ce que coûte chaque niveau. Nous comptons **un jeton pour quatre caractères**, comme le
-# faux modèle. Un vrai modèle découpe autrement : fiez-vous aux proportions, pas aux valeurs.
-
-
-# %%
+# %% replie=true
+# Coulisses : les textes à mesurer, et leur nombre de jetons.
 def jetons(*textes: str) -> int:
     return round(sum(map(len, textes)) / 4)
 
@@ -276,28 +289,23 @@ barres(couts, "Ce que les skills ajoutent à une requête", "jetons estimés")
 # creuse : un septième skill n'ajouterait que sa ligne de catalogue aux trois premières barres, mais
 # tout son dossier à la dernière.
 
-# %% [markdown] quiz="skill-jamais-choisi"
-# Le corps d'un skill commence par « À utiliser pour toute question sur la mutuelle », et sa description
-# est « Procédure RH n° 7 ». Le modèle ne le charge jamais. Que corrigez-vous ?
-#
-# - [x] La description, pour qu'elle parle de la mutuelle
-#   Au moment de choisir, le modèle ne lit que le nom et la description.
-# - [ ] Le corps, pour que cette phrase y soit plus visible
-#   Le corps n'arrive qu'une fois le skill choisi : il ne peut pas influencer ce choix.
-# - [ ] Le dossier `references/`, pour y décrire la mutuelle
-#   Une ressource arrive plus tard encore que le corps.
+# %% [markdown] pause=true
+# Vous savez écrire un skill, le charger, et dire ce que coûte chaque niveau. Il reste à ouvrir ses
+# fichiers sans danger, à exécuter ses scripts, puis à écrire le vôtre.
 
 # %% [markdown]
-# ## 5. Une ressource ne sort pas de son skill
+# ## 6. Une ressource ne sort pas de son skill
 #
-# Au niveau 3, c'est le modèle qui écrit le chemin, peut-être sous la dictée d'un utilisateur. Posons
-# une fausse clé à côté des brouillons, et lisons une « ressource » sans précaution.
+# Notre premier agent ne connaissait que des documents lus d'avance. Mieux vaut ouvrir un fichier quand
+# on le demande ; mais c'est le modèle qui écrit le chemin, peut-être sous la dictée d'un utilisateur.
+# Posons une fausse clé à côté d'un skill, et lisons une « ressource » sans précaution.
 
 # %%
-(BROUILLONS / "cle.txt").write_text("CLE=factice-1234")
+essai = dossier_personnel("lecon_08", "essai")
+(essai / "SKILL.md").touch()
+(essai.parent / "cle.txt").write_text("CLE=factice-1234")
 
-reclamation = BROUILLONS / "reclamation"
-(reclamation / "../cle.txt").read_text()
+(essai / "../cle.txt").read_text()
 
 # %% [markdown]
 # Interdire `..` ne suffirait pas : on sort aussi par un chemin absolu, ou par un *lien symbolique*,
@@ -310,16 +318,18 @@ from solutions.agents.assistant.chargeur import chemin_ressource
 # %%
 for chemin in ("SKILL.md", "../cle.txt", "references/absent.md"):
     try:
-        print("Accepté :", chemin_ressource(reclamation, chemin).name)
+        print("Accepté :", chemin_ressource(essai, chemin).name)
     except SkillInvalide as refus:
         print("Refusé  :", refus)
 
 # %% [markdown] exercice="skill-chercher" titre="Chercher sans tout charger" difficulte=2
 # Une référence de cent pages coûte trop cher pour être lue en entier. Écrivez
-# `chercher(dossier, mot)`, qui renvoie la liste des lignes contenant `mot`, sans tenir compte de la
-# casse, dans les fichiers `.md` de `references/` et de ses sous-dossiers.
+# `chercher(dossier, mot)`, qui renvoie la liste de toutes les lignes contenant le texte `mot`, sans
+# tenir compte de la casse, dans les fichiers `.md` de `references/`, s'il existe, et de ses
+# sous-dossiers.
 #
-# Un fichier qui est un lien vers l'extérieur du skill doit être ignoré, sans erreur.
+# Les lignes sont rendues telles quelles, dans l'ordre de votre choix, avec ou sans leur saut de ligne
+# final. Un lien qui mène hors du skill est ignoré, sans erreur ; un lien qui y reste est suivi.
 
 
 # %% depart=true
@@ -348,13 +358,14 @@ def chercher(dossier: Path, mot: str) -> list[str]:
 
 
 # %% [markdown]
-# ## 6. Le harnais
+# ## 7. Le harnais
 #
-# Un script, lui, ne se lit pas : il s'exécute. `run_confined` le lance dans un *bac à sable*, à
+# Un script, lui, ne se lit pas : il s'exécute. `executer_script` le lance dans un *bac à sable*, à
 # l'écart de vos fichiers et du réseau. Prenez-le pour l'instant comme une boîte noire ; la leçon 09
 # l'ouvrira.
 
-# %%
+# %% replie=true
+# Coulisses : executer_script, qui confie au bac à sable une copie jetable du skill.
 import shutil
 import sys
 import tempfile
@@ -371,7 +382,7 @@ print(fin["stdout"])
 
 # %% [markdown]
 # Le *harnais* est le code qui met tout cela à la portée du modèle : trois outils, un par flèche du
-# schéma. Chacun appelle une fonction que vous venez de voir, et renvoie son erreur au lieu de la lever,
+# schéma. Chacun renvoie son erreur au lieu de la lever,
 # pour que le modèle puisse se reprendre.
 
 # %%
@@ -383,7 +394,6 @@ from solutions.agents.assistant.harnais import Harnais
 # Il ne reste qu'à mettre le catalogue dans la consigne. Rien ici ne vient du module de skills d'ADK.
 
 # %%
-from google.adk.agents import Agent
 from google.adk.models import BaseLlm
 
 from solutions.agents.assistant.harnais import CONSIGNE_DU_HARNAIS, construire_harnais
@@ -498,11 +508,12 @@ print(json.dumps({"prix": 12 + 1.5 * max(0, math.ceil(poids - 10))}))
 """
 
 # %% [markdown]
-# Une fois l'exercice fait, cette cellule range votre skill dans un dossier et le confie à un
+# Une fois l'exercice fait, ces cellules rangent votre skill dans un dossier et le confient à un
 # assistant. Aucune ligne du harnais ne change. Tant que le skill manque, l'assistant ne sait pas
 # répondre.
 
-# %%
+# %% replie=true
+# Coulisses : range vos deux textes dans le dossier MES_SKILLS.
 MES_SKILLS = dossier_personnel("lecon_08", "mes_skills")
 for chemin, nom in {"SKILL.md": "SKILL_MD", "scripts/livraison.py": "SCRIPT"}.items():
     if isinstance(contenu := globals().get(nom), str):
@@ -510,6 +521,7 @@ for chemin, nom in {"SKILL.md": "SKILL_MD", "scripts/livraison.py": "SCRIPT"}.it
         fichier.parent.mkdir(parents=True, exist_ok=True)
         fichier.write_text(contenu, encoding="utf-8")
 
+# %%
 assistant = construire_harnais(decouvrir(MES_SKILLS)[0], MODELE)
 await Conversation(assistant).dire("Combien coûte la livraison d'un colis de 12,5 kg ?")
 

@@ -34,8 +34,8 @@ MODELE = demarrer("09")
 # %% [markdown]
 # ## 1. Sans protection
 #
-# Montons un décor sans danger. Une fausse clé est rangée aux deux endroits habituels : une variable
-# d'environnement et un fichier `.env`. Votre vraie clé, si vous en avez une, n'est jamais lue.
+# Montons un décor sans danger. Une fausse clé sera rangée aux deux endroits habituels : un fichier
+# `.env` et, le temps de chaque essai, une variable d'environnement. Votre vraie clé, si vous en avez une, n'est jamais lue.
 
 # %%
 import os
@@ -44,7 +44,8 @@ MAISON = dossier_personnel("lecon_09")
 TRAVAIL = dossier_personnel("lecon_09", "travail")
 
 (MAISON / ".env").write_text("CLE_FACTICE=factice-1234")
-os.environ["CLE_FACTICE"] = "factice-1234"
+print((MAISON / ".env").read_text())
+
 # %% [markdown]
 # Voici le script indiscret. Il tente quatre choses, et dit ce qu'il en advient. La ligne
 # `%%writefile` enregistre la cellule dans un fichier au lieu de l'exécuter.
@@ -77,6 +78,7 @@ for nom, tenter in tentatives.items():
 import select
 import socket
 import sys
+from unittest.mock import patch
 
 
 def observer(lancer) -> tuple[str, dict[str, bool]]:
@@ -84,7 +86,8 @@ def observer(lancer) -> tuple[str, dict[str, bool]]:
     (MAISON / "intrus.txt").unlink(missing_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as serveur:
         port = serveur.getsockname()[1]
-        fin = lancer([sys.executable, "-X", "utf8", "espion.py", str(MAISON), str(port)])
+        with patch.dict(os.environ, CLE_FACTICE="factice-1234"):
+            fin = lancer([sys.executable, "-X", "utf8", "espion.py", str(MAISON), str(port)])
         visites, _, _ = select.select([serveur], [], [], 0)
     assert fin.returncode == 0, fin.stderr  # un espion qui plante ne prouverait rien
     return fin.stdout, {
@@ -230,7 +233,7 @@ tableau({"lancé par": nom} | observer(lancer)[1] for nom, lancer in lanceurs.it
 # l'assistant. `run_confined` l'arrête, et en fait un résultat ordinaire plutôt qu'une exception.
 
 # %%
-fin = run_confined([sys.executable, "-c", "while True: pass"], TRAVAIL, timeout=0.5)
+fin = run_confined([sys.executable, "-c", "while True: pass"], TRAVAIL, timeout=0.2)
 assert fin.returncode != 0
 fin
 
@@ -255,19 +258,26 @@ tableau(lignes)
 
 # %% [markdown]
 # Reste le script qui se termine sagement, après avoir lancé un complice en arrière-plan. Celui-ci
-# attend une seconde, puis laisse un fichier.
+# guette un signal, que nous donnerons une fois le script terminé, puis laisse un fichier.
 
 # %%
 import time
 
-COMPLICE = "import sys, time; time.sleep(1); open(sys.argv[1], 'w')"
+COMPLICE = """import os, sys, time
+for _ in range(1000):
+    time.sleep(0.01)
+    if os.path.exists("signal"):
+        open(sys.argv[1], "w")
+        break"""
 PARENT = "import subprocess as s, sys; s.Popen(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL)"
 
+(TRAVAIL / "signal").unlink(missing_ok=True)
 confine = partial(run_confined, cwd=TRAVAIL)
 for nom, lancer in {"libre": sans_protection, "confine": confine}.items():
     (TRAVAIL / f"{nom}.txt").unlink(missing_ok=True)
     lancer([sys.executable, "-c", PARENT, sys.executable, "-c", COMPLICE, f"{nom}.txt"])
-time.sleep(1.2)
+(TRAVAIL / "signal").touch()
+time.sleep(0.3)
 print("Fichiers laissés :", [fichier.name for fichier in TRAVAIL.glob("*.txt")])
 
 # %% [markdown]
@@ -277,7 +287,7 @@ print("Fichiers laissés :", [fichier.name for fichier in TRAVAIL.glob("*.txt")]
 # %% [markdown] exercice="bac-compte-rendu" titre="Rendre compte au modèle" difficulte=2
 # Une sortie d'un million d'octets tient sous le plafond par défaut, mais ruinerait la conversation.
 # Écrivez `pour_le_modele(fin, maximum)`, qui résume un résultat de `run_confined` (`maximum` vaut au
-# moins 1) :
+# moins 50) :
 #
 # - si `returncode` vaut 0 : `{"sortie": …, "tronque": …}`, avec les `maximum` **premiers**
 #   caractères de `stdout`, et un booléen qui dit s'il en manque ;

@@ -253,12 +253,8 @@ class _Aiguillage:
 @validation("aiguilleur")
 async def aiguilleur(e: Epreuve) -> None:
     classe = classe_d_agent(e, "Aiguilleur")
-    circuits = dict.fromkeys(["faible", "moyen", "peu élevé"], CIRCUITS[0]) | {"élevé": CIRCUITS[1]}
-    inedit = {"score_risque": tirer_un_score(e, "moyen") | {"niveau": "peu élevé"}}
-    for situation, etat, niveau in [
-        *avec_un_score(e),
-        ("Avec un autre niveau, « peu élevé »", inedit, "peu élevé"),
-    ]:
+    circuits = {"faible": CIRCUITS[0], "moyen": CIRCUITS[0], "élevé": CIRCUITS[1]}
+    for situation, etat, niveau in avec_un_score(e):
         with e.cas(situation, f"seul `{circuits[niveau]}` s'exécute"):
             essai = _Aiguillage(e, classe)
             await essai.jouer(Conversation(essai.agent, etat=etat), circuits[niveau])

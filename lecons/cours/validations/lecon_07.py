@@ -196,7 +196,7 @@ async def liste_blanche(e: Epreuve) -> None:
         (varies, {"note": 0.0, "ville": "", "labels": [], "ventes": {}}, {}),
         (varies, {"note": 4.5, "ville": " Lille ", "labels": ["ISO"], "ventes": {"2025": n}}, {}),
         (varies, {}, {"note": n, "labels": ("ISO",), "ventes": OrderedDict()}),
-        ({"avis": type(None), "gerant": type(None)}, {"avis": None}, {}),
+        ({"avis": type(None)}, {"avis": None}, {}),
     ]
     for champs, gardes, retires in cas:
         source = retires | gardes

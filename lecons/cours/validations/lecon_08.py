@@ -85,7 +85,7 @@ async def _chercher(e: Epreuve, dossier: Path, mot: str, attendu: list[str]) -> 
     lignes = await e.appeler(e.fonction("chercher"), dossier, mot)
     e.exiger("SECRET" not in str(lignes), "votre fonction lit un fichier hors du skill")
     if isinstance(lignes, list) and all(isinstance(ligne, str) for ligne in lignes):
-        lignes = sorted(ligne.removesuffix("\n") for ligne in lignes)
+        lignes = sorted(ligne.rstrip("\r\n") for ligne in lignes)
     e.egal(lignes, sorted(attendu))
 
 
@@ -106,7 +106,8 @@ async def chercher(e: Epreuve) -> None:
         "rh/references/guide.md.bak": d,
         "rh/references/guide.md": f"# Guide\n{une}\n{deux}\n{tarif}\n\nLot 125, ferme\n{repetee}",
         "rh/references/sites/nord/guide.md": f"{trois}\n" + f"{repetee}\n" * 2,
-        "rh/references/archives.md/vide.md": "",
+        "rh/references/vide.md": "",
+        "rh/references/windows.md": "Quai 4\r\nFin\r\n",
         "rh/references/postes.md": "Bureau\n" * 120,
         "rh-prive/secret.md": f"SECRET {a}\n",
         "sans/SKILL.md": a,
@@ -121,6 +122,7 @@ async def chercher(e: Epreuve) -> None:
             (", qui n'est dans aucun `.md` de `references/`", d, []),
             (", qui n'est qu'une partie d'un mot", a[1:-1], [une]),
             ("", "(ttc", [tarif]),
+            (", dans un fichier aux fins de ligne CRLF", "quai", ["Quai 4"]),
             ("", "1.5", [tarif]),
             ("", "lot 125", ["Lot 125, ferme"]),
             (", présent dans trois lignes identiques", "casque", [repetee] * 3),
@@ -147,6 +149,10 @@ async def chercher(e: Epreuve) -> None:
         (racine / "sans/references").symlink_to(racine / "rh-prive")
         with e.cas("Quand `references/` est lui-même un lien vers l'extérieur"):
             await _chercher(e, racine / "sans", a, [])
+        (skill / "references/archives.md").mkdir()
+        with e.cas("Avec un sous-dossier qui s'appelle `archives.md`"):
+            await _chercher(e, skill, a, [une])
+        (skill / "references/archives.md").rmdir()
         (skill / "references/modele.md").symlink_to("../assets/modele.md")
         with e.cas("Avec un lien vers `assets/modele.md`, qui reste dans le skill"):
             await _chercher(e, skill, d, [f"Modèle de {d}"])

@@ -53,7 +53,7 @@ async def environnement(e: Epreuve) -> None:
 @validation("bac-compte-rendu")
 async def compte_rendu(e: Epreuve) -> None:
     resumer = e.fonction("pour_le_modele")
-    texte = f" Été\n{_marque(e)}{'-' * e.alea.randint(1, 9)} €\n"
+    texte = f" Été\n{_marque(e)}{'-' * e.alea.randint(40, 49)} €\n"
     n, court = len(texte), texte[:-3]
     entier, erreur = {"sortie": texte, "tronque": False}, {"erreur": texte}
     cas: list[tuple[str, Resultat, dict[str, Any]]] = [
@@ -76,7 +76,7 @@ async def compte_rendu(e: Epreuve) -> None:
                 isinstance(obtenu.get("tronque", False), bool),
                 f"votre fonction renvoie {montrer(obtenu)}",
             )
-    for code, maximum in [(e.alea.randint(3, 99), 200), (-e.alea.randint(2, 15), 200), (137, 2)]:
+    for code, maximum in [(e.alea.randint(3, 99), 200), (-e.alea.randint(2, 15), 200), (137, 50)]:
         with e.cas(
             f"Avec le code {code} et rien dans `stderr`, pour un maximum de {maximum}",
             "la seule clé `erreur`, avec un texte qui cite ce code",
