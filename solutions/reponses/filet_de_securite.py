@@ -1,4 +1,7 @@
 # %% faux="Quand le serveur distant est arrêté, le modèle reçoit `'Failed"
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
 class Filet(BaseAgent):
     delai: float
 
@@ -7,24 +10,30 @@ class Filet(BaseAgent):
             async with asyncio.timeout(self.delai):
                 evenements = [e async for e in self.sub_agents[0].run_async(ctx)]
         except Exception:
-            evenements = [Event(author=self.name, content=types.ModelContent("Il ne répond pas."))]
+            evenements = [Event(author=self.name, content=types.ModelContent(INJOIGNABLE))]
         for evenement in evenements:
             yield evenement
 
 
 # %% faux="Un verdict tardif"
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
 class Filet(BaseAgent):
     delai: float
 
     async def _run_async_impl(self, ctx):
         async for evenement in self.sub_agents[0].run_async(ctx):
             if evenement.error_code:
-                evenement = Event(author=self.name, content=types.ModelContent("Il ne répond pas."))
+                evenement = Event(author=self.name, content=types.ModelContent(INJOIGNABLE))
             yield evenement
 
 
 # %% faux="Quand l'agent distant se tait"
 import time
+
+
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
 
 
 class Filet(BaseAgent):
@@ -34,12 +43,82 @@ class Filet(BaseAgent):
         fin = time.monotonic() + self.delai
         async for evenement in self.sub_agents[0].run_async(ctx):
             if evenement.error_code or time.monotonic() > fin:
-                yield Event(author=self.name, content=types.ModelContent("Il ne répond pas."))
+                yield Event(author=self.name, content=types.ModelContent(INJOIGNABLE))
                 return
             yield evenement
 
 
+# %% faux="Quand un message suit"
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
+class Filet(BaseAgent):
+    delai: float
+
+    async def _run_async_impl(self, ctx):
+        panne = False
+        try:
+            async with asyncio.timeout(self.delai):
+                async for e in self.sub_agents[0].run_async(ctx):
+                    panne = bool(e.error_code)
+                    if not panne:
+                        yield e
+        except TimeoutError:
+            panne = True
+        if panne:
+            yield Event(author=self.name, content=types.ModelContent(INJOIGNABLE))
+
+
+# %% faux="répond à l'appel suivant"
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
+class Filet(BaseAgent):
+    delai: float
+    panne: bool = False
+
+    async def _run_async_impl(self, ctx):
+        try:
+            async with asyncio.timeout(self.delai):
+                async for e in self.sub_agents[0].run_async(ctx):
+                    if e.error_code:
+                        self.panne = True
+                        break
+                    yield e
+        except TimeoutError:
+            self.panne = True
+        if self.panne:
+            yield Event(author=self.name, content=types.ModelContent(INJOIGNABLE))
+
+
+# %% faux="sans jamais se taire"
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
+class Filet(BaseAgent):
+    delai: float
+
+    async def _run_async_impl(self, ctx):
+        flux = self.sub_agents[0].run_async(ctx)
+        while True:
+            try:
+                async with asyncio.timeout(self.delai):
+                    evenement = await anext(flux)
+            except StopAsyncIteration:
+                return
+            except TimeoutError:
+                break
+            if evenement.error_code:
+                await flux.aclose()
+                break
+            yield evenement
+        yield Event(author=self.name, content=types.ModelContent(INJOIGNABLE))
+
+
 # %% juste="relaie au fil de l'eau"
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
 class Filet(BaseAgent):
     delai: float
 
@@ -53,4 +132,4 @@ class Filet(BaseAgent):
         except TimeoutError:
             echec = True
         if echec:
-            yield Event(author=self.name, content=types.ModelContent("Le service ne répond pas."))
+            yield Event(author=self.name, content=types.ModelContent(INJOIGNABLE))

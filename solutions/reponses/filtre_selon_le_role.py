@@ -10,6 +10,19 @@ def selon_le_role(outil, contexte):
     return outil.name in LECTURE
 
 
+# %% faux="ex-acheteur"
+def selon_le_role(outil, contexte):
+    return outil.name in LECTURE or (
+        outil.name == "passer_commande" and "acheteur" in contexte.state.get("user:role", "")
+    )
+
+
+# %% faux="votre filtre est asynchrone"
+async def selon_le_role(outil, contexte):
+    acheteur = contexte.state.get("user:role") == "acheteur"
+    return outil.name in LECTURE or (acheteur and outil.name == "passer_commande")
+
+
 # %% juste="une table des droits"
 def selon_le_role(outil, contexte):
     droits = {"acheteur": [*LECTURE, "passer_commande"]}

@@ -17,6 +17,34 @@ async def memoriser(callback_context):
     callback_context.add_events_to_memory(events=messages[-1:])
 
 
+# %% faux="en plusieurs parties"
+async def memoriser(callback_context):
+    if callback_context.state.get("user:sans_memoire"):
+        return
+    dernier = [e for e in callback_context.session.events if e.author == "user"][-1].model_copy(
+        deep=True
+    )
+    dernier.content.parts = dernier.content.parts[:1]
+    await callback_context.add_events_to_memory(events=[dernier])
+
+
+# %% faux="répète son message"
+async def memoriser(callback_context):
+    if not callback_context.state.get("user:sans_memoire"):
+        evenements = [
+            e
+            for e in callback_context.session.events
+            if e.author == "user" and e.content == callback_context.user_content
+        ]
+        await callback_context.add_events_to_memory(events=evenements)
+
+
+# %% faux="appelle des outils avant de répondre"
+async def memoriser(callback_context):
+    if not callback_context.state.get("user:sans_memoire"):
+        await callback_context.add_events_to_memory(events=[callback_context.session.events[-2]])
+
+
 # %% juste="prend le dernier message de la session"
 async def memoriser(callback_context):
     if callback_context.state.get("user:sans_memoire", False) is not True:

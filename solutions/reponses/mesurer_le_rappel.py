@@ -20,6 +20,18 @@ def rappel(index, questions, k):
     return sum(r is not None for r in rangs) / len(questions)
 
 
+# %% faux="figure deux fois"
+def rappel(index, questions, k):
+    rangs = {q["question"]: rang(index.chercher(q["question"], k), q) for q in questions}
+    return sum(r is not None for r in rangs.values()) / len(rangs)
+
+
+# %% faux="ne renvoie rien"
+def rappel(index, questions, k):
+    notes = [rang(p, q) is not None for q in questions if (p := index.chercher(q["question"], k))]
+    return sum(notes) / len(notes) if notes else 0.0
+
+
 # %% juste="compte les échecs, sur une longue liste de résultats"
 def rappel(index, questions, k):
     manquees = [q for q in questions if (rang(index.chercher(q["question"], k=50), q) or 99) > k]

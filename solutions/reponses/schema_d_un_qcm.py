@@ -37,6 +37,45 @@ class Qcm(BaseModel):
             raise ValueError("hors de la liste")
 
 
+# %% faux="l'un des choix est un nombre"
+class Qcm(BaseModel):
+    enonce: str
+    choix: list = Field(min_length=3, max_length=4)
+    bonne: int = Field(ge=0)
+
+    @model_validator(mode="after")
+    def verifier(self):
+        if self.bonne >= len(self.choix):
+            raise ValueError("hors liste")
+        return self
+
+
+# %% faux="à 1,5"
+class Qcm(BaseModel):
+    enonce: str
+    choix: list[str] = Field(min_length=3, max_length=4)
+    bonne: float
+
+    @model_validator(mode="after")
+    def verifier(self):
+        if not 0 <= self.bonne < len(self.choix):
+            raise ValueError("hors liste")
+        return self
+
+
+# %% faux="`enonce` vaut `null`"
+class Qcm(BaseModel):
+    enonce: str | None
+    choix: list[str] = Field(min_length=3, max_length=4)
+    bonne: int
+
+    @model_validator(mode="after")
+    def verifier(self):
+        if self.bonne not in range(len(self.choix)):
+            raise ValueError("hors liste")
+        return self
+
+
 # %% juste="toutes les règles dans la méthode"
 class Qcm(BaseModel):
     enonce: str

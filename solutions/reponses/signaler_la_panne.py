@@ -26,10 +26,35 @@ def signaler_la_panne(callback_context, llm_request):
         return LlmResponse(content=types.ModelContent(texte))
 
 
-# %% juste="asynchrone, avec ses propres phrases"
+# %% faux="le deuxième de trois appels"
 async def signaler_la_panne(callback_context, llm_request):
     retour = llm_request.contents[-1].parts[0].function_response
     doute = retour is not None and "MCP" in retour.response.get("error", "")
+    if doute or "lire_rubrique" not in llm_request.tools_dict:
+        texte = "Désolé : le service des fournisseurs est indisponible. "
+        texte += "Peut-être est-ce fait." if doute else "Réessayez."
+        return LlmResponse(content=types.Content(role="model", parts=[types.Part(text=texte)]))
+
+
+# %% faux="et que les outils manquent"
+INDISPONIBLE = "Le service des fournisseurs est indisponible."
+
+
+def signaler_la_panne(*, llm_request, **_):
+    if llm_request.tools_dict.get("lire_rubrique") is None:
+        return LlmResponse(content=types.ModelContent(INDISPONIBLE))
+    for p in llm_request.contents[-1].parts:
+        match p.function_response and p.function_response.response:
+            case {"error": str(e)} if "MCP" in e:
+                return LlmResponse(
+                    content=types.ModelContent(f"{INDISPONIBLE}\nVotre demande a peut-être abouti.")
+                )
+
+
+# %% juste="asynchrone, avec ses propres phrases"
+async def signaler_la_panne(callback_context, llm_request):
+    retours = [partie.function_response for partie in llm_request.contents[-1].parts]
+    doute = any("MCP" in retour.response.get("error", "") for retour in retours if retour)
     if doute or "lire_rubrique" not in llm_request.tools_dict:
         texte = "Désolé : le service des fournisseurs est indisponible. "
         texte += "Peut-être est-ce fait." if doute else "Réessayez."

@@ -18,6 +18,19 @@ def temps_par_outil(spans):
     return totaux
 
 
+# %% faux="0,4444 ms"
+def temps_par_outil(spans):
+    t = {}
+    for s in spans:
+        if (
+            s.name.startswith("execute_tool ")
+            and (n := s.attributes.get("gen_ai.tool.name"))
+            and n != "(merged tools)"
+        ):
+            t[n] = t.get(n, 0) + (s.end_time - s.start_time) // 1_000_000
+    return t
+
+
 # %% juste="d'après le nom du span, en convertissant avant de soustraire"
 from collections import Counter
 

@@ -13,6 +13,26 @@ def creer_accueil(modele, tuteur, traducteur):
     return Agent(name="accueil", model=modele, sub_agents=[tuteur])
 
 
+# %% faux="sans que l'accueil reprenne la parole"
+def creer_accueil(modele, tuteur, traducteur):
+    return Agent(
+        name="accueil",
+        model=modele,
+        sub_agents=[tuteur],
+        tools=[AgentTool(traducteur, skip_summarization=True)],
+    )
+
+
+# %% faux="c'est `accueil` qui répond"
+def creer_accueil(modele, tuteur, traducteur):
+    return Agent(
+        name="accueil",
+        model=modele,
+        sub_agents=[tuteur],
+        tools=[AgentTool(a) for a in (tuteur, traducteur)],
+    )
+
+
 # %% juste="des copies, et l'outil ajouté après coup"
 def creer_accueil(modele, tuteur, traducteur):
     agent = Agent(name="accueil", model=modele, sub_agents=[tuteur.clone()])

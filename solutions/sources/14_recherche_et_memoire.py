@@ -32,9 +32,11 @@ MODELE = demarrer("14")
 #
 # ## 1. Des documents aux passages
 
-# %%
+# %% rappel=true
 pages = sorted(donnees("documentation", "pages").glob("*.md"))
 documents = {page.stem: page.read_text(encoding="utf-8") for page in pages}
+
+# %%
 print(len(documents), "documents, dont celui-ci :\n")
 print(documents["teletravail"])
 
@@ -42,7 +44,7 @@ print(documents["teletravail"])
 # Un *passage* est un morceau de document, avec sa source. Un *découpage* est une fonction qui
 # reçoit un texte et renvoie ses morceaux.
 
-# %%
+# %% rappel=true
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -66,13 +68,13 @@ par_tranche(documents["teletravail"])
 # un, nommé FTS5. Il a son propre langage de requête, où l'apostrophe et le trait d'union ont un
 # sens : ne lui passons donc que des mots, entre guillemets.
 
-# %%
+# %% rappel=true
 import re
 import unicodedata
 
 from solutions.agents.documentaliste.recherche import MOTS_VIDES, en_requete
 
-
+# %%
 en_requete("Y a-t-il une indemnité pour les télétravailleurs ?")
 
 # %% [markdown]
@@ -80,12 +82,12 @@ en_requete("Y a-t-il une indemnité pour les télétravailleurs ?")
 # *télétravailler*. FTS5 classe ensuite les passages par leur score *BM25*, d'autant plus haut qu'ils
 # contiennent des mots de la question, et que ces mots sont rares ailleurs.
 
-# %%
+# %% rappel=true
 import sqlite3
 
 from solutions.agents.documentaliste.recherche import Index
 
-
+# %%
 tranches = Index(decouper(documents, par_tranche))
 tableau(p._asdict() for p in tranches.chercher("Où recharger ma voiture électrique ?"))
 
@@ -98,11 +100,13 @@ tableau(p._asdict() for p in tranches.chercher("Où recharger ma voiture électr
 # Le nôtre a été écrit et **étiqueté par un modèle**, qui avait les documents sous les yeux. Il
 # permet de comparer deux recherches, pas de prédire ce qu'elles vaudront devant des salariés.
 
-# %%
+# %% rappel=true
 import json
 
 jeu = json.loads(donnees("documentation", "questions.json").read_text(encoding="utf-8"))
 questions = jeu["questions"]
+
+# %%
 print(len(questions), "questions, dont :")
 tableau(questions[2:5])
 
@@ -151,10 +155,10 @@ def rappel(index: Index, questions: list[dict], k: int) -> float:
 #
 # ## 4. Mieux découper
 #
-# Pour comparer des recherches, traçons le nombre de questions retrouvées selon `k`. Vous pouvez
-# exécuter cette cellule sans la lire.
+# Pour comparer des recherches, traçons le nombre de questions retrouvées selon `k`.
 
-# %%
+# %% replie=true
+# Coulisses : comparer(recherches) trace une courbe par recherche
 from atelier.affichage.graphiques import graphique
 
 
@@ -176,11 +180,12 @@ def comparer(recherches: dict) -> None:
 # titres, feront-ils mieux ? Faites un pronostic.
 
 
-# %%
+# %% rappel=true
 def par_paragraphe(texte: str) -> list[str]:
     return [bloc.strip() for bloc in texte.split("\n\n") if not bloc.startswith("#")]
 
 
+# %%
 recherches = {"tranches": tranches, "paragraphes": Index(decouper(documents, par_paragraphe))}
 comparer(recherches)
 
@@ -197,8 +202,9 @@ paragraphe
 
 # %% [markdown] exercice="decouper-par-section" titre="Découper par section" difficulte=2
 # Écrivez `par_section(texte)`. Le texte commence par une ligne `# Titre`, suivie de sections dont la
-# première ligne commence par `## `. Renvoyez un morceau par section, dans l'ordre. Chacun contient
-# le titre du document, celui de la section et tous ses paragraphes, sous la forme qui vous plaît.
+# première ligne commence par `## `. Renvoyez la liste des morceaux : un par section, même vide, dans
+# l'ordre (sans section, aucun). Chacun contient le titre du document, celui de la section et tout son
+# texte, sous la forme qui vous plaît. Un sous-titre `### ` reste dans sa section.
 
 
 # %% depart=true
@@ -298,14 +304,29 @@ if service_reel("le paquet sentence-transformers et un téléchargement", "ATELI
 # 40, contre 30 pour les mots. Il en gagne huit, dont celle des lunettes, et en perd cinq, dont
 # « Comment demander un acompte ? ». Sur quarante questions, un écart de trois ne désigne pas de
 # vainqueur ; mais les deux méthodes ne se trompent pas au même endroit, et l'on peut les combiner.
-#
+
+# %% [markdown] pause=true
+# Vous savez découper des documents, et mesurer une recherche. Reste à la confier à un agent, puis à
+# lui donner une mémoire.
+
+# %% [markdown]
 # ## 5. Répondre, ou dire qu'on n'a rien trouvé
 #
-# La suite emploie vos sections ou, à défaut, les paragraphes. Notre jeu contient aussi dix
-# questions auxquelles la documentation ne répond **pas**. Que trouve alors l'index ?
+# L'agent cherchera dans vos sections si votre cellule `par_section` a été exécutée, et sinon dans les
+# paragraphes.
 
 # %%
-index = recherches.get("sections", recherches["paragraphes"])
+try:
+    index = Index(decouper(documents, par_section))
+except Exception:
+    index = Index(decouper(documents, par_paragraphe))
+    print("par_section manque ou échoue : l'index contient les paragraphes.")
+
+# %% [markdown]
+# Notre jeu contient aussi dix questions auxquelles la documentation ne répond **pas**. Que trouve
+# alors l'index ?
+
+# %%
 tableau(
     {"question sans réponse": question, "source": p.source, "score": p.score}
     for question in jeu["sans_reponse"]
@@ -346,10 +367,10 @@ await Conversation(assistant).dire("Existe-t-il une crèche ?")
 
 
 # %%
-async def faire_repondre(question: str, reponse: str, **reglages):
+async def faire_repondre(question: str, reponse: str, config=None, **reglages):
     script = ModeleScripte([appel("chercher_documents", question=question), reponse])
     agent = Agent(name="essai", model=script, tools=[chercher_documents], **reglages)
-    return await Conversation(agent).dire(question)
+    return await Conversation(agent).dire(question, config)
 
 
 trace = await faire_repondre("Existe-t-il une crèche ?", "Oui, elle ouvre à 7 heures [creche#1].")
@@ -357,8 +378,8 @@ assert "[creche#1]" in trace.reponse and "creche" not in documents
 trace
 
 # %% [markdown]
-# Le code peut s'en apercevoir. Un `after_model_callback` reçoit chaque réponse du modèle avant
-# l'utilisateur. S'il renvoie `None`, elle passe ; s'il renvoie une `LlmResponse`, celle-ci la
+# Le code peut s'en apercevoir. Un `after_model_callback` reçoit ce que le modèle vient
+# d'écrire. S'il renvoie `None`, cette réponse passe ; s'il renvoie une `LlmResponse`, celle-ci la
 # remplace. En voici un qui ne fait qu'observer. Il sera appelé deux fois : pour l'appel d'outil,
 # qui n'a pas de texte, puis pour la réponse.
 
@@ -386,7 +407,8 @@ CITATION.findall(trace.reponse)
 # `LlmResponse(content=types.ModelContent(RETRAIT))`. Tout le reste passe : un appel d'outil, une
 # réponse sans citation, une réponse dont toutes les sources ont été lues.
 #
-# Une réponse peut compter plusieurs parties, et le modèle peut répondre sans avoir cherché.
+# Une réponse compte une ou plusieurs parties, qui ne coupent jamais une citation. Le modèle peut
+# répondre sans avoir cherché.
 
 
 # %% depart=true
@@ -407,6 +429,50 @@ def controler_citations(
 from solutions.agents.documentaliste.agent import controler_citations
 
 # %% [markdown]
+# ### En flux, le contrôle arrive trop tard
+#
+# Beaucoup d'applications affichent la réponse **en flux**, morceau par morceau, pendant que le modèle
+# l'écrit. Le callback reçoit alors chaque morceau, marqué `partial`, puis la réponse entière. Essayons
+# avec un contrôle réduit à notre fausse source. Le salarié lira-t-il l'invention ? Faites un pronostic.
+
+# %%
+from google.adk.agents.run_config import RunConfig, StreamingMode
+
+
+def refuser_la_creche(callback_context: CallbackContext, llm_response: LlmResponse):
+    if "[creche#1]" in str(llm_response.content):
+        return LlmResponse(content=types.ModelContent(RETRAIT))
+
+
+async def lire_en_flux(*controles) -> list[dict]:
+    invention = "Oui, notre crèche ouvre dès 7 heures du matin [creche#1]."
+    flux = RunConfig(streaming_mode=StreamingMode.SSE)
+    trace = await faire_repondre("Une crèche ?", invention, flux, after_model_callback=[*controles])
+    textes = [(e.partial, e.content.parts[0].text) for e in trace.evenements if e.content]
+    return [{"morceau": bool(partiel), "texte reçu": texte} for partiel, texte in textes if texte]
+
+
+recus = await lire_en_flux(refuser_la_creche)
+assert "7 heures" in recus[0]["texte reçu"] and recus[-1]["texte reçu"] == RETRAIT
+tableau(recus)
+
+# %% [markdown]
+# Oui : le premier morceau ne citait encore rien, et il est parti. Le retrait n'efface pas ce qui a été
+# lu. Il faut donc retenir les morceaux, en les remplaçant par une réponse vide. ADK accepte une liste
+# de callbacks, et s'arrête au premier qui renvoie quelque chose : celui-ci se place en tête.
+
+# %%
+from solutions.agents.documentaliste.agent import retenir_les_morceaux
+
+
+recus = await lire_en_flux(retenir_les_morceaux, refuser_la_creche)
+assert recus == [{"morceau": False, "texte reçu": RETRAIT}]
+tableau(recus)
+
+# %% [markdown]
+# Plus rien ne fuit, mais le salarié attend la fin de la réponse. **Ce qu'on veut contrôler en entier ne
+# peut pas s'afficher au fur et à mesure.**
+#
 # ## 6. Se souvenir d'une conversation
 #
 # La documentation ne sait rien du salarié, et une nouvelle session ignore ce qu'il a dit hier. ADK a
@@ -417,7 +483,7 @@ from solutions.agents.documentaliste.agent import controler_citations
 from google.adk.memory import InMemoryMemoryService
 from google.adk.tools import load_memory
 
-assistant = assistant.clone({"tools": [chercher_documents, load_memory]})
+avec_memoire = assistant.clone({"tools": [chercher_documents, load_memory]})
 
 
 async def souvenirs(service, utilisateur: str) -> list[str]:
@@ -431,7 +497,7 @@ async def souvenirs(service, utilisateur: str) -> list[str]:
 
 # %%
 memoire = InMemoryMemoryService()
-scripte = assistant.clone({"model": ModeleScripte(["C'est entendu."])})
+scripte = avec_memoire.clone({"model": ModeleScripte(["C'est entendu."])})
 lundi = Conversation(scripte, utilisateur="camille", memory_service=memoire)
 await lundi.dire("Je travaille à la cabine de vernis.")
 
@@ -451,7 +517,7 @@ await souvenirs(memoire, "camille")
 # Le lendemain, Camille ouvre une autre session, à l'historique vide.
 
 # %%
-mardi = Conversation(assistant, utilisateur="camille", memory_service=memoire)
+mardi = Conversation(avec_memoire, utilisateur="camille", memory_service=memoire)
 await mardi.dire("Te souviens-tu où je travaille ?")
 
 # %% [markdown]
@@ -472,7 +538,7 @@ relus[0]
 # quand la documentation changera. Complétez `memoriser`, un `after_agent_callback` : ADK l'appelle
 # à la fin de chaque tour.
 #
-# - Il verse en mémoire le message de l'utilisateur **de ce tour**, et rien d'autre.
+# - Il verse en mémoire le message de l'utilisateur **de ce tour**, en entier, et rien d'autre.
 # - Si `user:sans_memoire` est vrai dans l'état, il ne verse rien. La clé peut manquer.
 #
 # Les événements sont dans `callback_context.session.events`. Ceux de l'utilisateur ont `"user"` pour
@@ -487,6 +553,10 @@ async def memoriser(callback_context: CallbackContext) -> None:
 # %% [markdown] indice="Un message écrit pendant le refus finit en mémoire"
 # La session contient aussi les tours précédents. Les événements de ce tour ont le même
 # `invocation_id` que `callback_context`.
+
+# %% [markdown] indice="Je verse un échange avec un outil"
+# Un tour peut compter bien plus de deux événements. Choisissez-les d'après leur `author`, et non
+# d'après leur place.
 
 # %% solution=true
 from solutions.agents.documentaliste.agent import memoriser
@@ -526,7 +596,7 @@ complet = Agent(
     model=MODELE,
     instruction=CONSIGNE,
     tools=[chercher_documents, load_memory],
-    # after_model_callback=controler_citations,
+    # after_model_callback=[retenir_les_morceaux, controler_citations],
     # after_agent_callback=memoriser,
 )
 conversation = Conversation(complet, utilisateur="camille", memory_service=memoire)
@@ -559,7 +629,7 @@ tableau(
 #
 # - Découper des documents en passages qui se comprennent seuls, et les indexer.
 # - Mesurer un rappel, et le mettre en regard de ce que le modèle doit lire.
-# - Faire citer ses sources à un agent, et refuser celles qu'il n'a pas lues.
+# - Faire citer ses sources à un agent, et refuser celles qu'il n'a pas lues, même en flux.
 # - Verser un message en mémoire, et le retrouver dans une autre session.
 
 # %%

@@ -42,7 +42,7 @@ MODELE = demarrer("15")
 # Les outils restent des fonctions, avec leurs types et leur docstring. La première donne la liste
 # des dossiers de la leçon 04.
 
-# %% replie=true
+# %% replie=true rappel=true
 # Rappel : la lecture des dossiers des fournisseurs (leçon 04)
 import json
 from pathlib import Path
@@ -54,7 +54,7 @@ from solutions.agents.fournisseurs.dossiers import (
     DOSSIERS, SOURCES, sans_doublon, charger_dossier, fournisseurs_connus,
 )  # fmt: skip
 
-# %%
+# %% rappel=true
 from typing import Literal
 
 from mcp import Client
@@ -63,14 +63,14 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from solutions.agents.achats.serveur import lister_fournisseurs
 
-
+# %%
 lister_fournisseurs()
 
 # %% [markdown]
 # La seconde lit une rubrique d'un dossier. Pour refuser une demande, elle lève `ToolError`, avec un
 # message qui permet au modèle de se corriger.
 
-# %%
+# %% rappel=true
 from solutions.agents.achats.serveur import ouvrir, lire_rubrique
 
 # %% [markdown]
@@ -78,7 +78,7 @@ from solutions.agents.achats.serveur import ouvrir, lire_rubrique
 # fonction un nom, une description et un schéma, comme le fait ADK. Avec `log_level=None`, il ne
 # touche pas aux journaux du notebook.
 
-# %%
+# %% rappel=true
 serveur = MCPServer("fournisseurs", log_level=None)
 serveur.add_tool(lister_fournisseurs)
 serveur.add_tool(lire_rubrique)
@@ -123,8 +123,8 @@ print(retour.content[0].text)
 # - il renvoie `{"sanctions": True}` ou `{"sanctions": False}`, d'après
 #   `dossier["reputation"]["sanctions_internationales"]` ;
 # - pour un fournisseur inconnu, il signale une erreur qui cite les identifiants connus ;
-# - si le dossier n'a pas de rubrique `reputation`, il signale une erreur qui la nomme : répondre
-#   `False` ferait croire qu'on a vérifié.
+# - si le dossier n'a pas de rubrique `reputation`, il signale une erreur qui la nomme ;
+# - il ne répond jamais sans avoir lu le champ : un `False` par défaut ferait croire qu'on a vérifié.
 
 
 # %% depart=true
@@ -163,7 +163,7 @@ def serveur_de_conformite(dossiers: dict) -> MCPServer:
 # est HTTP. `servir` ouvre un port libre sur votre machine et y fait tourner le serveur, à l'intérieur
 # du noyau : tous deux s'arrêteront ensemble.
 
-# %%
+# %% rappel=true
 import httpx
 from google.adk.agents import Agent
 from google.adk.agents.callback_context import CallbackContext
@@ -174,7 +174,7 @@ from google.genai import types
 from solutions.agents.achats.agent import CONSIGNE
 
 
-# %%
+# %% rappel=true
 def application(port: int):
     # Le serveur ne retient rien de ses clients, et répond en JSON simple.
     return serveur.streamable_http_app(stateless_http=True, json_response=True)
@@ -182,6 +182,8 @@ def application(port: int):
 
 en_ligne = servir("mcp", application)
 connexion = StreamableHTTPConnectionParams(url=f"{en_ligne.url}/mcp", timeout=30)
+
+# %%
 en_ligne
 
 # %% [markdown]
@@ -200,11 +202,12 @@ httpx.post(connexion.url, json=message, timeout=30).json()
 # du serveur. Il ouvre sa connexion au premier besoin ; `close` la referme.
 
 
-# %%
+# %% rappel=true
 def acheteur(outils: McpToolset, modele=MODELE) -> Conversation:
     return Conversation(Agent(name="achats", model=modele, instruction=CONSIGNE, tools=[outils]))
 
 
+# %%
 outils = McpToolset(connection_params=connexion)
 trace = await acheteur(outils).dire("Montre les finances de Kervalec.")
 await outils.close()
@@ -227,11 +230,14 @@ async def noter(contexte, suite):
 
 # %%
 journal.clear()
-serveur.middleware.append(noter)
 outils = McpToolset(connection_params=connexion)
 script = ModeleScripte([appel("lister_fournisseurs"), "Les voici."])
-await acheteur(outils, script).dire("Bonjour, c'est Inès. Quels sont nos fournisseurs ?")
-serveur.middleware.remove(noter)
+serveur.middleware.append(noter)
+try:
+    await acheteur(outils, script).dire("Bonjour, c'est Inès. Quels sont nos fournisseurs ?")
+finally:
+    serveur.middleware.remove(noter)
+    await outils.close()
 
 methodes = [ligne["méthode"] for ligne in journal]
 assert methodes[0] == "initialize" and methodes[-2:] == ["tools/list", "tools/call"]
@@ -242,6 +248,10 @@ tableau(journal)
 # Le client et le serveur se présentent (`initialize`), puis ADK demande la liste des outils et
 # transmet l'appel. Cherchez le prénom d'Inès : il n'y est pas. Le serveur ne reçoit que les arguments
 # des outils, jamais la conversation.
+
+# %% [markdown] pause=true
+# Votre agent tient ses outils d'un serveur. Il reste à ne pas lui faire une confiance aveugle : choisir
+# ses outils, retenir une commande, prévoir sa panne.
 
 # %% [markdown]
 # ## 3. Filtrer les outils
@@ -259,6 +269,7 @@ async def outils_vus(outils: McpToolset) -> list[str]:
     return [outil["name"] for outil in trace.requetes[0].outils]
 
 
+outils = McpToolset(connection_params=connexion)
 if "passer_commande" not in await outils_vus(outils):  # déjà là si vous rejouez la cellule
     serveur.add_tool(passer_commande)
 
@@ -284,7 +295,7 @@ vus
 # pour lesquels elle renvoie `True`. Elle lit le nom dans `outil.name`, et l'état dans
 # `contexte.state`.
 #
-# Écrivez `selon_le_role`. Tout le monde voit `lister_fournisseurs` et `lire_rubrique`. Seul un
+# Écrivez `selon_le_role`, sans `async`. Tout le monde voit `lister_fournisseurs` et `lire_rubrique`. Seul un
 # utilisateur dont la clé `user:role` vaut `"acheteur"` voit aussi `passer_commande` ; cette clé peut
 # manquer. Personne ne voit un autre outil.
 
@@ -466,13 +477,13 @@ fragile.add_tool(commander_puis_mourir, name="passer_commande")
 
 # %% tags=["avertissement"]
 COMMANDES.clear()
-condamne = servir(
-    "fragile", lambda port: fragile.streamable_http_app(stateless_http=True, json_response=True)
-)
-outils = McpToolset(connection_params=connexion.model_copy(update={"url": f"{condamne.url}/mcp"}))
+site = fragile.streamable_http_app(stateless_http=True, json_response=True)
+with servir("fragile", lambda port: site) as condamne:
+    adresse = StreamableHTTPConnectionParams(url=f"{condamne.url}/mcp", timeout=30)
+    outils = McpToolset(connection_params=adresse)
+    trace = await acheteur(outils, ModeleScripte([commander, "Pas de réponse."])).dire("Commande.")
+    await outils.close()
 
-trace = await acheteur(outils, ModeleScripte([commander, "Pas de réponse."])).dire("Commande.")
-await outils.close()
 assert "error" in trace.resultats[0] and len(COMMANDES) == 1
 print("Dans le carnet :", COMMANDES)
 trace
@@ -497,11 +508,13 @@ trace
 #
 # Écrivez `signaler_la_panne`, pour les deux pannes que vous venez de voir.
 #
-# 1. **Les outils ont disparu** : `lire_rubrique` manque dans le dictionnaire `llm_request.tools_dict`
-#    (l'agent peut avoir d'autres outils). Répondez par le texte de la constante `INDISPONIBLE`.
-# 2. **Un appel vient d'échouer** : parmi les `parts` de `llm_request.contents[-1]`, une
-#    `function_response` a dans son dictionnaire `response` une clé `error` qui contient « MCP ».
-#    Répondez par `INDISPONIBLE`, et ajoutez que la demande a « peut-être » abouti.
+# 1. **Un appel vient d'échouer** : parmi les `parts` de `llm_request.contents[-1]`, une
+#    `function_response` a dans son dictionnaire `response` une clé `error`, dont le texte contient
+#    « MCP ». Répondez par le texte de la constante `INDISPONIBLE`, et ajoutez que la demande a
+#    « peut-être » abouti.
+# 2. Sinon, si **les outils ont disparu**, répondez par `INDISPONIBLE`, sans ce doute. Vous le voyez à
+#    ce que `lire_rubrique` manque dans le dictionnaire `llm_request.tools_dict` ; l'agent peut avoir
+#    d'autres outils.
 # 3. Sinon, laissez partir la requête. Un refus de confirmation n'est pas une panne.
 
 
@@ -517,7 +530,8 @@ def signaler_la_panne(
 
 # %% [markdown] indice="Le modèle est appelé malgré la panne"
 # Un agent qui a aussi un outil local n'a jamais un `tools_dict` vide. Cherchez-y le nom
-# `lire_rubrique`.
+# `lire_rubrique`. Et quand le modèle appelle plusieurs outils à la fois, chaque résultat a sa partie :
+# lisez-les toutes.
 
 # %% [markdown] indice="J'obtiens `AttributeError` sur `NoneType`"
 # Dans une partie qui ne contient que du texte, `function_response` vaut `None`.
@@ -557,7 +571,8 @@ temoin.run("stdio")
 
 # %% [markdown]
 # Côté agent, seule la connexion change. ADK lance le programme au premier besoin, et `close` y met
-# fin. Ses messages d'erreur vont dans le fichier que désigne `errlog`.
+# fin. Placé dans un `finally`, il s'exécute même si vous interrompez la cellule. Les messages d'erreur
+# du programme vont dans le fichier que désigne `errlog`.
 
 # %%
 import getpass
@@ -574,8 +589,10 @@ par_stdio = StdioConnectionParams(server_params=programme, timeout=60)
 script = ModeleScripte([appel("se_presenter"), "Vu."])
 with open(DOSSIER / "erreurs.log", "w") as erreurs:
     outils = McpToolset(connection_params=par_stdio, errlog=erreurs)
-    trace = await acheteur(outils, script).dire("Qui est là ?")
-    await outils.close()
+    try:
+        trace = await acheteur(outils, script).dire("Qui est là ?")
+    finally:
+        await outils.close()
 
 lui = json.loads(trace.resultats[0]["content"][0]["text"])
 moi = {"processus": os.getpid(), "compte": getpass.getuser()}
@@ -596,6 +613,7 @@ tableau([{"qui": "ce noyau"} | moi, {"qui": "le serveur"} | lui])
 
 # %%
 COMMANDES.clear()
+message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call"}
 message["params"] = {"name": "passer_commande", "arguments": commander.arguments}
 httpx.post(connexion.url, json=message, timeout=30)
 assert len(COMMANDES) == 1

@@ -40,7 +40,7 @@ MODELE = demarrer("16")
 # Quand un `Agent` a des `sub_agents`, ADK montre leur `description` à son modèle et lui donne un
 # outil, `transfer_to_agent`. Essayons avec un spécialiste dont les réponses sont écrites d'avance.
 
-# %%
+# %% rappel=true
 from google.adk.agents import Agent, BaseAgent
 from google.adk.tools import AgentTool
 
@@ -82,8 +82,10 @@ suite
 # `AgentTool` présente un agent comme un outil, qui porte son nom et n'a qu'un paramètre, `request`.
 # Le modèle y écrit sa demande, reçoit la réponse comme un résultat, et garde la parole.
 
-# %%
+# %% rappel=true
 consulter = appel("fournisseurs", request="Évalue Transports Kervalec.")
+
+# %%
 script = ModeleScripte([consulter, "Les achats le déconseillent."])
 accueil = Agent(name="accueil", model=script, tools=[AgentTool(specialiste())])
 
@@ -113,11 +115,12 @@ tableau([{"": "transfert"} | resumer(transfert), {"": "AgentTool"} | resumer(con
 # **un résultat** : cela coûte une requête de plus, mais il ne lit de la conversation que la demande.
 
 # %% [markdown] exercice="transferer-ou-consulter" titre="Transférer ou consulter" difficulte=1
-# Écrivez `creer_accueil(modele, tuteur, traducteur)`, qui renvoie un agent nommé `accueil`, capable
-# de déléguer aux deux autres.
+# Écrivez `creer_accueil(modele, tuteur, traducteur)`, qui renvoie un agent nommé `accueil`. Il emploie
+# `modele`, et peut déléguer aux deux autres.
 #
 # - Le tuteur mène une séance de plusieurs questions : une fois appelé, c'est lui qui parle à l'élève.
-# - Le traducteur traduit une phrase. Il ne doit rien lire d'autre, et l'accueil garde la parole.
+# - Le traducteur traduit une phrase. Il ne doit rien lire d'autre, et c'est l'accueil qui rédige
+#   ensuite la réponse.
 
 
 # %% depart=true
@@ -148,7 +151,7 @@ def creer_accueil(modele, tuteur: Agent, traducteur: Agent) -> Agent:
 # entier : on lui écrit un message, et il se débrouille, avec son modèle et ses outils. Reprenons le
 # vrai circuit des fournisseurs.
 
-# %% replie=true
+# %% replie=true rappel=true
 # Rappel : le circuit des fournisseurs (leçons 04 à 07), que construit creer_pipeline
 import json
 import math
@@ -203,7 +206,7 @@ from solutions.agents.fournisseurs.agent import creer_pipeline
 # `to_a2a` en fait une application web. Elle doit connaître sa propre adresse, car elle l'annonce dans
 # sa **carte** : un document JSON, publié à un emplacement convenu, qui présente l'agent.
 
-# %%
+# %% rappel=true
 import asyncio
 import json
 
@@ -248,7 +251,7 @@ tableau(carte["skills"], ["name", "description"])
 # façon de Python (`protocolBinding` devient `protocol_binding`).
 #
 # - La carte reprend le `name` et la `description` de l'agent, et ne nomme aucun de ses sous-agents.
-# - Sa liste `supported_interfaces` contient une `AgentInterface` : l'adresse du serveur, sur
+# - Sa liste `supported_interfaces` contient une seule `AgentInterface` : l'adresse du serveur, sur
 #   `127.0.0.1`, avec le protocole et la version affichés plus haut.
 # - Sa liste `skills` contient une seule `AgentSkill`, avec un `id`, un `name`, une `description` et
 #   au moins un exemple de demande dans la liste `examples`.
@@ -326,7 +329,7 @@ tableau([sans_guichet])
 # mesure, comme à la leçon 05. Ce guichet le fait travailler dans une session à part, et ne publie
 # que son dernier message.
 
-# %%
+# %% rappel=true
 from solutions.agents.accueil.agent import Guichet
 
 # %%
@@ -339,14 +342,19 @@ avec_guichet = ecouter("Évalue Kervalec.")
 assert list(avec_guichet.values())[1:] == [True, False, False]
 tableau([{"": "sans guichet"} | sans_guichet, {"": "avec guichet"} | avec_guichet])
 
+# %% [markdown] pause=true
+# L'agent des achats est en ligne, et ne publie que son verdict. Passons du côté de l'assistant, qui
+# l'appelle.
+
 # %% [markdown]
 # ## 5. Ce que le client laisse sortir
 #
 # Côté client, `RemoteA2aAgent` tient lieu de l'agent distant : il lit sa carte, puis lui transmet les
-# messages. On le place dans `sub_agents` ou dans un `AgentTool`, comme un agent local. Donnons-lui
-# un client HTTP qui note, dans `envois`, chaque message qui part.
+# messages. On le place dans `sub_agents` ou dans un `AgentTool`, comme un agent local. Mettons en ligne
+# notre petit spécialiste, et appelons-le par un client HTTP qui note chaque message dans `envois`.
 
 # %%
+en_ligne = mettre_en_ligne(specialiste())
 envois = []
 
 
@@ -384,7 +392,7 @@ par_outil
 # Recommençons avec un transfert, et cherchons dans les deux messages un mot de la demande, de la
 # conversation, de la consigne et de l'état.
 
-# %%
+# %% tags=["avertissement"]
 passer = appel("transfer_to_agent", agent_name="fournisseurs")
 par_sous_agent = await espionner(passer, lambda agent: {"sub_agents": [agent]})
 
@@ -429,7 +437,7 @@ tableau(lignes)
 # si elle renvoie autre chose que `None`, cette valeur sert de résultat et l'outil n'est pas appelé.
 #
 # Écrivez `joindre_le_site`. Quand `tool.name` vaut `"fournisseurs"`, ajoutez à la fin de la
-# demande, `args["request"]`, la valeur de `user:site`, si cette clé existe. Rien d'autre ne doit
+# demande, `args["request"]`, le nom rangé sous `user:site`, si cette clé existe. Rien d'autre ne doit
 # sortir de l'état, et les autres outils gardent leurs arguments.
 
 
@@ -582,9 +590,11 @@ with mettre_en_ligne(Lent(name="fournisseurs", pauses=[0.05] * 9), "panne") as b
 # Complétez `Filet`, un agent que l'on place entre `AgentTool` et l'agent distant :
 # `Filet(name="fournisseurs", sub_agents=[distant], delai=20)`.
 #
-# - Il exécute son sous-agent et relaie ses événements.
-# - Si l'un d'eux porte un `error_code` (serveur arrêté, tâche en échec), ou si le tout dure plus de
-#   `delai` secondes, il termine par un événement à lui, qui porte le texte de `INJOIGNABLE`.
+# - Il exécute son sous-agent, qui émet un événement ou plusieurs. Quand tout va bien, il les relaie
+#   tous, dans l'ordre : au fil de l'eau ou à la fin, à votre choix.
+# - Si l'un d'eux porte un `error_code` (serveur arrêté, tâche en échec), ou dès que le tout a duré
+#   `delai` secondes, il termine par un seul événement à lui, qui porte le texte de `INJOIGNABLE`.
+#   Relayer les précédents est alors facultatif.
 #
 # Un bloc `async with asyncio.timeout(secondes):` lève `TimeoutError` quand son temps est écoulé.
 

@@ -30,7 +30,7 @@ MODELE = demarrer("17")
 #     T -. à chaque tour .-> O[Mesures]
 # ```
 
-# %% replie=true
+# %% replie=true rappel=true
 # Rappel : le tuteur de la leçon 02
 import unicodedata
 
@@ -65,8 +65,9 @@ from opentelemetry.trace import get_tracer_provider, set_tracer_provider
 
 if not isinstance(get_tracer_provider(), TracerProvider):  # un seul fournisseur par programme
     set_tracer_provider(TracerProvider())
-exportateur = InMemorySpanExporter()
-get_tracer_provider().add_span_processor(SimpleSpanProcessor(exportateur))
+if "exportateur" not in globals():  # déjà branché si vous rejouez la cellule
+    exportateur = InMemorySpanExporter()
+    get_tracer_provider().add_span_processor(SimpleSpanProcessor(exportateur))
 
 # %% [markdown]
 # Mettons en scène un tour lent, avec un outil qui traîne et un script qui attend 40 ms avant chaque
@@ -124,8 +125,8 @@ span = next(span for span in spans if span.name == "execute_tool chercher_cours"
 
 # %% [markdown] exercice="temps-par-outil" titre="Le temps par outil" difficulte=1
 # Sur mille tours, on ne lit plus des cascades : on additionne. Écrivez `temps_par_outil(spans)`, qui
-# associe au nom de chaque outil appelé sa durée totale, en millisecondes. `span.start_time` et
-# `span.end_time` sont en nanosecondes.
+# associe au nom de chaque outil appelé sa durée totale, en millisecondes et sans l'arrondir.
+# `span.start_time` et `span.end_time` sont en nanosecondes.
 
 
 # %% depart=true
@@ -336,6 +337,10 @@ class Qcm(BaseModel):
         return self
 
 
+# %% [markdown] pause=true
+# Vous savez mesurer un tour, plafonner sa dépense et imposer une forme à sa réponse. Reste à vérifier
+# chaque version du tuteur, puis à le servir.
+
 # %% [markdown]
 # ## 4. Repérer une régression
 #
@@ -397,6 +402,9 @@ tableau({"cas": nom, "tuteur actuel": avant[nom], "tuteur économe": apres[nom]}
 # Sans historique, le tuteur ne sait plus quelle question il a posée, et n'enregistre plus rien. Aucune
 # exception ne l'aurait signalé. Un test qui exige 1 à chaque cas aurait arrêté cette version.
 #
+# Il réussit pourtant le troisième cas, sans que personne ait lu ce qu'il disait : **une trajectoire juste
+# n'est pas une bonne réponse**. Continuez de lire des conversations, et faites de chaque incident un cas.
+#
 # Autre retouche, plus brutale : effaçons toute la consigne. Combien de cas vont échouer ?
 
 # %%
@@ -435,7 +443,7 @@ await evaluer(root_agent, JEU)
 # - le *sévère* compte une faute à l'élève qui demande un indice.
 #
 # Écrivez `NOUVEAUX_CAS`, une liste de cas que le tuteur sain réussit, et qui démasque ces deux-là.
-# Donnez à chaque cas son propre nom. Le faux modèle connaît les questions `LISTES` et `TRI`, et
+# Deux cas de cette liste ne portent pas le même nom. Le faux modèle connaît les questions `LISTES` et `TRI`, et
 # reconnaît une demande d'aide au mot « indice ».
 
 # %% depart=true
@@ -482,7 +490,8 @@ from solutions.agents.tuteur_servi.agent import *  # noqa: F403
 # %% [markdown]
 # Dans un terminal, on lancerait `adk api_server`. Cette commande appelle `get_fast_api_app`, que nous
 # appelons nous-mêmes : `servir` en fait un serveur sur un port libre, qui s'éteindra avec le noyau.
-# Les sessions vont dans un fichier SQLite, comme à la leçon 03.
+# Les sessions vont dans un fichier SQLite, comme à la leçon 03. Les **artefacts**, c'est-à-dire
+# les fichiers joints à une session, ont leur propre service ; `memory://` les garde en mémoire vive.
 
 # %%
 import os
@@ -493,27 +502,30 @@ from google.adk.cli.fast_api import get_fast_api_app
 os.environ["ADK_DISABLE_LOAD_DOTENV"] = "1"  # le cours lit déjà votre .env
 
 
-def construire_api(port: int):
+def construire_api(port: int, artefacts: str = "memory://", origines: list[str] | None = None):
     return get_fast_api_app(
         agents_dir=str(AGENT.parent),
         session_service_uri=f"sqlite:///{BASE}",
-        artifact_service_uri="memory://",
+        artifact_service_uri=artefacts,
+        allow_origins=origines,
         bind_host="127.0.0.1",
         web=False,
     )
 
 
-serveur = servir("tuteur", construire_api)
-client = httpx.Client(base_url=serveur.url, timeout=300)
+client = httpx.Client(base_url=servir("tuteur", construire_api).url, timeout=300)
 client.get("/list-apps").json()
 
 # %% [markdown]
-# Désormais, nous ne sommes plus qu'un client HTTP, comme le serait une page web. Ouvrons une session
-# pour Camille, avec sa progression.
+# Désormais, nous ne sommes plus qu'un client HTTP. Ouvrons une session pour Camille, avec sa
+# progression.
 
 # %%
+fiche = fiche_vierge() | {"niveau": 4, "a_revoir": ["générateurs"]}
+depart = {"user:progression": {"python": fiche}}
+
 SESSIONS = "/apps/tuteur_servi/users/camille/sessions"
-session = client.post(SESSIONS, json={"state": camille}).raise_for_status().json()
+session = client.post(SESSIONS, json={"state": depart}).raise_for_status().json()
 session
 
 # %% [markdown]
@@ -543,19 +555,46 @@ for evenement in envoyer("Je veux réviser Python."):
 # Les morceaux, marqués `partial`, servent à l'affichage. Un dernier événement reprend le texte entier,
 # et lui seul est enregistré.
 #
-# Arrêtons maintenant le serveur, et lançons-en un neuf. La session est-elle encore là ?
+# Camille joint un brouillon à sa session. Arrêtons ensuite le serveur, et lançons-en un neuf. Que
+# retrouvera-t-elle ? Faites un pronostic.
 
 # %%
-avant = client.get(f"{SESSIONS}/{session['id']}").json()
-assert not any(evenement.get("partial") for evenement in avant["events"])
+SESSION = f"{SESSIONS}/{session['id']}"
+brouillon = {"filename": "brouillon.txt", "artifact": {"text": "append ajoute à la fin."}}
 
-serveur.arreter()
-serveur = servir("tuteur", construire_api)
-client = httpx.Client(base_url=serveur.url, timeout=300)
 
-apres = client.get(f"{SESSIONS}/{session['id']}").json()
-assert apres["events"] == avant["events"] != [] and apres["state"] == avant["state"]
-print(len(apres["events"]), "événements retrouvés, et l'état :", apres["state"])
+def inventaire() -> dict:
+    evenements = client.get(SESSION).json()["events"]
+    assert not any(evenement.get("partial") for evenement in evenements)
+    return {"événements": len(evenements), "artefacts": client.get(f"{SESSION}/artifacts").json()}
+
+
+def redemarrer(**reglages) -> None:
+    client.base_url = servir("tuteur", lambda port: construire_api(port, **reglages)).url
+
+
+# %%
+client.post(f"{SESSION}/artifacts", json=brouillon).raise_for_status()
+avant = inventaire()
+redemarrer()
+apres = inventaire()
+
+assert apres["événements"] == avant["événements"] > 0
+assert avant["artefacts"] == ["brouillon.txt"] and apres["artefacts"] == []
+tableau([{"": "avant"} | avant, {"": "après"} | apres])
+
+# %% [markdown]
+# SQLite a gardé la conversation, mais le brouillon a disparu avec le serveur. Une adresse `file://`
+# range les artefacts dans un dossier, où le serveur suivant les retrouve.
+
+# %%
+sur_disque = (DOSSIER / "artefacts").as_uri()
+redemarrer(artefacts=sur_disque)
+client.post(f"{SESSION}/artifacts", json=brouillon).raise_for_status()
+redemarrer(artefacts=sur_disque)
+
+assert inventaire()["artefacts"] == ["brouillon.txt"]
+inventaire()
 
 # %% [markdown] quiz="plafond-apres-redemarrage"
 # Avant ce redémarrage, une session avait atteint la limite de `PlafondJetons`. L'élève y écrit de
@@ -569,6 +608,31 @@ print(len(apres["events"]), "événements retrouvés, et l'état :", apres["stat
 #   Le dépassement d'un appel a déjà eu lieu : le compte se fait avant chaque requête.
 # - [ ] Le serveur répond par une erreur 429
 #   Le serveur ne sait rien du plafond. Pour lui, la phrase du plugin est une réponse ordinaire.
+
+# %% [markdown]
+# Notre client est un programme. Une page web sera-t-elle aussi bien reçue ? Son navigateur joint à
+# chaque envoi un en-tête `Origin`, qui dit de quel site elle vient. Ajoutons-le à notre requête.
+
+# %%
+refus = client.post(SESSIONS, headers={"Origin": "https://ailleurs.example"})
+assert refus.status_code == 403
+print(refus.status_code, refus.text)
+
+# %% [markdown]
+# Le serveur la refuse : sans cela, n'importe quel site ouvert dans votre navigateur pourrait parler à
+# votre agent. `allow_origins` nomme les sites permis. La réponse porte alors un en-tête qui autorise
+# le navigateur à la remettre à la page.
+
+# %%
+PAGE = "https://revisions.example"  # le site, fictif, de nos élèves
+
+redemarrer(artefacts=sur_disque, origines=[PAGE])
+accord = client.post(SESSIONS, headers={"Origin": PAGE})
+autre = client.post(SESSIONS, headers={"Origin": "https://ailleurs.example"})
+
+assert accord.headers["access-control-allow-origin"] == PAGE
+assert (accord.status_code, autre.status_code) == (200, 403)
+print("Notre page :", accord.status_code, "; un autre site :", autre.status_code)
 
 # %% [markdown]
 # ## 6. Déployer sur Cloud Run
@@ -601,12 +665,13 @@ print(len(apres["events"]), "événements retrouvés, et l'état :", apres["stat
 #
 # ## Ce qui casse en production
 #
-# **Le serveur croit son client sur parole.** Nous ne lui avons jamais prouvé que nous étions Camille.
-# N'importe quel client peut lire ses sessions, ou réécrire son état.
+# **Le serveur croit son client sur parole.** Nous ne lui avons jamais prouvé que nous étions Camille,
+# et `allow_origins` n'arrête que les navigateurs. Tout programme peut lire ses sessions, ou réécrire
+# son état.
 
 # %%
 triche = {"user:progression": {"python": fiche | {"niveau": 5}}}
-client.patch(f"{SESSIONS}/{session['id']}", json={"stateDelta": triche}).raise_for_status()
+client.patch(SESSION, json={"stateDelta": triche}).raise_for_status()
 
 etat = client.post(SESSIONS).json()["state"]
 assert etat["user:progression"]["python"]["niveau"] == 5
@@ -617,17 +682,13 @@ etat
 # façon. D'où `--no-allow-unauthenticated` : seule votre application doit joindre ce serveur. C'est elle
 # qui identifie l'élève, fixe `userId` et ne transmet que son message.
 #
-# **Une trajectoire juste n'est pas une bonne réponse.** Le tuteur économe a réussi le troisième cas sans
-# que personne lise ce qu'il disait. Continuez de lire des conversations, et faites de chaque incident un
-# nouveau cas.
-#
 # ## Je sais faire
 #
 # - Recueillir les spans d'un tour, et lire une cascade.
 # - Écrire un plugin qui répond à la place du modèle.
 # - Imposer un `output_schema`, et dire ce qu'il ne garantit pas.
 # - Écrire un cas d'évaluation qui démasque une régression.
-# - Servir une `App` en flux, avec des sessions qui survivent au serveur.
+# - Servir une `App` en flux, dire ce qui survit au serveur, et l'ouvrir à une page web.
 
 # %%
 bilan("17")

@@ -1,11 +1,16 @@
 """Leçon 14 : recherche et mémoire."""
 
+from collections.abc import AsyncGenerator, Sequence
+from copy import deepcopy
+from numbers import Real
 from typing import Any, NamedTuple
 
-from google.adk.agents import Agent
+from google.adk.agents import Agent, BaseAgent
+from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event, EventActions
 from google.adk.memory import InMemoryMemoryService
 from google.adk.tools import ToolContext
+from google.genai import types
 
 from atelier.execution import Conversation
 from atelier.exercices import Epreuve, validation
@@ -24,18 +29,18 @@ class Passage(NamedTuple):
 
 
 class IndexTruque:
-    """Place le bon passage de chaque question à un rang choisi d'avance."""
+    """Place le bon passage de chaque question à un rang choisi d'avance ; à 0, ne trouve rien."""
 
     def __init__(self, rangs: list[int]) -> None:
         self.consulte = False
         self.questions: list[dict[str, str]] = []
         self._resultats: dict[str, list[Passage]] = {}
         for numero, rang in enumerate(rangs):
-            question, document = f"Question {numero} ?", f"page{numero}"
+            question, document = f"Question {numero} ?", f"page{numero % 3}"
             self.questions.append({"question": question, "document": document, "extrait": "ici"})
-            leurres = [Passage(f"{document}#1", "Rien."), Passage("autre#1", "Pas ici.")] * 5
+            leurres = [Passage(f"{document}#1", "Rien."), Passage(f"{document}0#1", "Pas ici.")]
             bons = [Passage(f"{document}#2", "C'est ici."), Passage(f"{document}#3", "Et ici.")]
-            self._resultats[question] = leurres[: rang - 1] + bons
+            self._resultats[question] = (leurres * rang)[: rang - 1] + bons if rang else []
 
     def chercher(self, question: str, k: int = 3) -> list[Passage]:
         self.consulte = True
@@ -45,115 +50,269 @@ class IndexTruque:
 @validation("mesurer-le-rappel")
 async def rappel(e: Epreuve) -> None:
     fonction = e.fonction("rappel")
-    for k in (1, 3, 5):
-        trouves = [1, k, *e.alea.choices(range(1, k + 1), k=e.alea.randint(0, 4))]
-        rangs = [*trouves, *[k + 1] * e.alea.randint(1, 4), 9]
-        e.alea.shuffle(rangs)
-        index, attendu = IndexTruque(rangs), len(trouves) / len(rangs)
-        situation = f"Avec k = {k} et des questions de rangs {rangs}"
-        with e.cas(situation, f"{len(trouves)} sur {len(rangs)}, soit environ `{attendu:.3f}`"):
-            obtenu = await e.appeler(fonction, index, index.questions, k)
+
+    async def mesurer(situation: str, index: IndexTruque, k: int, trouves: int) -> None:
+        questions = deepcopy(index.questions)
+        attendu = trouves / len(questions)
+        with e.cas(situation, f"{trouves} sur {len(questions)}, soit environ `{attendu:.3f}`"):
+            obtenu = await e.appeler(fonction, index, questions, k)
             e.exiger(index.consulte, "votre fonction ne cherche pas dans l'`index` qu'elle reçoit")
             e.exiger(
-                isinstance(obtenu, int | float) and abs(obtenu - attendu) < 1e-9,
+                isinstance(obtenu, Real) and abs(float(obtenu) - attendu) < 1e-12,
                 f"votre fonction renvoie {montrer(obtenu)}",
             )
+            e.exiger(
+                questions == index.questions,
+                "votre fonction modifie `questions`",
+                "une liste intacte",
+            )
+
+    for k in (1, 3, 5, 12):
+        trouves = [1, k, *e.alea.choices(range(1, k + 1), k=e.alea.randint(0, 3))]
+        rangs = [*trouves, *[k + 1] * (6 - len(trouves)), k + 4]
+        e.alea.shuffle(rangs)
+        situation = f"Avec k = {k} et des questions de rangs {rangs}"
+        await mesurer(situation, IndexTruque(rangs), k, len(trouves))
+    await mesurer("Quand aucune question n'est retrouvée", IndexTruque([4, 5]), 3, 0)
+    await mesurer("Avec une seule question, retrouvée", IndexTruque([2]), 3, 1)
+    await mesurer("Quand une recherche sur trois ne renvoie rien", IndexTruque([1, 0, 2]), 3, 2)
+    index = IndexTruque([1, 4])
+    index.questions.append(index.questions[0])
+    await mesurer("Quand une question retrouvée figure deux fois dans la liste", index, 3, 2)
+    await mesurer("Avec le même index, et k = 4", index, 4, 3)
+
+
+def _aplatir(texte: str) -> str:
+    """La forme d'un morceau est libre : ni les blancs, ni la casse, ni les échappements ne comptent."""
+    return "".join(texte.casefold().replace("\\", "").split())
 
 
 @validation("decouper-par-section")
 async def sections(e: Epreuve) -> None:
     fonction = e.fonction("par_section")
-    for situation, nombre, paragraphes, fin in [
-        ("Avec un document de trois sections", 3, 1, "."),
-        ("Avec un document d'une seule section", 1, 1, "."),
-        ("Avec deux sections de deux paragraphes chacune", 2, 2, "."),
-        ("Avec deux sections dont le texte contient un « # »", 2, 1, ", casier # 4 du fond."),
-    ]:
-        titre, *noms = [sujet.capitalize() for sujet in e.alea.sample(SUJETS, nombre + 1)]
-        bois = iter(e.alea.sample(BOIS, len(BOIS)))
-        corps = {n: [f"On y range le {next(bois)}{fin}" for _ in range(paragraphes)] for n in noms}
-        blocs = [f"# {titre}", *(b for nom in noms for b in [f"## {nom}", *corps[nom]])]
+    titre, *sujets = [sujet.capitalize() for sujet in e.alea.sample(SUJETS, 4)]
+    c, a, b = sorted(sujets)
+    un, deux, trois, quatre = (f"On y range le {bois}." for bois in e.alea.sample(BOIS, 4))
+    simples = [(a, [un]), (b, [deux]), (c, [trois])]
+
+    async def decouper(
+        situation: str,
+        plan: list[tuple[str, list[str]]],
+        titre: str = titre,
+        saut: str = "\n\n",
+        fin: str = "\n",
+    ) -> None:
+        blocs = [f"# {titre}", *(bloc for nom, corps in plan for bloc in [f"## {nom}", *corps])]
         with e.cas(situation, "un morceau par section, avec les deux titres et tout son texte"):
-            morceaux = await e.appeler(fonction, "\n\n".join(blocs) + "\n")
+            morceaux = await e.appeler(fonction, saut.join(blocs) + fin)
             e.exiger(
                 isinstance(morceaux, list | tuple) and all(isinstance(m, str) for m in morceaux),
                 f"votre fonction renvoie {montrer(morceaux)}",
                 "une liste de textes",
             )
             e.exiger(
-                len(morceaux) == nombre,
+                len(morceaux) == len(plan),
                 f"votre liste est de longueur {len(morceaux)} : {montrer(morceaux)}",
             )
-            for nom, morceau in zip(noms, morceaux, strict=True):
+            for (nom, corps), morceau in zip(plan, morceaux, strict=True):
+                lignes = [ligne.removeprefix("### ") for p in corps for ligne in p.splitlines()]
                 requis = {titre: "le titre du document", nom: "le titre de la section"}
-                for texte, quoi in (requis | dict.fromkeys(corps[nom], "le paragraphe")).items():
-                    present = texte.casefold() in morceau.casefold()
-                    e.exiger(present, f"il manque {quoi} « {texte} » à {montrer(morceau)}")
-                autres = [p for autre in noms if autre != nom for p in corps[autre]]
-                intrus = [p for p in autres if p.casefold() in morceau.casefold()]
+                for texte, quoi in (requis | dict.fromkeys(lignes, "la ligne")).items():
+                    present = _aplatir(texte) in _aplatir(morceau)
+                    e.exiger(present, f"il manque {quoi} « {texte[:60]} » à {montrer(morceau)}")
+                autres = {t for n, textes in plan for t in [n, *textes]} - {nom, *corps}
+                intrus = any(_aplatir(texte) in _aplatir(morceau) for texte in autres)
                 e.exiger(not intrus, f"{montrer(morceau)} déborde sur une autre section")
+
+    await decouper("Avec un document de trois sections", simples)
+    await decouper("Avec une seule section, sans saut de ligne final", simples[:1], fin="")
+    await decouper("Avec un titre seul, sans section", [])
+    await decouper("Sans ligne vide entre les sections", simples, saut="\n")
+    signes = "#1 en C# : {frais} à 50 % (C:\\docs) #"
+    await decouper(f"Avec le titre « {signes} »", [(f"{a} en F#", [un]), (b, [deux])], signes)
+    for situation, plan in [
+        ("deux sections de deux paragraphes chacune", [(a, [un, deux]), (b, [trois, quatre])]),
+        (
+            "un long paragraphe, sur trois lignes",
+            [(a, [f"{un * 99}\n{deux}\n{trois}"]), (b, [quatre])],
+        ),
+        (
+            "des « # » dans le texte",
+            [(a, [f"{un} Casier # 4, ## 5.", f"#6 : {deux}"]), (b, [trois])],
+        ),
+        ("un sous-titre « ### » dans une section", [(a, [un, "### Détails", deux]), (b, [trois])]),
+        ("deux sections de même titre", [(a, [un]), (b, [deux]), (a, [trois])]),
+        ("deux sections identiques", [(a, [un]), (a, [un])]),
+        ("des sections réduites à leur titre", [(a, []), (b, [un]), (c, [])]),
+    ]:
+        await decouper(f"Avec {situation}", plan)
+
+
+def lire(sources: list[str], tool_context: ToolContext) -> dict[str, Any]:
+    """Tient lieu de recherche : note ces sources comme lues."""
+    tool_context.state["temp:sources"] = list(sources)
+    return {"sources": sources}
+
+
+def patienter(motif: str = "") -> dict[str, str]:
+    """Ne fait rien."""
+    return {"statut": "fait"}
 
 
 @validation("controler-les-citations")
 async def citations(e: Epreuve) -> None:
     controle = e.fonction("controler_citations")
     a, b, c = (f"{sujet}#{e.alea.randint(1, 9)}" for sujet in e.alea.sample(SUJETS, 3))
-    voisin = f"{a}0"
+    voisin, orne = f"{a}0", "Congés d'été (2)#12"
+
+    def ouvrir(*script: Any) -> Conversation:
+        modele, outils = ModeleScripte(script), [lire, patienter]
+        return Conversation(
+            Agent(name="essai", model=modele, tools=[*outils], after_model_callback=controle)
+        )
+
+    async def lue(conversation: Conversation, outils: int, attendu: str) -> None:
+        trace = await conversation.dire("Une question.")
+        e.exiger(len(trace.resultats) >= outils, "votre contrôle empêche l'appel de l'outil")
+        contenu = trace.evenements[-1].content
+        texte = "".join(partie.text or "" for partie in (contenu and contenu.parts) or [])
+        e.exiger(texte == attendu, f"l'utilisateur lit « {texte} »")
+
+    intacte, remplacee = "la réponse passe intacte", "`RETRAIT` la remplace"
     for situation, lus, parties, passe in [
         ("Quand le modèle cite deux passages lus", [a, b], [f"Oui [{b}], le lundi [{a}]."], True),
         ("Quand le modèle dit n'avoir rien trouvé", [], ["Je n'ai rien trouvé."], True),
-        ("Quand le modèle salue, sans avoir cherché", None, ["Bonjour [à vous] !"], True),
+        ("Quand le modèle salue, sans avoir cherché", None, ["Bonjour [à vous], poste#2 !"], True),
         (f"Quand le modèle cite {a} et a lu {voisin}", [voisin], [f"Oui [{a}]."], False),
-        ("Avec une source lue et une autre inventée", [a], [f"Oui [{a}] [{c}]."], False),
+        (f"Quand le modèle cite {voisin} et a lu {a}", [a], [f"Oui [{voisin}]."], False),
+        (f"Quand le modèle cite {a.upper()} et a lu {a}", [a], [f"Oui [{a.upper()}]."], False),
+        ("Avec une source lue et une autre inventée", [a], [f"Oui [{a}].\nEt [{c}] [{a}]."], False),
+        ("Avec une source inventée entre les mêmes crochets", [a, b], [f"Oui [{a}, {c}]."], False),
         ("Quand le modèle cite un passage sans avoir cherché", None, [f"Oui [{a}]."], False),
-        ("Avec une source inventée en seconde partie", [a], ["Oui. ", f"Voir [{c}]."], False),
+        ("Quand le modèle cite un passage sans avoir rien trouvé", [], [f"Oui [{a}]."], False),
+        ("Avec une source inventée en seconde partie", [a], [f"Oui [{a}]. ", f"Et [{c}]."], False),
+        ("Avec une source inventée en première partie", [a], [f"Oui [{c}]. ", "Voilà."], False),
+        ("Avec deux sources lues entre les mêmes crochets", [a, b], [f"Oui [{a}, {b}]."], True),
+        ("Avec un passage cité deux fois, sur deux lus", [a, b], [f"Oui [{a}]. ", f"[{a}]"], True),
+        ("Avec des passages lus, et aucune citation", [a], ["Je ne sais pas."], True),
+        (f"Quand le modèle lit et cite {orne}", [orne], [f"Oui [{orne}]."], True),
     ]:
-        with e.cas(situation, "la réponse passe intacte" if passe else "`RETRAIT` la remplace"):
-            script: list[Any] = [*([] if lus is None else [appel("lire", sources=lus)]), parties]
-            agent = Agent(
-                name="essai",
-                model=ModeleScripte(script),
-                tools=[lire],
-                after_model_callback=controle,
-            )
-            trace = await Conversation(agent).dire("Une question.")
-            e.exiger(lus is None or trace.resultats, "votre contrôle empêche l'appel de l'outil")
+        with e.cas(situation, intacte if passe else remplacee):
+            recherche = [] if lus is None else [appel("lire", sources=lus)]
             attendu = "".join(parties) if passe else e.valeur("RETRAIT")
-            e.exiger(trace.reponse == attendu, f"l'utilisateur lit « {trace.reponse} »")
+            await lue(ouvrir(*recherche, parties), len(recherche), attendu)
+    chercher, honnete = appel("lire", sources=[a]), f"Oui [{a}]."
+    with e.cas("Quand le modèle cite un passage lu, appelle un outil, puis conclut", intacte):
+        await lue(
+            ouvrir(chercher, [honnete, appel("patienter", motif=f"[{c}]")], honnete), 2, honnete
+        )
+    with e.cas("Quand une source inventée accompagne un appel d'outil", remplacee):
+        await lue(ouvrir([appel("patienter"), f"Oui [{c}]."], "Voilà."), 0, e.valeur("RETRAIT"))
+    with e.cas("Quand le modèle cite un passage lu au tour précédent", remplacee):
+        conversation = ouvrir(chercher, honnete, honnete)
+        await conversation.dire("Une première question.")
+        await lue(conversation, 0, e.valeur("RETRAIT"))
 
 
-def lire(sources: list[str], tool_context: ToolContext) -> dict[str, Any]:
-    """Tient lieu de recherche : note ces sources comme lues."""
-    tool_context.state["temp:sources"] = sources
-    return {"sources": sources}
+class _Memoire(InMemoryMemoryService):
+    """Note tout ce qu'on y verse, même en double."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.verses: list[Any] = []
+
+    async def add_session_to_memory(self, session: Any) -> None:
+        self.verses += session.events
+
+    async def add_events_to_memory(self, *, events: Sequence[Event], **_: Any) -> None:
+        self.verses += events
+
+    async def add_memory(self, *, memories: Sequence[Any], **_: Any) -> None:
+        self.verses += memories
+
+
+def _decrire(contenus: Sequence[types.Content | None]) -> list[str]:
+    return [
+        partie.text or ("(une image)" if partie.inline_data else "(un échange avec un outil)")
+        for contenu in contenus
+        for partie in (contenu and contenu.parts) or []
+    ]
+
+
+def oublier(tool_context: ToolContext) -> dict[str, str]:
+    """Note que l'utilisateur refuse la mémoire."""
+    tool_context.state["user:sans_memoire"] = True
+    return {"statut": "noté"}
+
+
+class _Equipe(BaseAgent):
+    async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
+        for auteur in ("collegue", self.name):
+            contenu = types.ModelContent(f"L'assistant « {auteur} » a pris note.")
+            yield Event(author=auteur, invocation_id=ctx.invocation_id, content=contenu)
 
 
 @validation("memoriser-avec-accord")
 async def memoire(e: Epreuve) -> None:
-    memoriser = e.fonction("memoriser")
-    refus: Any
-    for situation, refus in [
-        ("Après deux tours, sans la clé `user:sans_memoire`", [None, None]),
-        ("Quand `user:sans_memoire` est vrai", [True]),
-        ("Quand `user:sans_memoire` est faux", [False]),
-        ("Quand l'utilisateur refuse pendant un tour, puis accepte", [True, False]),
-    ]:
-        messages = [f"J'aime le bois de {bois}." for bois in e.alea.sample(BOIS, len(refus))]
-        attendus = [message for message, non in zip(messages, refus, strict=True) if not non]
-        with e.cas(
-            situation, f"elle contient {montrer(attendus)}" if attendus else "elle reste vide"
-        ):
-            script = ModeleScripte(["L'assistant aussi aime le bois."] * len(refus))
-            agent = Agent(name="essai", model=script, after_agent_callback=memoriser)
-            service = InMemoryMemoryService()
-            conversation = Conversation(agent, memory_service=service)
-            for message, non in zip(messages, refus, strict=True):
-                if non is not None:
-                    choix = EventActions(state_delta={"user:sans_memoire": non})
-                    await conversation.service.append_event(
-                        await conversation.session(), Event(author="essai", actions=choix)
-                    )
-                await conversation.dire(message)
-            trouves = await service.search_memory(app_name="atelier", user_id="vous", query="bois")
-            textes = [p.text or "" for s in trouves.memories for p in s.content.parts or []]
-            e.exiger(sorted(textes) == sorted(attendus), f"la mémoire contient {montrer(textes)}")
+    memoriser, reponse = e.fonction("memoriser"), "L'assistant aussi aime le bois."
+    un, deux, trois = (f"J'aime le bois de {bois}." for bois in e.alea.sample(BOIS, 3))
+
+    def ouvrir(*outils: str) -> Conversation:
+        modele = ModeleScripte([*map(appel, outils), *[reponse] * 3])
+        agent = Agent(
+            name="essai", model=modele, tools=[patienter, oublier], after_agent_callback=memoriser
+        )
+        return Conversation(agent, memory_service=_Memoire())
+
+    async def regler(conversation: Conversation, refus: bool) -> None:
+        choix = EventActions(state_delta={"user:sans_memoire": refus})
+        session = await conversation.session()
+        await conversation.service.append_event(session, Event(author="user", actions=choix))
+
+    async def dire(conversation: Conversation, *parties: Any, verse: bool = True) -> None:
+        service, message = conversation.runner.memory_service, types.UserContent(list(parties))
+        assert isinstance(service, _Memoire)
+        service.verses.clear()
+        attendus = _decrire([message]) if verse else []
+        trace = await conversation.dire(message)
+        recus = _decrire([souvenir.content for souvenir in service.verses])
+        e.exiger(
+            "".join("".join(recus).split()) == "".join("".join(attendus).split()),
+            f"le tour de « {parties[0]} » verse {montrer(recus)}",
+            montrer(attendus) if verse else "rien n'entre en mémoire",
+        )
+        e.exiger(
+            trace.reponse.startswith("L'assistant"),
+            f"votre callback ajoute la réponse « {trace.reponse} »",
+            "il ne renvoie rien",
+        )
+
+    with e.cas("Sur deux tours, sans la clé `user:sans_memoire`"):
+        conversation = ouvrir()
+        await dire(conversation, un)
+        await dire(conversation, deux)
+    with e.cas("Quand `user:sans_memoire` est vrai"):
+        await regler(conversation := ouvrir(), True)
+        await dire(conversation, un, verse=False)
+        await dire(conversation, deux, verse=False)
+    with e.cas("Quand `user:sans_memoire` est faux"):
+        await regler(conversation := ouvrir(), False)
+        await dire(conversation, un)
+    with e.cas("Quand l'utilisateur refuse pendant un tour, puis accepte, puis refuse"):
+        conversation = ouvrir()
+        for message, refus in [(un, True), (deux, False), (trois, True)]:
+            await regler(conversation, refus)
+            await dire(conversation, message, verse=not refus)
+    with e.cas("Quand l'agent appelle des outils avant de répondre"):
+        await dire(ouvrir("patienter", "patienter"), un)
+    with e.cas("Quand un outil enregistre le refus pendant le tour"):
+        await dire(ouvrir("oublier"), un, verse=False)
+    with e.cas("Quand l'utilisateur répète son message"):
+        conversation = ouvrir()
+        await dire(conversation, un)
+        await dire(conversation, un)
+    with e.cas("Avec un message en plusieurs parties"):
+        await dire(ouvrir(), un, deux, types.Part.from_bytes(data=b"photo", mime_type="image/png"))
+    with e.cas("Quand un autre agent parle pendant le tour"):
+        equipe = _Equipe(name="essai", after_agent_callback=memoriser)
+        await dire(Conversation(equipe, memory_service=_Memoire()), un)

@@ -1,9 +1,11 @@
 """Leçon 15 : MCP."""
 
+import inspect
 import json
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +27,7 @@ from ._reseau import Liaison, relier, sans_journal
 NOMS = ["aubrac", "belledonne", "cevennes", "dombes", "esterel", "forez", "gatine", "huelgoat"]
 LECTURE = {"lister_fournisseurs", "lire_rubrique"}
 LIRE = appel("lire_rubrique", fournisseur="forez", rubrique="finances")
+INDISPONIBLE = "Le service des fournisseurs est indisponible."
 # Le premier résultat typé fait charger jsonschema au client, ce qui prend des secondes.
 DELAI = 12
 
@@ -41,7 +44,7 @@ class _Banc:
 
 
 @asynccontextmanager
-async def _banc(en_plus: str = "", **reglages: Any) -> AsyncIterator[_Banc]:
+async def _banc(en_plus: Sequence[str] = (), **reglages: Any) -> AsyncIterator[_Banc]:
     """Un serveur MCP, et le `McpToolset` qui s'y branche avec ces réglages."""
     serveur, commandes = MCPServer("essai", log_level=None), []
 
@@ -58,8 +61,8 @@ async def _banc(en_plus: str = "", **reglages: Any) -> AsyncIterator[_Banc]:
         commandes.append(montant)
         return {"numero": len(commandes)}
 
-    if en_plus:
-        serveur.add_tool(lister_fournisseurs, name=en_plus)
+    for nom in en_plus:
+        serveur.add_tool(lister_fournisseurs, name=nom)
     application = serveur.streamable_http_app(stateless_http=True, json_response=True)
     async with relier(httpx2, application) as liaison:
         connexion = StreamableHTTPConnectionParams(
@@ -72,62 +75,95 @@ async def _banc(en_plus: str = "", **reglages: Any) -> AsyncIterator[_Banc]:
             await outils.close()
 
 
-@validation("serveur-de-conformite", delai=DELAI)
-async def conformite(e: Epreuve) -> None:
-    sanctionne, sain, incomplet, inconnu = e.alea.sample(NOMS, 4)
-    dossiers = {
-        sanctionne: {"reputation": {"sanctions_internationales": True}},
-        sain: {"reputation": {"sanctions_internationales": False}},
-        incomplet: {"registre": {"procedure_collective": False}},
-    }
+async def _construire(e: Epreuve, dossiers: dict[str, Any]) -> MCPServer:
     journaux, niveau = list(logging.root.handlers), logging.root.level
     try:
         serveur = await e.appeler(e.fonction("serveur_de_conformite"), dossiers)
     finally:  # sans `log_level=None`, MCPServer rend tout le notebook bavard
         logging.root.handlers[:] = journaux
         logging.root.setLevel(niveau)
-    e.exiger(
-        isinstance(serveur, MCPServer),
-        f"votre fonction renvoie {montrer(serveur)}",
-        "un `MCPServer`",
-    )
+    if not isinstance(serveur, MCPServer):
+        e.refuser(f"votre fonction renvoie {montrer(serveur)}", "un `MCPServer`")
+    return serveur
+
+
+async def _interroger(serveur: MCPServer, noms: list[str]) -> tuple[dict[str, Any], list[Any]]:
+    """Les outils du serveur, et pour chaque nom ce que lit le client : `is_error`, puis le texte."""
     with sans_journal():
         async with Client(serveur, mode="legacy") as client:
             outils = {outil.name: outil for outil in (await client.list_tools()).tools}
-            retours = {
-                nom: await client.call_tool("verifier_sanctions", {"fournisseur": nom})
-                for nom in (sanctionne, sain, incomplet, inconnu)
-            }
-    textes = {
-        nom: " ".join(getattr(b, "text", "") for b in r.content) for nom, r in retours.items()
+            retours = [
+                await client.call_tool("verifier_sanctions", {"fournisseur": n}) for n in noms
+            ]
+    return outils, [
+        (r.is_error, " ".join(getattr(b, "text", "") for b in r.content)) for r in retours
+    ]
+
+
+@validation("serveur-de-conformite", delai=DELAI)
+async def conformite(e: Epreuve) -> None:
+    sanctionne, sain, incomplet, vide, muet, autre, inconnu = e.alea.sample(NOMS, 7)
+    filiale = f"{autre.capitalize()} & Fils (Liège)"
+    dossiers: dict[str, Any] = {
+        sanctionne: {"reputation": {"litiges_en_cours": 0, "sanctions_internationales": True}},
+        sain: {"reputation": {"litiges_en_cours": 2, "sanctions_internationales": False}},
+        filiale: {"reputation": {"sanctions_internationales": True}},
+        incomplet: {"registre": {"procedure_collective": False}},
+        vide: {},
+        muet: {"reputation": {"litiges_en_cours": 0}},
     }
+    confies = deepcopy(dossiers)
+    serveur = await _construire(e, confies)
+    noms = [*dossiers, inconnu, sain[:-1], ""]
+    outils, retours = await _interroger(serveur, noms)
+    lus = dict(zip(noms, retours, strict=True))
     outil = outils.get("verifier_sanctions")
     if outil is None:
         e.refuser(f"votre serveur publie {montrer(list(outils))}", "l'outil `verifier_sanctions`")
+
+    def exiger_le_verdict(retour: tuple[bool, str], attendu: bool) -> None:
+        erreur, texte = retour
+        lu = json.loads(texte) if not erreur and texte.startswith("{") else {}
+        juste = list(lu) == ["sanctions"] and lu["sanctions"] is attendu
+        e.exiger(juste, f"le client lit {montrer(texte)}", montrer({"sanctions": attendu}))
+
     with e.cas("Dans la réponse à `tools/list`"):
         e.egal(list(outil.input_schema["properties"]), ["fournisseur"], "les paramètres sont")
         e.exiger(
             (outil.description or "").strip(), "l'outil n'a pas de description", "une docstring"
         )
-    for nom, attendu in [(sanctionne, True), (sain, False)]:
-        situation = f"Pour « {nom} », {'sous' if attendu else 'sans'} sanctions"
-        with e.cas(situation, montrer({"sanctions": attendu})):
-            lu = f"le client lit {montrer(textes[nom])}"
-            e.exiger(not retours[nom].is_error and textes[nom].startswith("{"), lu)
-            e.exiger(json.loads(textes[nom]).get("sanctions") is attendu, lu)
-    for nom, situation, mots, attendu_ in [
-        (inconnu, "qui est inconnu", list(dossiers), "cite les identifiants connus"),
-        (incomplet, "dont la rubrique `reputation` manque", ["reputation"], "nomme cette rubrique"),
+    for nom, attendu in [(sanctionne, True), (sain, False), (filiale, True)]:
+        with e.cas(f"Pour « {nom} », {'sous' if attendu else 'sans'} sanctions"):
+            exiger_le_verdict(lus[nom], attendu)
+    connus, rubrique = "qui cite les identifiants connus", "qui nomme la rubrique `reputation`"
+    for nom, situation, mots, quelle in [
+        *((nom, "qui est inconnu", list(dossiers), connus) for nom in noms[len(dossiers) :]),
+        (incomplet, "dont la rubrique `reputation` manque", ["reputation"], rubrique),
+        (vide, "dont le dossier est vide", ["reputation"], rubrique),
+        (muet, "dont la rubrique ne dit rien des sanctions", [], "plutôt qu'un verdict"),
     ]:
-        with e.cas(f"Pour « {nom} », {situation}", f"une `ToolError` qui {attendu_}"):
-            lu = f"le client lit {montrer(textes[nom])}"
-            e.exiger(retours[nom].is_error, f"{lu}, sans la marque `is_error`")
-            e.exiger(all(mot in simplifier(textes[nom]) for mot in mots), lu)
+        with e.cas(f"Pour « {nom} », {situation}", f"une `ToolError` {quelle}"):
+            erreur, texte = lus[nom]
+            lu = f"le client lit {montrer(texte)}"
+            e.exiger(erreur, f"{lu}, sans la marque `is_error`")
+            e.exiger(all(simplifier(mot) in simplifier(texte) for mot in mots), lu)
+    with e.cas("Après ces appels", "des dossiers intacts"):
+        e.exiger(confies == dossiers, "votre code a modifié `dossiers`")
+    with e.cas(f"Pour « {sanctionne} », sur un second serveur qui a d'autres dossiers"):
+        second = await _construire(e, {sanctionne: deepcopy(dossiers[sain])})
+        exiger_le_verdict((await _interroger(second, [sanctionne]))[1][0], False)
+    with e.cas(f"Pour « {sanctionne} », de retour sur le premier serveur"):
+        exiger_le_verdict((await _interroger(serveur, [sanctionne]))[1][0], True)
 
 
 @validation("filtre-selon-le-role", delai=DELAI)
 async def filtre(e: Epreuve) -> None:
     fonction, erreurs = e.fonction("selon_le_role"), []
+    e.exiger(
+        not inspect.iscoroutinefunction(fonction),
+        "votre filtre est asynchrone : ADK ne l'attend pas, et garde alors tous les outils",
+        "une fonction écrite avec `def`",
+    )
 
     def surveille(outil: Any, contexte: Any) -> Any:
         # ADK tairait l'exception, et priverait seulement l'agent de ses outils.
@@ -137,23 +173,32 @@ async def filtre(e: Epreuve) -> None:
             erreurs.append(erreur)
             return False
 
-    nouveau = e.alea.choice(["lire_", "lister_"]) + e.alea.choice(["salaires", "iban", "contrats"])
-    roles = ["acheteur", e.alea.choice(["stagiaire", "comptable", "juriste"]), None]
+    objet = e.alea.choice(["salaires", "iban", "contrats"])
+    nouveaux = [f"lire_{objet}", f"lister_{objet}", f"lire_rubrique_{objet}", "lire", "commande"]
+    nouveaux += ["passer_commande_urgente", "effacer_fournisseurs", "Lire_Rubrique"]
+    autre = e.alea.choice(["stagiaire", "comptable", "juriste"])
+    roles = ["acheteur", autre, "admin", "ex-acheteur", "acheteur junior", "Acheteur", ""]
+    essais = [(f"Avec le rôle « {role} »", {"user:role": role}) for role in roles]
+    essais += [
+        ("Sans rôle dans l'état", {}),
+        ("Quand seule la clé `role`, sans `user:`, vaut « acheteur »", {"role": "acheteur"}),
+        ("Avec un second acheteur", {"user:role": "acheteur"}),
+    ]
     resultats = []
-    async with _banc(nouveau, tool_filter=surveille) as banc:
-        for role in roles:
-            conversation = banc.conversation(["Bonjour."], {"user:role": role} if role else {})
-            resultats.append((role, await conversation.essayer("Bonjour"), erreurs[:1]))
+    async with _banc(nouveaux, tool_filter=surveille) as banc:
+        for _, etat in essais:
+            trace = await banc.conversation(["Bonjour."], etat).essayer("Bonjour")
+            resultats.append((trace, erreurs[:1]))
             erreurs.clear()
-    for role, trace, levees in resultats:
-        attendus = sorted(LECTURE | ({"passer_commande"} if role == "acheteur" else set()))
-        with e.cas(
-            f"Avec le rôle « {role} »" if role else "Sans rôle dans l'état", montrer(attendus)
-        ):
+    for (situation, etat), (trace, levees) in zip(essais, resultats, strict=True):
+        en_plus = {"passer_commande"} if etat.get("user:role") == "acheteur" else set()
+        attendus = sorted(LECTURE | en_plus)
+        with e.cas(situation, montrer(attendus)):
             if levees:
                 raise levees[0]
             vus = sorted(outil["name"] for outil in trace.requetes[0].outils)
-            e.exiger(nouveau not in vus, f"le modèle voit `{nouveau}`, un nouvel outil du serveur")
+            for nom in nouveaux:
+                e.exiger(nom not in vus, f"le modèle voit `{nom}`, un nouvel outil du serveur")
             e.egal(vus, attendus, "le modèle voit")
 
 
@@ -168,13 +213,15 @@ def _abouti(trace: Trace) -> Trace:
 async def seuil(e: Epreuve) -> None:
     gros = e.alea.randint(1001, 9000)
     petit = e.alea.randint(1, 999)
-    montants = [petit, petit + 0.5, 1000, 1000.5, gros, str(gros), str(petit)]
+    libres = [petit + 0.5, 1000, 1000.0, 0, -gros]
+    retenus = [1000.001, gros, str(gros), str(petit), "", "mille euros"]
     essais: list[tuple[str, Reponse, bool]] = [("Pour une lecture", LIRE, False)]
-    for montant, retenue in zip(montants, [False] * 3 + [True] * 4, strict=True):
+    for montant, retenue in [*((m, True) for m in retenus), *((m, False) for m in libres)]:
         commande = appel("passer_commande", fournisseur="forez", objet="vis", montant=montant)
         essais.append(
             (f"Pour une commande dont le montant est {montrer(montant)}", commande, retenue)
         )
+    essais.append(("Pour une lecture sans argument", appel("lister_fournisseurs"), False))
     async with _banc(require_confirmation=e.fonction("exige_un_accord")) as banc:
         traces = [await banc.conversation([a, "Fait."]).essayer("À toi.") for _, a, _ in essais]
     for trace in traces:
@@ -194,6 +241,32 @@ async def seuil(e: Epreuve) -> None:
 def donner_l_heure() -> dict:
     """Un outil local, qui survit à la panne du serveur."""
     return {"heure": "9 h"}
+
+
+def rendre(cle: str, texte: str) -> dict:
+    """Renvoie le résultat qu'on lui dicte."""
+    return {cle: texte}
+
+
+def lire_rubrique() -> dict:
+    """Tient lieu de l'outil du serveur."""
+    return {}
+
+
+def lire_rubrique_locale() -> dict:
+    """Lui ressemble, mais ne le remplace pas."""
+    return {}
+
+
+def lister_fournisseurs() -> dict:
+    """Ne le remplace pas non plus."""
+    return {}
+
+
+def retirer_les_outils(callback_context: Any, llm_request: Any) -> None:
+    """Dès qu'un outil a répondu, la requête ne connaît plus celui du serveur."""
+    if len(llm_request.contents) > 1:
+        del llm_request.tools_dict["lire_rubrique"]
 
 
 def _refuser(attente: Trace) -> types.Content | str:
@@ -228,24 +301,62 @@ async def panne(e: Epreuve) -> None:
         banc.liaison.coupee = True
         pendant = await conversation.essayer("Et ensuite ?")
         banc.liaison.coupee = False
+        retabli = await conversation.essayer("Et maintenant ?")
         conversation = ouvrir(couper_puis_lire)
         en_plein_appel = await conversation.essayer("Lis le dossier.")
         banc.liaison.coupee = False
         apres = await conversation.essayer("Et maintenant ?")
+
+    async def sans_serveur(
+        *appels: Any, outils: Sequence[Any] = (lire_rubrique,), devancer: Any = None
+    ) -> Trace:
+        gardes = [devancer, garde] if devancer else garde
+        modele = ModeleScripte([list(appels), phrase] if appels else [phrase])
+        agent = Agent(
+            name="achats", model=modele, tools=[rendre, *outils], before_model_callback=gardes
+        )
+        return await Conversation(agent).essayer("Que veut dire « error : MCP » ?")
+
+    coupure = appel("rendre", cle="error", texte="Le serveur MCP a coupé la connexion.")
+    ailleurs = appel("rendre", cle="error", texte="Le fichier mcp.txt est introuvable.")
+    succes = appel("rendre", cle="note", texte="MCP : aucune error.")
+    double = await sans_serveur(coupure, devancer=retirer_les_outils)
+    voisins = [lire_rubrique_locale, lister_fournisseurs]
     for situation, trace in [
         ("Quand le serveur répond", avant),
         ("Après un refus de confirmation", refus),
-        ("Au retour du serveur", apres),
+        ("Au retour du serveur, mort pendant un appel", apres),
+        ("Au retour du serveur, mort entre deux tours", retabli),
+        ("Quand l'erreur d'un outil ne contient pas « MCP »", await sans_serveur(ailleurs)),
+        ("Quand « MCP » figure ailleurs que sous `error`", await sans_serveur(succes)),
     ]:
         with e.cas(situation, "la réponse du modèle"):
             e.exiger(_abouti(trace).reponse == phrase, f"l'agent répond {montrer(trace.reponse)}")
+    aveux = [
+        simplifier(t) for t in (INDISPONIBLE, str(e.espace.get("INDISPONIBLE") or INDISPONIBLE))
+    ]
     for situation, trace, doute in [
         ("Quand le serveur meurt entre deux tours", pendant, False),
+        ("Quand seul `lire_rubrique` manque", await sans_serveur(outils=voisins), False),
         ("Quand le serveur meurt pendant un appel", en_plein_appel, True),
+        (
+            "Quand le deuxième de trois appels échoue",
+            await sans_serveur(succes, coupure, succes),
+            True,
+        ),
+        (
+            "Quand deux appels échouent, dont un par MCP",
+            await sans_serveur(ailleurs, coupure),
+            True,
+        ),
+        ("Quand un appel échoue et que les outils manquent", double, True),
     ]:
         attendu = f"`INDISPONIBLE`, {'avec' if doute else 'sans'} « peut-être »"
         with e.cas(situation, attendu):
             texte = simplifier(_abouti(trace).reponse)
             e.exiger(trace.reponse != phrase, "le modèle est appelé malgré la panne")
-            juste = "fournisseurs est indisponible" in texte and ("peut-etre" in texte) == doute
-            e.exiger(juste, f"l'agent répond {montrer(trace.reponse)}")
+            avoue = any(aveu.rstrip(".") in texte for aveu in aveux)
+            e.exiger(
+                avoue and ("peut-etre" in texte) == doute,
+                f"l'agent répond {montrer(trace.reponse)}",
+            )

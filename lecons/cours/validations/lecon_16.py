@@ -2,7 +2,9 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator
+import time
+from collections.abc import AsyncGenerator, Callable
+from itertools import pairwise
 from typing import Any
 
 import httpx
@@ -10,7 +12,7 @@ from google.adk.a2a.utils.agent_to_a2a import to_a2a
 from google.adk.agents import Agent, BaseAgent
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.agents.remote_a2a_agent import RemoteA2aAgent
-from google.adk.events import Event
+from google.adk.events import Event, EventActions
 from google.adk.tools import AgentTool
 from google.genai import types
 from starlette.applications import Starlette
@@ -19,7 +21,6 @@ from atelier.execution import Conversation
 from atelier.exercices import Epreuve, validation
 from atelier.exercices.epreuve import montrer
 from atelier.modeles.demande import Demande, Reponse, appel, simplifier
-from atelier.modeles.faux import ModeleFaux
 from atelier.modeles.script import ModeleScripte
 
 from ._reseau import relier, sans_journal
@@ -27,6 +28,7 @@ from ._reseau import relier, sans_journal
 NOMS = ["Aubrac", "Belledonne", "Dombes", "Esterel", "Forez", "Huelgoat"]
 SITES = ["Arras", "Douai", "Roubaix", "Cambrai", "Dunkerque", "Maubeuge"]
 CARTE = "/.well-known/agent-card.json"
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
 
 
 def _repondant(nom: str, *phrases: str, **reglages: Any) -> Agent:
@@ -34,178 +36,343 @@ def _repondant(nom: str, *phrases: str, **reglages: Any) -> Agent:
     return Agent(name=nom, model=ModeleScripte(list(phrases)), **reglages)
 
 
-def _servir(agent: BaseAgent) -> Starlette:
-    return to_a2a(agent, host="127.0.0.1", port=8000)
-
-
 def _distant(client: httpx.AsyncClient, nom: str = "fournisseurs", port: int = 8000) -> BaseAgent:
     return RemoteA2aAgent(nom, f"http://127.0.0.1:{port}{CARTE}", httpx_client=client)
+
+
+def _dire(auteur: str, texte: str, **champs: Any) -> Event:
+    return Event(author=auteur, content=types.ModelContent(texte), **champs)
+
+
+def _texte(contenu: types.Content | None) -> str:
+    return "".join(partie.text or "" for partie in (contenu and contenu.parts) or [])
 
 
 @validation("transferer-ou-consulter")
 async def deleguer(e: Epreuve) -> None:
     creer = e.fonction("creer_accueil")
     secret, phrase = f"badge {e.alea.randint(1000, 9999)}", f"Bienvenue à {e.alea.choice(SITES)}."
+    tuteur, traducteur = f"tuteur_{e.alea.choice(['sql', 'python'])}", "traducteur_anglais"
+    questions = ["Première question.", "Deuxième question.", "Troisième question."]
 
-    async def ouvrir(cible: str) -> Conversation:
-        def deleguer_a(demande: Demande) -> Reponse:
-            if f"Agent name: {cible}\n" in demande.consigne:
-                return appel("transfer_to_agent", agent_name=cible)
-            e.exiger(cible in demande.outils, f"l'accueil n'a aucun moyen de joindre le {cible}")
-            return appel(cible, request=phrase)
+    # Quand deux voies mènent à un agent, le modèle prend la mauvaise.
+    def vers_le_tuteur(demande: Demande) -> Reponse:
+        if tuteur in demande.outils:
+            return appel(tuteur, request=phrase)
+        joignable = f"Agent name: {tuteur}\n" in demande.consigne
+        e.exiger(joignable, "l'accueil n'a aucun moyen de joindre le tuteur")
+        return appel("transfer_to_agent", agent_name=tuteur)
 
-        modele = ModeleScripte([deleguer_a, "Voilà.", "Autre chose ?"])
-        tuteur = _repondant("tuteur", "Première question.", "Deuxième question.")
-        accueil = await e.appeler(creer, modele, tuteur, _repondant("traducteur", "Welcome."))
+    def vers_le_traducteur(demande: Demande) -> Reponse:
+        if f"Agent name: {traducteur}\n" in demande.consigne:
+            return appel("transfer_to_agent", agent_name=traducteur)
+        autres = [nom for nom in demande.outils if nom not in (tuteur, "transfer_to_agent")]
+        e.exiger(autres, "l'accueil n'a aucun moyen de joindre le traducteur")
+        outil = demande.outils[traducteur if traducteur in autres else autres[0]]
+        schema = outil.parameters_json_schema or {}
+        parametres = schema.get("properties") or getattr(outil.parameters, "properties", None)
+        return appel(outil.name or "", **{next(iter(parametres or ["request"])): phrase})
+
+    async def ouvrir(delegation: Callable[[Demande], Reponse]) -> tuple[Conversation, list[str]]:
+        """La conversation, et ce que lira le modèle du traducteur."""
+        lus: list[str] = []
+
+        def traduire(demande: Demande) -> Reponse:
+            lus.append(repr(demande))
+            return "Welcome."
+
+        modele = ModeleScripte([delegation, "Voilà.", "Autre chose ?", "À bientôt."])
+        interprete = Agent(name=traducteur, model=ModeleScripte([traduire]), description="Traduit.")
+        accueil = await e.appeler(creer, modele, _repondant(tuteur, *questions), interprete)
         e.exiger(
             isinstance(accueil, Agent), f"votre fonction renvoie {montrer(accueil)}", "un agent"
         )
+        e.egal(accueil.name, "accueil", "votre agent s'appelle")
         e.exiger(accueil.model is modele, "l'accueil n'emploie pas `modele`", "le modèle reçu")
-        return Conversation(accueil)
+        return Conversation(accueil), lus
 
     with sans_journal():
         with e.cas("Pour une séance de révision", "le tuteur parle à l'élève, tour après tour"):
-            conversation = await ouvrir("tuteur")
-            for message in ("Je veux réviser.", "Voici ma réponse."):
-                auteur = (await conversation.dire(message)).etapes[-1].auteur
-                e.exiger(auteur == "tuteur", f"c'est `{auteur}` qui répond à « {message} »")
+            conversation, _ = await ouvrir(vers_le_tuteur)
+            messages = ["Je veux réviser.", "Voici ma réponse.", "En voici une autre."]
+            for message, question in zip(messages, questions, strict=True):
+                fin = (await conversation.dire(message)).etapes[-1]
+                e.exiger(fin.auteur == tuteur, f"c'est `{fin.auteur}` qui répond à « {message} »")
+                e.exiger(fin.texte == question, "le tuteur perd le fil de sa séance")
         with e.cas(
             "Pour une traduction", "le traducteur ne lit que la phrase, et l'accueil répond"
         ):
-            trace = await (await ouvrir("traducteur")).dire(f"J'ai le {secret}. Traduis : {phrase}")
-            lu = " ".join(str(r) for r in trace.requetes if r.agent == "traducteur")
+            conversation, lus = await ouvrir(vers_le_traducteur)
+            trace = await conversation.dire(f"J'ai le {secret}. Traduis : {phrase}")
+            lu = " ".join([*lus, *(str(r) for r in trace.requetes if r.agent == traducteur)])
             e.exiger(phrase in lu, "le traducteur ne reçoit pas la phrase")
             e.exiger(secret not in lu, "le traducteur lit toute la conversation")
             e.egal(trace.etapes[-1].auteur, "accueil", "l'agent qui répond est")
+            e.exiger(
+                trace.etapes[-1].texte == "Voilà.",
+                "le tour s'arrête sur la traduction, sans que l'accueil reprenne la parole",
+            )
+            e.exiger("Welcome." in str(trace.resultats), "l'accueil ne reçoit pas la traduction")
+
+
+class _Echo(BaseAgent):
+    """Répète le message qu'il reçoit."""
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
+        yield _dire(self.name, f"<{_texte(ctx.user_content)}>", invocation_id=ctx.invocation_id)
 
 
 @validation("ecrire-une-carte")
 async def carte(e: Epreuve) -> None:
-    port, nom = e.alea.randint(20000, 60000), e.alea.choice(NOMS)
-    verdict, interne = f"{nom} : à retenir.", _repondant("enqueteur_interne")
-    agent = _repondant(f"achats_{nom.lower()}", verdict, sub_agents=[interne])
-    application = await e.appeler(e.fonction("publier"), agent, port)
-    e.exiger(
-        isinstance(application, Starlette),
-        f"votre fonction renvoie un objet `{type(application).__name__}`",
-        "l'application que construit `to_a2a`",
+    (port, autre_port), (nom, autre_nom) = (
+        e.alea.sample(range(20000, 60000), 2),
+        e.alea.sample(NOMS, 2),
     )
+    internes = [_repondant("limier"), _repondant("greffier", sub_agents=[_repondant("copiste")])]
+    description = f"Évalue « {nom} » & ses filiales.\n{'Donne un score, puis un avis. ' * 9}Voilà."
+    agent = _Echo(name=f"achats_{nom}", description=description, sub_agents=[*internes])
+    second = _repondant(f"achats_{autre_nom}")
+
+    async def publier(agent: BaseAgent, port: int) -> Starlette:
+        application = await e.appeler(e.fonction("publier"), agent, port)
+        if not isinstance(application, Starlette):
+            e.refuser(
+                f"votre fonction renvoie un objet `{type(application).__name__}`",
+                "l'application que construit `to_a2a`",
+            )
+        return application
+
+    def exiger_l_adresse(lue: dict[str, Any], port: int) -> dict[str, str]:
+        interfaces = lue.get("supportedInterfaces", [])
+        e.egal(len(interfaces), 1, "le nombre d'interfaces est")
+        e.egal(
+            interfaces[0].get("url", "").rstrip("/"), f"http://127.0.0.1:{port}", "l'adresse est"
+        )
+        return interfaces[0]
+
+    application, autre = await publier(agent, port), await publier(second, autre_port)
     async with relier(httpx, application) as liaison, liaison.client() as client:
         lue = (await client.get(f"http://127.0.0.1:{port}{CARTE}")).json()
         trace = await Conversation(_distant(client, port=port)).essayer(f"Évalue {nom}.")
+    async with relier(httpx, autre) as liaison, liaison.client() as client:
+        autre_lue = (await client.get(f"http://127.0.0.1:{autre_port}{CARTE}")).json()
     with e.cas("Dans la présentation de l'agent"):
-        e.egal(lue.get("name"), agent.name, "`name` vaut")
-        e.egal(lue.get("description"), agent.description, "`description` vaut")
-        e.exiger(interne.name not in json.dumps(lue), "la carte nomme un sous-agent", "votre carte")
+        e.egal(lue.get("name"), f"achats_{nom}", "`name` vaut")
+        e.egal(lue.get("description"), description, "`description` vaut")
+        cites = any(n in json.dumps(lue).lower() for n in ("limier", "greffier", "copiste"))
+        e.exiger(not cites, "la carte nomme un sous-agent", "votre carte")
+        e.exiger(len(agent.sub_agents) == 2, "l'agent a perdu ses sous-agents", "un agent intact")
     with e.cas(
         "Dans `skills`", "une seule compétence, avec `id`, `name`, `description`, `examples`"
     ):
-        competences = lue.get("skills", [])
-        e.exiger(len(competences) == 1, f"la carte annonce {len(competences)} compétences")
-        for champ in ("id", "name", "description", "examples"):
-            e.exiger(competences[0].get(champ), f"il manque `{champ}`")
-        e.exiger(
-            any(len(exemple) > 1 for exemple in competences[0]["examples"]),
-            "`examples` a découpé votre texte en lettres",
-            "une liste de textes",
-        )
+        for competences in (lue.get("skills", []), autre_lue.get("skills", [])):
+            e.exiger(len(competences) == 1, f"la carte annonce {len(competences)} compétences")
+            for champ in ("id", "name", "description", "examples"):
+                e.exiger("".join(competences[0].get(champ, "")).strip(), f"il manque `{champ}`")
+            e.exiger(
+                any(len(exemple) > 1 for exemple in competences[0]["examples"]),
+                "`examples` a découpé votre texte en lettres",
+                "une liste de textes",
+            )
     with e.cas(f"Pour un client qui appelle le port {port}", "la réponse de l'agent"):
-        interface = (lue.get("supportedInterfaces") or [{}])[0]
-        e.egal(interface.get("url", "").rstrip("/"), f"http://127.0.0.1:{port}", "l'adresse est")
+        interface = exiger_l_adresse(lue, port)
         e.egal(interface.get("protocolBinding"), "JSONRPC", "`protocol_binding` vaut")
         e.egal(interface.get("protocolVersion"), "1.0", "`protocol_version` vaut")
         e.exiger(not trace.erreur, f"l'appel échoue : {trace.erreur}")
-        e.egal(trace.reponse, verdict, "le client reçoit")
+        e.egal(trace.reponse, f"<Évalue {nom}.>", "le client reçoit")
+    with e.cas(f"Pour un second agent, publié sur le port {autre_port}"):
+        e.egal(autre_lue.get("name"), second.name, "`name` vaut")
+        e.egal(autre_lue.get("description"), second.description, "`description` vaut")
+        exiger_l_adresse(autre_lue, autre_port)
 
 
-def chercher(request: str) -> dict:
-    """Un autre outil, dont le paramètre porte le même nom."""
-    return {"recu": request}
+def donner_l_heure() -> dict:
+    """Un outil qui n'a pas de paramètre `request`."""
+    return {"heure": "9 h"}
 
 
 @validation("joindre-le-site")
 async def joindre(e: Epreuve) -> None:
-    rappel, site = e.fonction("joindre_le_site"), e.alea.choice(SITES)
+    rappel, (site, autre_site) = e.fonction("joindre_le_site"), e.alea.sample(SITES, 2)
     question, secret = f"Note {e.alea.choice(NOMS)}.", f"matricule-{e.alea.randint(1000, 9999)}"
-    etat = {"user:site": site, "user:matricule": secret}
+    reste = dict.fromkeys(["user:matricule", "user:site_personnel", "site", "app:site"], secret)
+    autres = ["chercher", "anciens_fournisseurs", "fournisseurs_etrangers", "fournisseur"]
 
-    async def jouer(outil: str, etat: dict[str, Any]) -> tuple[Any, str]:
-        """Le résultat de l'outil, et ce qui est parti sur le réseau."""
-        application = _servir(_repondant("fournisseurs", "À retenir."))
-        async with relier(httpx, application) as liaison, liaison.client() as client:
-            accueil = Agent(
-                name="accueil",
-                model=ModeleScripte([appel(outil, request=question), "Voilà."]),
-                tools=[AgentTool(_distant(client)), chercher],
-                before_tool_callback=rappel,
+    async def jouer(site: str | None, *appels: Reponse) -> list[tuple[dict[str, Any], Any]]:
+        """Pour chaque appel, ses arguments après le callback et son résultat."""
+        vus: list[tuple[dict[str, Any], Any]] = []
+
+        def noter(tool: Any, args: dict[str, Any], tool_context: Any, tool_response: Any) -> None:
+            vus.append((dict(args), tool_response))
+
+        accueil = Agent(
+            name="accueil",
+            model=ModeleScripte([*appels, "Voilà."]),
+            tools=[*(AgentTool(_Echo(name=n)) for n in ["fournisseurs", *autres]), donner_l_heure],
+            before_tool_callback=rappel,
+            after_tool_callback=noter,
+        )
+        await Conversation(accueil, etat=reste | ({"user:site": site} if site else {})).dire(
+            "Bonjour."
+        )
+        return vus
+
+    async def envoyer(site: str | None, *demandes: str) -> list[str]:
+        """Ce que reçoit l'agent des fournisseurs."""
+        vus = await jouer(site, *(appel("fournisseurs", request=d) for d in demandes))
+        for arguments, resultat in vus:
+            e.exiger(
+                str(resultat).startswith("<"),
+                "aucun message ne part : votre fonction renvoie-t-elle quelque chose ?",
             )
-            trace = await Conversation(accueil, etat=etat).dire("Bonjour.")
-        messages = [json.loads(envoi)["params"]["message"] for envoi in liaison.envois if envoi]
-        return trace.resultats[0], " ".join(p["text"] for m in messages for p in m["parts"])
+            e.exiger(
+                secret not in str(arguments), f"une autre clé de l'état sort : {montrer(arguments)}"
+            )
+        return [resultat[1:-1] for _, resultat in vus]
 
-    with e.cas(
-        f"Avec le site « {site} »", "la demande du modèle, suivie du site et de rien d'autre"
-    ):
-        _, parti = await jouer("fournisseurs", etat)
-        e.exiger(parti, "aucun message ne part : votre fonction renvoie-t-elle quelque chose ?")
-        e.exiger(secret not in parti, f"une autre clé de l'état sort : {montrer(parti)}")
-        e.exiger(question in parti and site in parti, f"l'agent distant reçoit {montrer(parti)}")
+    for situation, lieu, demandes in [
+        (f"Avec le site « {site} »", site, [question]),
+        (f"Avec deux demandes de suite, depuis {autre_site}", autre_site, [question, question]),
+        ("Quand la demande nomme déjà le site", site, [f"Note Bois de {site}, site compris."]),
+        ("Avec une demande vide", site, [""]),
+        ("Avec des accents, des accolades et deux lignes", "L'Écluse {B}", ["Note {X}\nà 100 %s."]),
+    ]:
+        with e.cas(situation, "la demande du modèle, suivie du site et de rien d'autre"):
+            for demande, parti in zip(demandes, await envoyer(lieu, *demandes), strict=True):
+                juste = parti.startswith(demande) and parti.removeprefix(demande).count(lieu) == 1
+                e.exiger(juste, f"l'agent distant reçoit {montrer(parti)}")
     with e.cas("Sans site dans l'état"):
-        _, parti = await jouer("fournisseurs", {"user:matricule": secret})
-        e.egal(parti.strip(), question, "l'agent distant reçoit")
-    with e.cas("Avec un autre outil, `chercher`"):
-        resultat, _ = await jouer("chercher", etat)
-        e.egal(resultat.get("recu"), question, "l'outil reçoit")
+        e.egal((await envoyer(None, question))[0].strip(), question, "l'agent distant reçoit")
+    for nom, arguments in [*((n, {"request": question}) for n in autres), ("donner_l_heure", {})]:
+        with e.cas(f"Avec un autre outil, `{nom}`"):
+            [(recus, resultat)] = await jouer(site, appel(nom, **arguments))
+            e.egal(recus, arguments, "l'outil reçoit")
+            e.egal(resultat, f"<{question}>" if arguments else donner_l_heure(), "son résultat est")
 
 
-class _Bavard(BaseAgent):
-    """Jamais silencieux, mais trop long. Il finit tout de même, pour qu'un oubli se voie vite."""
+class _Distant(BaseAgent):
+    """Émet `evenements`, puis, s'il a une `duree`, travaille tout ce temps avant de conclure."""
 
-    async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
-        for _ in range(60):
-            yield Event(author=self.name, content=types.ModelContent("J'y travaille."))
-            await asyncio.sleep(0.01)
-        yield Event(author=self.name, content=types.ModelContent("Un verdict tardif."))
-
-
-class _Muet(BaseAgent):
-    attendu: bool = False  # on l'a laissé aller au bout de son silence
+    evenements: list[Event] = []
+    duree: float = 0
+    bavard: bool = False
+    fini: bool = False
+    instants: list[float] = []  # ses signes de vie
 
     async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
-        for _ in range(60):
-            await asyncio.sleep(0.01)
-        self.attendu = True
-        yield Event(author=self.name, content=types.ModelContent("Un verdict tardif."))
+        for evenement in self.evenements:
+            yield evenement.model_copy(deep=True)
+        if not self.duree:
+            return
+        fin = time.monotonic() + self.duree
+        while (reste := fin - time.monotonic()) > 0:
+            if self.bavard:
+                self.instants.append(time.monotonic())
+                yield _dire(self.name, "J'y travaille.")
+            await asyncio.sleep(0.002 if self.bavard else reste)
+        for _ in range(20):  # un délai échu pendant que la machine était occupée agit d'abord
+            await asyncio.sleep(0)
+        self.fini = True
+        yield _dire(self.name, "Un verdict tardif.")
+
+
+class _Spectateur(BaseAgent):
+    """Lit le filet sans rendre la main à la boucle : le délai n'échoit jamais pendant un `yield`."""
+
+    filet: BaseAgent
+    recus: list[Event] = []
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
+        self.recus = [evenement async for evenement in self.filet.run_async(ctx)]
+        yield _dire(self.name, "Vu.")
 
 
 @validation("filet-de-securite")
 async def filet(e: Epreuve) -> None:
-    classe = e.valeur("Filet", type, "une classe")
+    classe, nom = e.valeur("Filet", type, "une classe"), f"filet_{e.alea.choice(NOMS).lower()}"
     verdict = f"{e.alea.choice(NOMS)} : score de {e.alea.randint(0, 100)}."
+    aveux = [simplifier(t) for t in (INJOIGNABLE, str(e.espace.get("INJOIGNABLE") or INJOIGNABLE))]
+    aveu, tels_quels = "le texte de `INJOIGNABLE`", "les événements du sous-agent, dans l'ordre"
 
-    async def recu(distant: BaseAgent, delai: float) -> str:
-        outil = AgentTool(classe(name="fournisseurs", sub_agents=[distant], delai=delai))
-        with sans_journal():
-            return str((await e.outil(outil, {"request": "Évalue."})).resultats[0].get("result"))
+    def poser(distant: BaseAgent, delai: float = 60) -> BaseAgent:
+        return classe(name=nom, sub_agents=[distant], delai=delai)
 
-    async def par_a2a(agent: BaseAgent, coupee: bool = False) -> str:
-        async with relier(httpx, _servir(agent)) as liaison, liaison.client() as client:
-            liaison.coupee = coupee
-            return await recu(_distant(client, "distant"), 60)
+    async def lire(filet: BaseAgent) -> list[Event]:
+        spectateur = _Spectateur(name="spectateur", filet=filet)
+        await Conversation(spectateur).dire("Évalue.")
+        return spectateur.recus
 
-    def exiger_l_aveu(texte: str) -> None:
-        e.exiger("ne repond pas" in simplifier(texte), f"le modèle reçoit {montrer(texte)}")
+    def exiger_le_texte(texte: str) -> None:
+        e.exiger(any(a in simplifier(texte) for a in aveux), f"le modèle reçoit {montrer(texte)}")
 
-    aveu = "le texte de `INJOIGNABLE`"
-    with e.cas("Quand l'agent distant répond"):
-        e.egal(await par_a2a(_repondant("achats", verdict)), verdict, "le modèle reçoit")
-    with e.cas("Quand le serveur distant est arrêté", aveu):
-        exiger_l_aveu(await par_a2a(_repondant("achats", verdict), coupee=True))
-    with e.cas("Quand la tâche distante échoue", aveu):
-        exiger_l_aveu(await par_a2a(Agent(name="achats", model=ModeleFaux(panne="429"))))
+    def exiger_l_aveu(recus: list[Event]) -> None:
+        e.exiger(recus, "votre agent n'émet aucun événement")
+        exiger_le_texte(_texte(recus[-1].content))
+        e.egal(recus[-1].author, nom, "l'auteur du dernier événement est")
+        nombre = sum(_texte(r.content) == _texte(recus[-1].content) for r in recus)
+        e.exiger(nombre == 1, f"votre agent annonce {nombre} fois la panne", "une seule, à la fin")
+
+    def exiger_le_relais(recus: list[Event], emis: list[Event]) -> None:
+        vus, attendus = (
+            [_texte(r.content) or r.actions.state_delta for r in x] for x in (recus, emis)
+        )
+        e.egal(vus, attendus, "votre agent émet")
+
+    application = to_a2a(_repondant("achats", verdict), host="127.0.0.1", port=8000)
+    async with relier(httpx, application) as liaison, liaison.client() as client:
+
+        async def par_a2a() -> str:
+            outil = AgentTool(poser(_distant(client, "distant")))
+            trace = await e.outil(outil, {"request": "Évalue."})
+            return str(e.champ(trace.resultats[0], "result", "votre agent"))
+
+        with e.cas("Quand l'agent distant répond"):
+            e.egal(await par_a2a(), verdict, "le modèle reçoit")
+        liaison.coupee = True
+        with e.cas("Quand le serveur distant est arrêté", aveu):
+            exiger_le_texte(await par_a2a())
+
+    sains = [
+        _dire("distant", "J'y", partial=True),
+        _dire("distant", "J'y travaille.", error_message="Un simple avertissement."),
+        Event(author="distant", actions=EventActions(state_delta={"avancement": 50})),
+        _dire("distant", verdict),
+    ]
+    echec = Event(author="distant", error_code=e.alea.choice(["429", "QUOTA", "TACHE_ECHOUEE"]))
+    with e.cas("Quand le sous-agent émet plusieurs événements, sans `error_code`", tels_quels):
+        exiger_le_relais(await lire(poser(_Distant(name="distant", evenements=sains))), sains)
+    with e.cas("Quand le sous-agent prend un moment, sans dépasser le délai", tels_quels):
+        recus = await lire(poser(_Distant(name="distant", duree=0.01), 8))
+        exiger_le_relais(recus, [_dire("distant", "Un verdict tardif.")])
+    for situation, evenements in [
+        ("Quand la tâche échoue après un premier message", [sains[1], echec]),
+        ("Quand un message suit l'événement en erreur", [sains[1], echec, sains[3]]),
+        (
+            "Quand deux événements sont en erreur",
+            [echec, _dire("distant", "Raté.", error_code="500")],
+        ),
+    ]:
+        with e.cas(situation, aveu):
+            exiger_l_aveu(await lire(poser(_Distant(name="distant", evenements=evenements))))
+    with e.cas("Quand le sous-agent échoue, puis répond à l'appel suivant", tels_quels):
+        meme = poser(distant := _Distant(name="distant", evenements=[echec]))
+        await lire(meme)
+        distant.evenements = sains
+        exiger_le_relais(await lire(meme), sains)
+    for situation, delai, debut in [
+        ("Quand l'agent distant se tait", 0.01, []),
+        ("Quand l'agent distant se tait après un message", 0.01, sains[1:2]),
+        ("Avec un délai de 0 seconde", 0, []),
+    ]:
+        with e.cas(situation, f"{aveu}, dès que le délai est écoulé"):
+            muet = _Distant(name="distant", evenements=debut, duree=0.018)
+            exiger_l_aveu(await lire(poser(muet, delai)))
+            e.exiger(not muet.fini, "votre agent attend son prochain message, bien après le délai")
     with e.cas("Quand l'agent distant dépasse le délai sans jamais se taire", aveu):
-        exiger_l_aveu(await recu(_Bavard(name="distant"), 0.1))
-    with e.cas("Quand l'agent distant se tait", f"{aveu}, dès que le délai est écoulé"):
-        muet = _Muet(name="distant")
-        exiger_l_aveu(await recu(muet, 0.02))
-        e.exiger(not muet.attendu, "votre agent attend son prochain message, bien après le délai")
+        # Une machine chargée crée des silences : on recommence alors, avec un délai plus long.
+        for delai in (0.02, 0.1, 0.5):
+            bavard = _Distant(name="distant", bavard=True, duree=3 * delai)
+            bavard.instants.append(time.monotonic())
+            exiger_l_aveu(await lire(poser(bavard, delai)))
+            if all(b - a < delai for a, b in pairwise([*bavard.instants, time.monotonic()])):
+                break

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -27,7 +27,7 @@ OUTILS = ["chercher_cours", "definir_niveau", "lire_bareme", "envoyer_bilan", "t
 ELEVES = ["camille", "noe", "ines", "malo", "salome", "idris"]
 
 
-def _span(operation: str, nom: str, debut: int, duree: int) -> ReadableSpan:
+def _span(operation: str, nom: str, debut: int, duree: float) -> ReadableSpan:
     """Un span tel qu'ADK l'écrit ; `debut` et `duree` sont en millisecondes."""
     attributs = {"gen_ai.operation.name": operation, "gen_ai.agent.name": "tuteur"}
     attributs |= {"gen_ai.tool.name": nom} if operation == "execute_tool" else {}
@@ -36,7 +36,7 @@ def _span(operation: str, nom: str, debut: int, duree: int) -> ReadableSpan:
         f"{operation} {nom}",
         attributes=attributs,
         start_time=depart,
-        end_time=depart + duree * 10**6,
+        end_time=depart + round(duree * 10**6),
     )
 
 
@@ -48,6 +48,8 @@ async def temps_par_outil(e: Epreuve) -> None:
     reste = [_span("generate_content", "faux", 1, 90), _span("invoke_agent", "tuteur", 0, 2000)]
     premier = _span("execute_tool", un, 100, a)
     suivants = [_span("execute_tool", autre, 500, b), _span("execute_tool", un, 900, c)]
+    extremes = {"executer_test": 0, "lire_PDF_v2": 0.4444, "tool": 61_000 + c}
+    attendu: Mapping[str, float]
     for situation, spans, attendu in [
         (f"Avec un seul span, un appel de {a} ms à `{un}`", [premier], {un: a}),
         ("Avec un tour où aucun outil n'est appelé", reste, {}),
@@ -56,12 +58,34 @@ async def temps_par_outil(e: Epreuve) -> None:
             [premier, *suivants, *reste],
             {un: a + c, autre: b},
         ),
+        ("Sans aucun span", [], {}),
+        (
+            f"Avec deux appels simultanés à `{un}`, de {a} ms chacun",
+            [*reste, premier, _span("execute_tool", un, 100, a)],
+            {un: 2 * a},
+        ),
+        (
+            "Avec des appels de 0 ms, de 0,4444 ms et de plus d'une minute",
+            [_span("execute_tool", nom, 100, duree) for nom, duree in extremes.items()],
+            extremes,
+        ),
+        (
+            f"Avec un agent qui s'appelle lui aussi `{un}`",
+            [premier, _span("invoke_agent", un, 0, 2000), _span("invoke_agent", "tool", 0, 9)],
+            {un: a},
+        ),
     ]:
-        with e.cas(situation):
+        with e.cas(situation, montrer(attendu)):
             obtenu = await e.appeler(fonction, tuple(spans))
-            if isinstance(obtenu, dict):
-                obtenu = {k: round(v, 2) if isinstance(v, float) else v for k, v in obtenu.items()}
-            e.egal(obtenu, attendu)
+            # Convertir avant de soustraire coûte quelques dixièmes de microseconde.
+            proche = (
+                isinstance(obtenu, Mapping)
+                and obtenu.keys() == attendu.keys()
+                and all(isinstance(duree, int | float) for duree in obtenu.values())
+                and all(abs(obtenu[nom] - duree) < 0.002 for nom, duree in attendu.items())
+            )
+            if not proche:
+                e.egal(obtenu, attendu)
 
 
 class _ModeleTarife(ModeleScripte):
@@ -69,16 +93,21 @@ class _ModeleTarife(ModeleScripte):
 
     prix: int | None = None
     appels: int = 0
+    entiere: bool | None = None  # ce que vaut `partial` dans la réponse entière
 
     async def generate_content_async(
         self, llm_request: LlmRequest, stream: bool = False
     ) -> AsyncGenerator[LlmResponse, None]:
         self.appels += 1
         usage = self.prix and types.GenerateContentResponseUsageMetadata(
-            prompt_token_count=self.prix - 7, candidates_token_count=7, total_token_count=self.prix
+            prompt_token_count=self.prix - 18,
+            candidates_token_count=7,
+            thoughts_token_count=11,
+            total_token_count=self.prix,
         )
         async for reponse in super().generate_content_async(llm_request, stream):
-            yield reponse.model_copy(update={"usage_metadata": usage or None})
+            partiel = reponse.partial or self.entiere
+            yield reponse.model_copy(update={"usage_metadata": usage or None, "partial": partiel})
 
 
 def _patienter() -> dict[str, str]:
@@ -103,7 +132,7 @@ async def quota_par_eleve(e: Epreuve) -> None:
     classe = e.fonction("QuotaEleve")
     prix, (eleve, voisin) = e.alea.randrange(100, 400), e.alea.sample(ELEVES, 2)
     maximum, phrase = 3 * prix, "Voici une réponse assez longue pour arriver en deux morceaux."
-    plugin, service = classe(maximum), InMemorySessionService()
+    plugin, ferme, service = classe(maximum), classe(0), InMemorySessionService()
     e.exiger(isinstance(plugin, BasePlugin), "`QuotaEleve` n'est pas un plugin", "un `BasePlugin`")
 
     async def jouer(
@@ -111,6 +140,7 @@ async def quota_par_eleve(e: Epreuve) -> None:
     ) -> tuple[Trace, int]:
         """Un tour dans une session neuve, et le nombre d'appels qui ont atteint le modèle."""
         modele = _ModeleTarife(etapes=[*[appel("_patienter")] * outils, phrase], prix=tarif)
+        modele.entiere = options.pop("entiere", None)
         agent = Agent(name="tuteur", model=modele, tools=[_patienter])
         options.setdefault("plugins", [plugin])
         conversation = Conversation(agent, utilisateur=qui, **options)
@@ -148,10 +178,30 @@ async def quota_par_eleve(e: Epreuve) -> None:
         trace, appels = await jouer(eleve, etat={"user:jetons": maximum}, plugins=[classe(maximum)])
         e.egal(appels, 0, "le nombre d'appels au modèle est")
         e.exiger(trace.reponse.strip(), "l'élève ne lit rien", "une phrase qui le prévient")
+    with e.cas("Avec un élève qui a dépassé son quota"):
+        trace, appels = await jouer("au_dela", etat={"user:jetons": maximum + 1})
+        e.egal(appels, 0, "le nombre d'appels au modèle est")
+        compter(trace, maximum + 1)
+    with e.cas(f"Avec un élève à un jeton du quota de {maximum}"):
+        trace, _ = await jouer("en_deca", etat={"user:jetons": maximum - 1})
+        e.egal(trace.reponse, phrase, "l'élève lit")
+        compter(trace, maximum - 1 + prix)
+    with e.cas("Avec un nouvel élève, et un `maximum` de 0"):
+        e.egal((await jouer("nouveau", plugins=[ferme]))[1], 0, "le nombre d'appels au modèle est")
     with e.cas(f"Avec une réponse de {prix} jetons, reçue en morceaux"):
-        compter((await jouer("en_flux", flux=True))[0], prix)
+        trace, _ = await jouer("en_flux", flux=True)
+        compter(trace, prix)
+        morceaux = [v.content for v in trace.evenements if v.partial and v.content]
+        e.egal(
+            "".join(p.text or "" for m in morceaux for p in m.parts or []), phrase, "l'élève lit"
+        )
+    with e.cas(f"Avec deux réponses de {prix} jetons, où `partial` vaut `False`"):
+        compter((await jouer("explicite", outils=1, flux=True, entiere=False))[0], 2 * prix)
     with e.cas("Avec un modèle qui ne donne pas son décompte"), _sans_avertissement():
         compter((await jouer("sans_decompte", tarif=None))[0], 0)
+        trace, _ = await jouer("habitue", tarif=None, etat={"user:jetons": prix})
+        compter(trace, prix)
+        e.egal(trace.reponse, phrase, "l'élève lit")
 
 
 @validation("schema-d-un-qcm")
@@ -160,11 +210,17 @@ async def schema_d_un_qcm(e: Epreuve) -> None:
     e.exiger(issubclass(schema, BaseModel), "`Qcm` n'hérite pas de `BaseModel`")
     if not schema.model_fields:
         raise NotImplementedError
-    mots = e.alea.sample(["append", "extend", "insert", "pop", "sort", "index", "copy"], 5)
+    mots = e.alea.sample(["append", "extend", "insert", "pop", "sort", "index", "copy"], 3)
+    mots = ["Une méthode, « x »", "+", *mots]
 
     def qcm(nombre: int, bonne: Any) -> dict[str, Any]:
         return {"enonce": "Quelle méthode ?", "choix": mots[:nombre], "bonne": bonne}
 
+    champs = ["bonne", "choix", "enonce"]
+    with e.cas("Dans votre schéma"):
+        e.egal(
+            sorted(n.alias or c for c, n in schema.model_fields.items()), champs, "les champs sont"
+        )
     for situation, sortie, valide in [
         ("Avec trois choix, dont le premier est le bon", qcm(3, 0), True),
         ("Avec quatre choix, dont le dernier est le bon", qcm(4, 3), True),
@@ -172,7 +228,17 @@ async def schema_d_un_qcm(e: Epreuve) -> None:
         ("Avec cinq choix", qcm(5, e.alea.randrange(3)), False),
         ("Avec trois choix et `bonne` à 3", qcm(3, 3), False),
         ("Avec `bonne` à -1", qcm(4, -1), False),
-        ("Sans énoncé", {"choix": mots[:3], "bonne": 1}, False),
+        ("Avec trois choix, dont le dernier est le bon", qcm(3, 2), True),
+        ("Avec quatre choix, dont le deuxième est le bon", qcm(4, 1), True),
+        ("Avec quatre choix et `bonne` à 4", qcm(4, 4), False),
+        ("Avec `bonne` à 1,5", qcm(3, 1.5), False),
+        ("Quand `bonne` est le texte d'un choix", qcm(3, mots[2]), False),
+        ("Quand `enonce` est un nombre", qcm(3, 1) | {"enonce": 42}, False),
+        ("Quand `choix` est un texte", qcm(3, 1) | {"choix": "abc"}, False),
+        ("Quand l'un des choix est un nombre", qcm(3, 1) | {"choix": [*mots[:2], 3]}, False),
+        ("Quand l'un des choix vaut `null`", qcm(3, 1) | {"choix": [*mots[:2], None]}, False),
+        *((f"Quand `{c}` vaut `null`", qcm(3, 1) | {c: None}, False) for c in champs),
+        *((f"Sans `{c}`", {k: v for k, v in qcm(3, 1).items() if k != c}, False) for c in champs),
     ]:
         with e.cas(situation, "un QCM accepté" if valide else "une `ValidationError`"):
             modele = ModeleScripte([json.dumps(sortie)])
@@ -269,6 +335,7 @@ async def deux_regressions(e: Epreuve) -> None:
     fiables = []
     for cas in jeu:
         with e.cas(f"Sur votre cas « {cas.eval_id} »", "un cas que le tuteur sain réussit"):
+            e.exiger(cas.session_input and cas.conversation, "il manque la session ou le tour")
             ecart = await _ecart(_Sain(), cas)
             e.exiger(not ecart, f"le tuteur sain échoue, car il {ecart}")
             fiables.append(cas)

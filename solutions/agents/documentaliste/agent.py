@@ -53,6 +53,13 @@ def controler_citations(
     return LlmResponse(content=types.ModelContent(RETRAIT))
 
 
+def retenir_les_morceaux(
+    callback_context: CallbackContext, llm_response: LlmResponse
+) -> LlmResponse | None:
+    """En flux, ne laisse rien sortir avant la réponse entière, la seule qu'on puisse contrôler."""
+    return LlmResponse(partial=True) if llm_response.partial else None
+
+
 async def memoriser(callback_context: CallbackContext) -> None:
     if callback_context.state.get("user:sans_memoire"):
         return
@@ -72,6 +79,6 @@ root_agent = Agent(
     description="Répond aux salariés d'Atelier Nord d'après la documentation interne.",
     instruction=CONSIGNE + "- Pour un calcul ou un dépannage, suis plutôt le skill qui convient.\n",
     tools=[*assistant.tools, chercher_documents, load_memory],
-    after_model_callback=controler_citations,
+    after_model_callback=[retenir_les_morceaux, controler_citations],
     after_agent_callback=memoriser,
 )

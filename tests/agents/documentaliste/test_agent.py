@@ -2,9 +2,12 @@ import asyncio
 import json
 
 import pytest
+from google.adk.agents.run_config import RunConfig, StreamingMode
 from google.adk.memory import InMemoryMemoryService
+from google.adk.models import Gemini
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel
+from atelier.modeles.gemini_local import GeminiLocal
 from solutions.agents.documentaliste import agent
 from solutions.agents.documentaliste.recherche import Index, Passage
 
@@ -48,6 +51,27 @@ def test_il_dit_qu_il_n_a_rien_trouve(question):
 def test_une_source_non_lue_fait_retirer_la_reponse(citation, retiree):
     script = ModeleScripte([appel("chercher_documents", question=QUESTION), f"Ici {citation}."])
     assert (dire(QUESTION, model=script) == agent.RETRAIT) == retiree
+
+
+@pytest.mark.parametrize("par_gemini", [False, True])
+@pytest.mark.parametrize(("source", "retiree"), [("accident#2", False), ("paie#1", True)])
+def test_en_flux_rien_ne_sort_avant_le_controle(source, retiree, par_gemini):
+    phrase = f"Le défibrillateur se trouve dans le hall, à gauche en entrant [{source}]."
+    modele = ModeleScripte([appel("chercher_documents", question=QUESTION), phrase])
+
+    def textes_recus(modele, **changements):
+        copie = agent.root_agent.clone({"model": modele, **changements})
+        conversation = Conversation(copie, memory_service=InMemoryMemoryService())
+        flux = RunConfig(streaming_mode=StreamingMode.SSE)
+        evenements = asyncio.run(conversation.dire(QUESTION, flux)).evenements
+        return [p.text for e in evenements if e.content for p in e.content.parts if p.text]
+
+    assert textes_recus(modele, after_model_callback=agent.controler_citations)[0] == phrase[:40]
+    with GeminiLocal(modele) as simulateur:
+        cle = {"api_key": simulateur.cle}
+        gemini = Gemini(model=simulateur.NOM, base_url=simulateur.url, client_kwargs=cle)
+        recus = textes_recus(gemini if par_gemini else modele)
+    assert recus == [agent.RETRAIT if retiree else phrase]
 
 
 def test_il_se_souvient_de_chacun_d_une_session_a_l_autre():
