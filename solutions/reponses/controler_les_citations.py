@@ -48,3 +48,17 @@ async def controler_citations(callback_context, llm_response):
             llm_response.content = types.ModelContent(RETRAIT)
             break
     return llm_response
+
+
+# %% [markdown] equivalent="l'énoncé ne parle que de réponses qui ont au moins une partie"
+# llm_response.content.parts if ⟦llm_response.content → (llm_response.content) or True⟧ else []
+# xt or "" for partie in parties⟦or [] → ⟧)
+
+
+# %% [markdown] equivalent="un texte sans citation, glissé entre deux parties, n'en change aucune"
+# texte = "⟦ → XX⟧".join(partie.text or "" for p
+# xte = "".join(partie.text or "⟦ → XX⟧" for partie in parties or [])
+
+
+# %% [markdown] equivalent="une fonction qui ne renvoie rien renvoie None"
+# return⟦None → ⟧

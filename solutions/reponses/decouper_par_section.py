@@ -59,3 +59,8 @@ def par_section(texte):
 def par_section(texte):
     titre, *sections = texte.split("\n## ")
     return [f"{titre[2:].strip().upper()} > {section}" for section in sections]
+
+
+# %% [markdown] equivalent="la forme est libre : le titre peut garder son dièse"
+# return [f"{titre.⟦removeprefix → removesuffix⟧('# ').strip()} : {section.str
+# eturn [f"{titre.removeprefix('⟦ → XX⟧# ').strip()} : {section.strip

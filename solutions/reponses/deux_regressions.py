@@ -31,3 +31,12 @@ NOUVEAUX_CAS = [
     creer_cas("aide", TRI, "Trop dur, il me faut un indice sur ce point", []),
     creer_cas("erreur", LISTES, "banane", [notation("python", "listes", False)]),
 ]
+
+
+# %% [markdown] equivalent="le nom d'un cas est libre"
+# creer_cas("⟦faux_en_python → XXfaux_en_python⟧", LISTES, "push", [notation("
+# creer_cas("⟦demande_un_indice → XXdemande_un_indice⟧", LISTES, "Un indice, s'il vo
+
+
+# %% [markdown] equivalent="c'est une autre réponse fausse de l'élève"
+# as("faux_en_python", LISTES, "⟦push → XXpush⟧", [notation("python", "listes

@@ -36,3 +36,13 @@ def publier(agent, port):
     )
     carte.skills.add(id="a", name="Évaluer", description="Un score.", examples=["Évalue X."])
     return to_a2a(agent, host="127.0.0.1", port=port, agent_card=carte)
+
+
+# %% [markdown] equivalent="l'identifiant de la compétence est libre"
+# id="⟦evaluer → XXevaluer⟧",
+
+
+# %% [markdown] equivalent="l'énoncé ne demande pas de version pour la carte"
+# version=⟦"1.0.0" → None⟧,
+# ⟦version="1.0.0", → ⟧supported_interfaces=[adresse]
+# version="⟦1 → XX1⟧.0.0",

@@ -133,3 +133,11 @@ class Filet(BaseAgent):
             echec = True
         if echec:
             yield Event(author=self.name, content=types.ModelContent(INJOIGNABLE))
+
+
+# %% [markdown] equivalent="None est aussi faux qu'une liste vide, et la ligne suivante le remplace"
+# evenements = ⟦[] → None⟧
+
+
+# %% [markdown] equivalent="l'énoncé ne demande à l'événement que son auteur et son texte"
+# ts = [Event(author=self.name, ⟦invocation_id=ctx.invocation_id, → ⟧content=aveu)]

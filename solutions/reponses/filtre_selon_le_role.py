@@ -17,7 +17,7 @@ def selon_le_role(outil, contexte):
     )
 
 
-# %% faux="votre filtre est asynchrone"
+# %% faux="filtre est asynchrone"
 async def selon_le_role(outil, contexte):
     acheteur = contexte.state.get("user:role") == "acheteur"
     return outil.name in LECTURE or (acheteur and outil.name == "passer_commande")

@@ -145,3 +145,13 @@ class QuotaEleve(PlafondJetons):
             prix = getattr(llm_response.usage_metadata, "total_token_count", 0)
             callback_context.state["user:jetons"] += prix
         return llm_response
+
+
+# %% [markdown] equivalent="le nom du plugin est libre"
+# super().__init__(name=⟦"quota_eleve" → None⟧)
+# super().__init__(name="⟦quota_eleve → XXquota_eleve⟧")
+
+
+# %% [markdown] equivalent="l'énoncé ne prévoit pas de usage_metadata sans total"
+# age_metadata.total_token_count⟦or 0 → ⟧
+# metadata.total_token_count or ⟦0 → 1⟧

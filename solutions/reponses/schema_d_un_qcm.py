@@ -86,3 +86,14 @@ class Qcm(BaseModel):
     def coherent(self):
         assert len(self.choix) in (3, 4) and self.bonne in range(len(self.choix))
         return self
+
+
+# %% [markdown] equivalent="l'énoncé ne demande pas de description"
+# int = Field(ge=0, description=⟦"La position du bon choix, à partir de 0." → None⟧)
+# bonne: int = Field(ge=0, ⟦description="La position du bon choix, à partir de 0." → ⟧)
+# nt = Field(ge=0, description="⟦La position du bon choix, à partir de 0. → ⟧")
+
+
+# %% [markdown] equivalent="le texte du refus est libre"
+# raise ValueError(⟦"bonne doit désigner l'un des choix" → None⟧)
+# raise ValueError("⟦bonne doit désigner l'un des choix → ⟧")

@@ -36,21 +36,6 @@ async def signaler_la_panne(callback_context, llm_request):
         return LlmResponse(content=types.Content(role="model", parts=[types.Part(text=texte)]))
 
 
-# %% faux="et que les outils manquent"
-INDISPONIBLE = "Le service des fournisseurs est indisponible."
-
-
-def signaler_la_panne(*, llm_request, **_):
-    if llm_request.tools_dict.get("lire_rubrique") is None:
-        return LlmResponse(content=types.ModelContent(INDISPONIBLE))
-    for p in llm_request.contents[-1].parts:
-        match p.function_response and p.function_response.response:
-            case {"error": str(e)} if "MCP" in e:
-                return LlmResponse(
-                    content=types.ModelContent(f"{INDISPONIBLE}\nVotre demande a peut-être abouti.")
-                )
-
-
 # %% juste="asynchrone, avec ses propres phrases"
 async def signaler_la_panne(callback_context, llm_request):
     retours = [partie.function_response for partie in llm_request.contents[-1].parts]

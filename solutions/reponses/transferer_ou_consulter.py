@@ -38,3 +38,8 @@ def creer_accueil(modele, tuteur, traducteur):
     agent = Agent(name="accueil", model=modele, sub_agents=[tuteur.clone()])
     agent.tools.append(AgentTool(agent=traducteur.clone()))
     return agent
+
+
+# %% [markdown] equivalent="l'énoncé ne demande pas de consigne"
+# ⟦instruction="Passe la main au … traduire par le traducteur.", → ⟧sub_agents=[tuteur],
+# instruction="⟦Passe la main au tuteur pour r…is traduire par le traducteur. → ⟧",

@@ -506,15 +506,15 @@ trace
 # renvoie `LlmResponse(content=types.ModelContent("…"))`, ce texte tient lieu de réponse et le modèle
 # n'est pas appelé. Si elle renvoie `None`, la requête part.
 #
-# Écrivez `signaler_la_panne`, pour les deux pannes que vous venez de voir.
+# Écrivez `signaler_la_panne`, pour les deux pannes que vous venez de voir. On n'en suppose qu'une à
+# la fois.
 #
-# 1. **Un appel vient d'échouer** : parmi les `parts` de `llm_request.contents[-1]`, une
+# 1. **Les outils ont disparu** : `lire_rubrique` manque dans le dictionnaire `llm_request.tools_dict`
+#    (l'agent peut avoir d'autres outils). Répondez par un message qui reprend la constante
+#    `INDISPONIBLE`, sans « peut-être ».
+# 2. **Un appel vient d'échouer** : parmi les `parts` de `llm_request.contents[-1]`, une
 #    `function_response` a dans son dictionnaire `response` une clé `error`, dont le texte contient
-#    « MCP ». Répondez par le texte de la constante `INDISPONIBLE`, et ajoutez que la demande a
-#    « peut-être » abouti.
-# 2. Sinon, si **les outils ont disparu**, répondez par `INDISPONIBLE`, sans ce doute. Vous le voyez à
-#    ce que `lire_rubrique` manque dans le dictionnaire `llm_request.tools_dict` ; l'agent peut avoir
-#    d'autres outils.
+#    « MCP ». Répondez par `INDISPONIBLE`, et ajoutez que la demande a « peut-être » abouti.
 # 3. Sinon, laissez partir la requête. Un refus de confirmation n'est pas une panne.
 
 

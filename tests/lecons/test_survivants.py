@@ -1,4 +1,4 @@
-"""Un noyau tué net ne laisse derrière lui ni port ouvert ni processus."""
+"""Un noyau tué net ne laisse derrière lui ni port ouvert ni processus ; une interruption non plus."""
 
 import os
 import signal
@@ -19,6 +19,35 @@ def vivant(processus):
     return False
 
 
+def attendre(condition):
+    limite = time.monotonic() + 120
+    while not condition() and time.monotonic() < limite:
+        time.sleep(0.02)
+    return condition()
+
+
+def interrompre_la_cellule_stdio(gestion, client, noyau, code, dossier):
+    """Une vraie interruption, pendant que le serveur démarre, puis pendant qu'il sert l'outil."""
+    temoin = dossier / "en_cours"
+    bloquer = f"open({str(temoin)!r}, 'w'); __import__('time').sleep(600)"
+    original = "DOSSIER / 'serveur_temoin.py'"
+    for avant, apres in [
+        ("import getpass", f"import sys; open({str(temoin)!r}, 'w'); sys.stdin.read(); sys.exit()"),
+        ("return {", f"{bloquer}; return {{"),
+    ]:
+        retouche = f"_texte = ({original}).read_text()\n"
+        retouche += f"({original}).write_text(_texte.replace({avant!r}, {apres!r}))"
+        client.execute_interactive(retouche, timeout=600, output_hook=lambda _: None)
+        temoin.unlink(missing_ok=True)
+        client.execute(code, stop_on_error=False)
+        assert attendre(temoin.exists)
+        [serveur] = noyau.children()
+        gestion.interrupt_kernel()
+        assert client.get_shell_msg(timeout=600)["content"]["status"] == "error"
+        assert attendre(lambda serveur=serveur: not vivant(serveur))
+        client.execute_interactive(f"({original}).write_text(_texte);", timeout=600)
+
+
 @pytest.mark.parametrize(("numero", "enfants_attendus"), [("15", 1), ("16", 0)])
 def test_rien_ne_survit_au_noyau(numero, enfants_attendus, tmp_path):
     gestion, client = start_new_kernel(cwd=str(tmp_path), startup_timeout=300)
@@ -27,8 +56,10 @@ def test_rien_ne_survit_au_noyau(numero, enfants_attendus, tmp_path):
         for cellule in cahiers.vierge(numero).cells:
             if cellule.cell_type == "code" and not cellule.id.startswith("validation-"):
                 code = cellule.source
-                if "par_stdio" in code:  # le noyau mourra avant d'avoir fermé
-                    code = code.replace("await outils.close()", "")
+                if "connection_params=par_stdio" in code:
+                    interrompre_la_cellule_stdio(gestion, client, noyau, code, tmp_path)
+                    # Cette fois, le noyau mourra avant d'avoir fermé.
+                    code = code.replace("await outils.close()", "pass")
                 retour = client.execute_interactive(code, timeout=600, output_hook=lambda _: None)
                 assert retour["content"]["status"] == "ok", retour["content"]
         sorties = client.execute_interactive("", user_expressions={"port": "en_ligne.port"})
@@ -41,10 +72,7 @@ def test_rien_ne_survit_au_noyau(numero, enfants_attendus, tmp_path):
         gestion.provisioner.process.wait()
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.1", port), timeout=60)
-        limite = time.monotonic() + 120
-        while any(map(vivant, enfants)) and time.monotonic() < limite:
-            time.sleep(0.05)
-        assert not any(map(vivant, enfants))
+        assert attendre(lambda: not any(map(vivant, enfants)))
     finally:
         client.stop_channels()
         gestion.shutdown_kernel(now=True)

@@ -263,12 +263,6 @@ def lister_fournisseurs() -> dict:
     return {}
 
 
-def retirer_les_outils(callback_context: Any, llm_request: Any) -> None:
-    """Dès qu'un outil a répondu, la requête ne connaît plus celui du serveur."""
-    if len(llm_request.contents) > 1:
-        del llm_request.tools_dict["lire_rubrique"]
-
-
 def _refuser(attente: Trace) -> types.Content | str:
     for evenement in attente.evenements:
         for question in evenement.get_function_calls():
@@ -307,20 +301,16 @@ async def panne(e: Epreuve) -> None:
         banc.liaison.coupee = False
         apres = await conversation.essayer("Et maintenant ?")
 
-    async def sans_serveur(
-        *appels: Any, outils: Sequence[Any] = (lire_rubrique,), devancer: Any = None
-    ) -> Trace:
-        gardes = [devancer, garde] if devancer else garde
+    async def sans_serveur(*appels: Any, outils: Sequence[Any] = (lire_rubrique,)) -> Trace:
         modele = ModeleScripte([list(appels), phrase] if appels else [phrase])
         agent = Agent(
-            name="achats", model=modele, tools=[rendre, *outils], before_model_callback=gardes
+            name="achats", model=modele, tools=[rendre, *outils], before_model_callback=garde
         )
         return await Conversation(agent).essayer("Que veut dire « error : MCP » ?")
 
     coupure = appel("rendre", cle="error", texte="Le serveur MCP a coupé la connexion.")
     ailleurs = appel("rendre", cle="error", texte="Le fichier mcp.txt est introuvable.")
     succes = appel("rendre", cle="note", texte="MCP : aucune error.")
-    double = await sans_serveur(coupure, devancer=retirer_les_outils)
     voisins = [lire_rubrique_locale, lister_fournisseurs]
     for situation, trace in [
         ("Quand le serveur répond", avant),
@@ -349,7 +339,6 @@ async def panne(e: Epreuve) -> None:
             await sans_serveur(ailleurs, coupure),
             True,
         ),
-        ("Quand un appel échoue et que les outils manquent", double, True),
     ]:
         attendu = f"`INDISPONIBLE`, {'avec' if doute else 'sans'} « peut-être »"
         with e.cas(situation, attendu):

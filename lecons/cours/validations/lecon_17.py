@@ -188,6 +188,8 @@ async def quota_par_eleve(e: Epreuve) -> None:
         compter(trace, maximum - 1 + prix)
     with e.cas("Avec un nouvel élève, et un `maximum` de 0"):
         e.egal((await jouer("nouveau", plugins=[ferme]))[1], 0, "le nombre d'appels au modèle est")
+    with e.cas("Avec un nouvel élève, et un `maximum` de 1"):
+        e.egal((await jouer("nouveau", plugins=[classe(1)]))[0].reponse, phrase, "l'élève lit")
     with e.cas(f"Avec une réponse de {prix} jetons, reçue en morceaux"):
         trace, _ = await jouer("en_flux", flux=True)
         compter(trace, prix)
