@@ -97,3 +97,14 @@ def serveur_de_conformite(dossiers):
             raise ToolError("Réputation absente." if connu else f"Connus : {sorted(dossiers)}")
 
     return s
+
+
+# %% [markdown] equivalent="le séparateur des identifiants est libre"
+# seur inconnu. Choisis parmi {'⟦ → XX⟧, '.join(dossiers)}.")
+
+
+# %% [markdown] equivalent="l'énoncé ne fixe ni le nom du serveur ni son journal"
+# conformite = MCPServer(⟦"conformite" → None⟧, log_level=None)
+# conformite = MCPServer(⟦"conformite", → ⟧log_level=None)
+# ite = MCPServer("conformite", ⟦log_level=None → ⟧)
+# conformite = MCPServer("⟦conformite → XXconformite⟧", log_level=None)

@@ -30,3 +30,7 @@ async def exige_un_accord(**arguments):
     if "montant" not in arguments:
         return False
     return type(arguments["montant"]) is str or arguments["montant"] > 1000
+
+
+# %% [markdown] equivalent="tout défaut sous le seuil laisse passer une lecture"
+# e_un_accord(montant: object = ⟦0 → 1⟧) -> bool:

@@ -44,3 +44,12 @@ async def signaler_la_panne(callback_context, llm_request):
         texte = "Désolé : le service des fournisseurs est indisponible. "
         texte += "Peut-être est-ce fait." if doute else "Réessayez."
         return LlmResponse(content=types.Content(role="model", parts=[types.Part(text=texte)]))
+
+
+# %% [markdown] equivalent="l'énoncé suppose des parties, et un dictionnaire dans response"
+# llm_request.contents[-1].parts⟦or [] → ⟧]
+# f any("MCP" in str((r.response⟦or {} → ⟧).get("error")) for r in retou
+
+
+# %% [markdown] equivalent="une fonction qui ne renvoie rien renvoie None"
+# return⟦None → ⟧

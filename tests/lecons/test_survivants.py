@@ -29,21 +29,21 @@ def attendre(condition):
 def interrompre_la_cellule_stdio(gestion, client, noyau, code, dossier):
     """Une vraie interruption, pendant que le serveur démarre, puis pendant qu'il sert l'outil."""
     temoin = dossier / "en_cours"
-    bloquer = f"open({str(temoin)!r}, 'w'); __import__('time').sleep(600)"
+    # ipykernel ne voit l'interruption qu'au réveil de sa boucle : le serveur repart aussitôt après.
+    pause = f"import pathlib, time; t = pathlib.Path({str(temoin)!r}); t.touch()"
+    pause += "; any(iter(lambda: time.sleep(0.02) or not t.exists(), True))"
     original = "DOSSIER / 'serveur_temoin.py'"
-    for avant, apres in [
-        ("import getpass", f"import sys; open({str(temoin)!r}, 'w'); sys.stdin.read(); sys.exit()"),
-        ("return {", f"{bloquer}; return {{"),
-    ]:
+    for avant in ("import getpass", "return {"):
+        apres = f"{pause}; {avant}"
         retouche = f"_texte = ({original}).read_text()\n"
         retouche += f"({original}).write_text(_texte.replace({avant!r}, {apres!r}))"
         client.execute_interactive(retouche, timeout=600, output_hook=lambda _: None)
-        temoin.unlink(missing_ok=True)
         client.execute(code, stop_on_error=False)
         assert attendre(temoin.exists)
         [serveur] = noyau.children()
         gestion.interrupt_kernel()
-        assert client.get_shell_msg(timeout=600)["content"]["status"] == "error"
+        temoin.unlink()
+        assert client.get_shell_msg(timeout=600)["content"]["ename"] == "CancelledError"
         assert attendre(lambda serveur=serveur: not vivant(serveur))
         client.execute_interactive(f"({original}).write_text(_texte);", timeout=600)
 
