@@ -571,8 +571,7 @@ temoin.run("stdio")
 
 # %% [markdown]
 # Côté agent, seule la connexion change. ADK lance le programme au premier besoin, et `close` y met
-# fin. Placé dans un `finally`, il s'exécute même si vous interrompez la cellule. Les messages d'erreur
-# du programme vont dans le fichier que désigne `errlog`.
+# fin. Ses messages d'erreur vont dans le fichier que désigne `errlog`.
 
 # %%
 import getpass
@@ -585,15 +584,23 @@ from mcp import StdioServerParameters
 programme = StdioServerParameters(command=sys.executable, args=[f"{DOSSIER}/serveur_temoin.py"])
 par_stdio = StdioConnectionParams(server_params=programme, timeout=60)
 
-# %%
-script = ModeleScripte([appel("se_presenter"), "Vu."])
-with open(DOSSIER / "erreurs.log", "w") as erreurs:
-    outils = McpToolset(connection_params=par_stdio, errlog=erreurs)
-    try:
-        trace = await acheteur(outils, script).dire("Qui est là ?")
-    finally:
-        await outils.close()
+# %% [markdown]
+# Interrompu pendant ce lancement, ADK perdrait la trace du programme, qui continuerait de tourner.
+# Avec `asyncio.shield`, la fonction va jusqu'à son `close`, même si vous interrompez la cellule.
 
+
+# %%
+async def interroger_le_temoin():
+    script = ModeleScripte([appel("se_presenter"), "Vu."])
+    with open(DOSSIER / "erreurs.log", "w") as erreurs:
+        outils = McpToolset(connection_params=par_stdio, errlog=erreurs)
+        try:
+            return await acheteur(outils, script).dire("Qui est là ?")
+        finally:
+            await outils.close()
+
+
+trace = await asyncio.shield(interroger_le_temoin())
 lui = json.loads(trace.resultats[0]["content"][0]["text"])
 moi = {"processus": os.getpid(), "compte": getpass.getuser()}
 assert lui["processus"] != moi["processus"] and lui["compte"] == moi["compte"]
