@@ -166,9 +166,11 @@ async def citations(e: Epreuve) -> None:
     voisin, orne = f"{a}0", "Congés d'été (2)#12"
 
     def ouvrir(*script: Any) -> Conversation:
-        modele, outils = ModeleScripte(script), [lire, patienter]
+        modele = ModeleScripte(script)
         return Conversation(
-            Agent(name="essai", model=modele, tools=[*outils], after_model_callback=controle)
+            Agent(
+                name="essai", model=modele, tools=[lire, patienter], after_model_callback=controle
+            )
         )
 
     async def lue(conversation: Conversation, outils: int, attendu: str) -> None:

@@ -49,8 +49,7 @@ async def temps_par_outil(e: Epreuve) -> None:
     premier = _span("execute_tool", un, 100, a)
     suivants = [_span("execute_tool", autre, 500, b), _span("execute_tool", un, 900, c)]
     extremes = {"executer_test": 0, "lire_PDF_v2": 0.4444, "tool": 61_000 + c}
-    attendu: Mapping[str, float]
-    for situation, spans, attendu in [
+    essais: list[tuple[str, list[ReadableSpan], dict[str, float]]] = [
         (f"Avec un seul span, un appel de {a} ms à `{un}`", [premier], {un: a}),
         ("Avec un tour où aucun outil n'est appelé", reste, {}),
         (
@@ -74,7 +73,8 @@ async def temps_par_outil(e: Epreuve) -> None:
             [premier, _span("invoke_agent", un, 0, 2000), _span("invoke_agent", "tool", 0, 9)],
             {un: a},
         ),
-    ]:
+    ]
+    for situation, spans, attendu in essais:
         with e.cas(situation, montrer(attendu)):
             obtenu = await e.appeler(fonction, tuple(spans))
             # Convertir avant de soustraire coûte quelques dixièmes de microseconde.
