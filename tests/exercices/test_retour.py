@@ -127,7 +127,7 @@ def test_la_place_suit_l_apprenant(cours, capsys):
     exercice = cours.lecon("02").exercices[1]
     suivi.enregistrer(exercice.id, False)
     place.retenir("02", au_bout=True)
-    assert destination(cours) == f"{adresse('02')}#cell-id=reponse-{exercice.id}"
+    assert destination(cours) == f"{adresse('02')}#cell-id=enonce-{exercice.id}"
     assert main(["progression"]) == 0 and exercice.titre in capsys.readouterr().out
     suivi.enregistrer(EXERCICE, True)
     place.retenir("00", au_bout=True)
@@ -139,13 +139,13 @@ def test_la_place_suit_l_apprenant(cours, capsys):
 def test_la_cellule_retenue_par_le_notebook_passe_avant_le_dernier_exercice(cours):
     suivi.enregistrer(EXERCICE, True)
     contenu = json.loads(notebook(cours).read_bytes())
-    for retenue, attendue in [("disparue", f"reponse-{EXERCICE}"), ("demarrage", "demarrage")]:
+    for retenue, attendue in [("disparue", f"enonce-{EXERCICE}"), ("demarrage", "demarrage")]:
         contenu["metadata"][enregistre.POSITION] = retenue
         notebook(cours).write_text(json.dumps(contenu))
         assert destination(cours).endswith(f"#cell-id={attendue}")
     garder(decalage=10**9)
     retablir(cours)
-    assert destination(cours).endswith(f"#cell-id=reponse-{EXERCICE}")
+    assert destination(cours).endswith(f"#cell-id=enonce-{EXERCICE}")
 
 
 @pytest.mark.parametrize("contenu", [None, "", "[]", '{"lecon": "77", "au_bout": true}'])

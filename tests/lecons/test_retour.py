@@ -1,6 +1,8 @@
 """Dans un vrai JupyterLab : le serveur est tué avant tout enregistrement, et l'apprenant revient."""
 
 import json
+import re
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -29,6 +31,17 @@ def tuer(adresse):
         processus.kill()
 
 
+def executer_des_l_ouverture(page, texte):
+    """Sur une machine chargée, JupyterLab ignore parfois la première commande."""
+    for _ in range(5):
+        attendre_le_noyau(page)
+        executer(page, texte)
+        with suppress(AssertionError):
+            invite = cellule(page, texte).locator(".jp-InputPrompt")
+            return expect(invite).to_have_text(re.compile(r"[*\d]"), timeout=10_000)
+    raise AssertionError(f"La cellule « {texte} » ne s'exécute pas.")
+
+
 def test_tuer_le_serveur_ne_perd_ni_la_reponse_ni_la_place(tmp_path):
     navigateur.copier_le_cours(tmp_path, ["00"])
     notebook = tmp_path / "lecons" / "00_prise_en_main.ipynb"
@@ -46,7 +59,6 @@ def test_tuer_le_serveur_ne_perd_ni_la_reponse_ni_la_place(tmp_path):
             executer(page, REPONSE, JUSTE.replace(":", ""))
             executer(page, VALIDATION)
             expect(validation).to_contain_text("arrêtée sur SyntaxError")
-            page.screenshot(path=tmp_path / "1-syntaxe.png")
             executer(page, REPONSE, JUSTE)
             executer(page, VALIDATION)
             expect(validation).to_contain_text("✓ compter-les-seances")
@@ -61,9 +73,7 @@ def test_tuer_le_serveur_ne_perd_ni_la_reponse_ni_la_place(tmp_path):
             assert JUSTE in json.dumps(json.loads(notebook.read_bytes()))
             page.goto(f"{adresse}/atelier?token={jeton}")
             expect(cellule(page, JUSTE)).to_be_in_viewport()
-            attendre_le_noyau(page)
-            page.screenshot(path=tmp_path / "2-retour.png")
-            executer(page, VALIDATION)
+            executer_des_l_ouverture(page, VALIDATION)
             expect(validation).to_contain_text("Reprendre où j'en étais")
             page.screenshot(path=tmp_path / "3-noyau-neuf.png")
             page.get_by_role("button", name="Reprendre où j'en étais").click()
@@ -75,8 +85,7 @@ def test_tuer_le_serveur_ne_perd_ni_la_reponse_ni_la_place(tmp_path):
             # Sur un hub, personne ne lance `atelier ouvrir` : c'est `demarrer` qui la montre.
             (tmp_path / "lecons" / "hub.ipynb").write_text(vierge, encoding="utf-8")
             page.goto(f"{adresse}/lab/workspaces/hub/tree/lecons/hub.ipynb")
-            attendre_le_noyau(page)
-            executer(page, 'demarrer("00")')
+            executer_des_l_ouverture(page, 'demarrer("00")')
             page.locator("summary", has_text="réponse réussie du").click()
             expect(page.locator(".atelier pre", has_text=JUSTE)).to_be_visible()
             page.screenshot(path=tmp_path / "4-hub.png")

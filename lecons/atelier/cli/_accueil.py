@@ -1,5 +1,6 @@
 """La première adresse de JupyterLab : elle mène là où l'apprenant s'est arrêté."""
 
+import re
 from urllib.parse import quote
 
 from jupyter_server.base.handlers import JupyterHandler
@@ -21,6 +22,8 @@ def destination(cours: Cours) -> str:
     if ici:
         notebook = enregistre.de_la_lecon(cours, ici.lecon)
         cellule = enregistre.position(notebook) or (ici.exercice and f"reponse-{ici.exercice.id}")
+        # Un exercice s'ouvre sur son énoncé : la cellule visée se place en haut de la fenêtre.
+        cellule = re.sub("^(reponse|validation)-", "enonce-", cellule or "")
         ancre = f"#cell-id={quote(cellule)}" if cellule else ""
         return f"/lab/tree/lecons/{quote(notebook.name)}{ancre}"
     premiere = min((cours.racine / "lecons").glob("[0-9][0-9]_*.ipynb"), default=None)
