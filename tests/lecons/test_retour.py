@@ -75,7 +75,6 @@ def test_tuer_le_serveur_ne_perd_ni_la_reponse_ni_la_place(tmp_path):
             expect(cellule(page, JUSTE)).to_be_in_viewport()
             executer_des_l_ouverture(page, VALIDATION)
             expect(validation).to_contain_text("Reprendre où j'en étais")
-            page.screenshot(path=tmp_path / "3-noyau-neuf.png")
             page.get_by_role("button", name="Reprendre où j'en étais").click()
             expect(page.get_by_text("La leçon est prête").first).to_be_visible()
             executer(page, JUSTE)
@@ -88,4 +87,3 @@ def test_tuer_le_serveur_ne_perd_ni_la_reponse_ni_la_place(tmp_path):
             executer_des_l_ouverture(page, 'demarrer("00")')
             page.locator("summary", has_text="réponse réussie du").click()
             expect(page.locator(".atelier pre", has_text=JUSTE)).to_be_visible()
-            page.screenshot(path=tmp_path / "4-hub.png")
