@@ -2,7 +2,7 @@
 # # Prise en main
 #
 # Ce cours vous apprend à construire des agents avec **ADK** (*Agent Development Kit*), la
-# bibliothèque Python de Google. Il ne demande ni clé ni compte. Dans un quart d'heure, vous aurez :
+# bibliothèque Python de Google. Il ne demande ni clé ni compte. À la fin de cette page, vous aurez :
 #
 # - parlé à un premier agent, et vu ce qu'il fait pour vous répondre ;
 # - réussi un exercice ;

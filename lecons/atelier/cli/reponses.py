@@ -21,7 +21,7 @@ def executer(options: Namespace) -> int:
     lecons = [options.cours.lecon(options.lecon)] if options.lecon else options.cours.lecons
     choisir = reponses.lire if options.toutes else reponses.principales
     blocs = [
-        f"# Leçon {lecon.numero}, {exercice.titre} : {reponse.legende}\n{reponse.code.rstrip()}"
+        f"# Leçon {lecon.numero}, {exercice.titre} ({reponse.legende})\n{reponse.code.rstrip()}"
         for lecon in lecons
         for exercice in lecon.exercices
         for reponse in choisir(exercice.id)

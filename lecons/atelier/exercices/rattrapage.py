@@ -33,7 +33,7 @@ def montrer(titre: str, manques: Manques) -> Vue:
     html = f"<strong>{phrase(titre)}</strong><div>{phrase(conseil)}</div>"
     lignes = [titre]
     for exercice, reponse in manques:
-        legende = f"{exercice.titre} : {reponse.legende}"
+        legende = f"{exercice.titre} ({reponse.legende})"
         html += volet(phrase(legende), f"<pre>{escape(reponse.code)}</pre>")
         lignes += [f"# {legende}", reponse.code]
     return Vue(f'<div class="encart">{html}</div>', "\n".join(lignes))
