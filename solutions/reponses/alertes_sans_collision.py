@@ -51,3 +51,9 @@ def signaler(alerte: str, tool_context: ToolContext) -> dict:
     e = tool_context.state
     e["temp:" + cle] = e[cle] = [*e.get("temp:" + cle, []), alerte]
     return {"statut": "signalé"}
+
+
+# %% [markdown] equivalent="l'énoncé ne fixe pas ce que l'outil renvoie"
+# return⟦{"statut": "signalé"} → ⟧
+# return {"⟦statut → XXstatut⟧": "signalé"}
+# return {"statut": "⟦signalé → XXsignalé⟧"}

@@ -146,3 +146,13 @@ def enregistrer_reponse(theme: str, notion: str, correcte: bool, tool_context: T
 
 
 INSTRUCTION += "Total : {user:questions_du_jour?}. À cinq : Bravo, 10 questions aujourd’hui !"
+
+
+# %% [markdown] equivalent="les deux clés s'écrivent ensemble : cette valeur par défaut n'est jamais lue"
+# get("user:questions_du_jour", ⟦0 → None⟧) if etat.get("user:jour") ==
+# get("user:questions_du_jour", ⟦0 → ⟧) if etat.get("user:jour") ==
+# get("user:questions_du_jour", ⟦0 → 1⟧) if etat.get("user:jour") ==
+
+
+# %% [markdown] equivalent="la leçon a déjà défini la même consigne"
+# ⟦INSTRUCTION = """Tu es un tute…nt que l'élève ait essayé. """ → pass⟧

@@ -51,3 +51,17 @@ async def demander(runner, user_id, session_id, texte):
     if not final or not final.content or not final.content.parts:
         raise RuntimeError("muet")
     return "".join(p.text or "" for p in final.content.parts)
+
+
+# %% [markdown] equivalent="le Runner donne le rôle user à un message qui n'en a pas"
+# message = types.Content(role=⟦"user" → None⟧, parts=[types.Part(text=texte
+# message = types.Content(⟦role="user", → ⟧parts=[types.Part(text=texte)]
+
+
+# %% [markdown] equivalent="None dit aussi qu'il n'y a pas encore de réponse"
+# reponse = ⟦"" → None⟧
+
+
+# %% [markdown] equivalent="l'énoncé ne fixe pas le message de l'exception"
+# raise RuntimeError(⟦"Le tour s'est terminé sans réponse." → None⟧)
+# raise RuntimeError("⟦Le tour s'est terminé sans réponse. → ⟧")

@@ -116,3 +116,9 @@ def mettre_de_cote(jeu, n, graine):
     if set(essai.values()) != set(jeu.values()):
         raise ValueError("Trop peu de cas.")
     return essai, reserve
+
+
+# %% [markdown] equivalent="l'énoncé ne fixe pas le message de l'exception"
+# raise ValueError(⟦f"Il faut plus de {n} cas pour « {attendu} »." → None⟧)
+# e ValueError(f"Il faut plus de⟦{n} → ⟧cas pour « {attendu} ».")
+# Il faut plus de {n} cas pour «⟦{attendu} → ⟧».")

@@ -32,3 +32,15 @@ MON_JEU = {
     "Le forum est en panne.": "transmettre",
     "Impossible de télécharger le sujet.": "transmettre",
 }
+
+
+# %% [markdown] equivalent="il reste deux cas pour chaque outil"
+# "⟦Ça veut dire quoi, immuable ?": "chercher", " → ⟧Une fonction lambda, c'est pou
+# "⟦Une fonction lambda, c'est pour quoi faire ?": "chercher", " → ⟧récursivité ???": "chercher",
+# "⟦récursivité ???": "chercher", " → ⟧On m'a compté un retard, c'est
+# "⟦On m'a compté un retard, c'est normal ?": "consulter", " → ⟧Il me manque combien de points
+# "⟦Il me manque combien de points…our valider ?": "consulter", " → ⟧Mon projet a-t-il été corrigé
+# "⟦Mon projet a-t-il été corrigé ?": "consulter", " → ⟧Le lien du TP ne mène nulle pa
+# "⟦Le lien du TP ne mène nulle part.": "transmettre", " → ⟧Je n'ai jamais reçu le courrie
+# "⟦Je n'ai jamais reçu le courrie…activation.": "transmettre", " → ⟧L'éditeur en ligne efface mon
+# ⟦"L'éditeur en ligne efface mon code.": "transmettre", → ⟧

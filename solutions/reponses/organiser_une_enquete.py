@@ -34,3 +34,9 @@ def organiser(registre, dirigeants, presse, synthese):
             synthese,
         ],
     )
+
+
+# %% [markdown] equivalent="le nom des agents est libre"
+# ciete = SequentialAgent(name="⟦societe → XXsociete⟧", sub_agents=[registre, dirig
+# ollecte = ParallelAgent(name="⟦collecte → XXcollecte⟧", sub_agents=[societe, presse
+# return SequentialAgent(name="⟦enquete → XXenquete⟧", sub_agents=[collecte, synth

@@ -83,3 +83,9 @@ def creer_chaine(modele):
     if not _cache:
         _cache.append(_creer(modele))
     return _cache[0]
+
+
+# %% [markdown] equivalent="le nom des agents est libre"
+# name="⟦resumeur → XXresumeur⟧", model=modele, instruction="
+# name="⟦traducteur → XXtraducteur⟧",
+# return SequentialAgent(name="⟦chaine → XXchaine⟧", sub_agents=[resumeur, tradu

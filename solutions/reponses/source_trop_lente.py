@@ -142,3 +142,12 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
         return {"erreur": "La banque ne répond pas."}
     tool_context.state["donnees_banque"] = r
     return {"banque": r}
+
+
+# %% [markdown] equivalent="c'est le décor du code de départ, que la validation remplace"
+# DELAI = ⟦2.0 → None⟧
+# ⟦DELAI = 2.0 → pass⟧
+# DELAI = ⟦2 → 3⟧.0
+# return⟦{"incidents_de_paiement": 0} → ⟧
+# return {"⟦incidents_de_paiement → XXincidents_de_paiement⟧": 0}
+# urn {"incidents_de_paiement": ⟦0 → 1⟧}

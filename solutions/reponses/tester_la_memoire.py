@@ -40,3 +40,10 @@ async def verifier_memoire(outil):
     trace = await Conversation(agent, service=service).dire("Go")
     assert trace.etat["user:progression"]["sql"]["niveau"] == 4
     assert (await service.create_session(app_name="atelier", user_id="noe")).state == {}
+
+
+# %% [markdown] equivalent="les noms sont libres, et un script ne lit pas le message"
+# agent = Agent(name="⟦essai → XXessai⟧", model=script, tools=[outil]
+# mille", service=service).dire(⟦"Place-moi." → None⟧)
+# ille", service=service).dire("⟦Place → XXPlace⟧-moi.")
+# (app_name="atelier", user_id="⟦noe → XXnoe⟧")

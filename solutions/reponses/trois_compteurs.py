@@ -42,3 +42,7 @@ def compter_indice(tool_context: ToolContext) -> dict:
         for c in ("n", "user:n", "app:n"):
             e[c] = e.get(c, 0) + 1
     return {"seance": e["n"], "eleve": e["user:n"], "ecole": e["app:n"]}
+
+
+# %% [markdown] equivalent="le nom des clés est libre"
+# cles = {"seance": "⟦indices → XXindices⟧", "eleve": "user:indices", "e

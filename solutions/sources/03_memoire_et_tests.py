@@ -377,7 +377,6 @@ async def verifier_memoire(outil):
 
     camille = await service.create_session(app_name="atelier", user_id="camille")
     noe = await service.create_session(app_name="atelier", user_id="noe")
-    assert "user:progression" in camille.state
     assert camille.state["user:progression"]["sql"]["niveau"] == 4
     assert noe.state == {}
 

@@ -48,16 +48,17 @@ from solutions.agents.fournisseurs.dossiers import DOSSIERS, SOURCES, sans_doubl
 charger_dossier("brassoval")["finances"]
 
 # %% [markdown]
-# Un outil copie une source dans l'état, sous `donnees_<source>`. Il n'a aucun paramètre à demander
-# au modèle : le nom du fournisseur est déjà dans l'état. L'état peut aussi désigner un autre
-# répertoire que `DOSSIERS`, ce qui servira à la leçon 07.
+# Chaque source a son outil, qui la copie dans l'état sous `donnees_<source>`. Il ne demande rien au
+# modèle : le nom du fournisseur est déjà dans l'état. Celui-ci peut aussi désigner un autre
+# répertoire que `DOSSIERS`, pour la leçon 07.
 
 # %%
 from google.adk.tools import ToolContext
 
 from solutions.agents.fournisseurs.collecte import collecter
 
-# %%
+# %% replie=true
+# Coulisses : consulter_registre, consulter_finances et consulter_reputation appellent collecter.
 from solutions.agents.fournisseurs.collecte import (
     consulter_registre, consulter_finances, consulter_reputation,
 )  # fmt: skip
@@ -204,10 +205,13 @@ def en_parallele(collecteurs: list[BaseAgent], modele: BaseLlm) -> SequentialAge
 # par trois ? Faites un pronostic.
 
 # %%
-from atelier.affichage.frise import frise
-
 lent = ModeleFaux(latence=0.05)
 montages = {"séquence": en_sequence(lent), "parallèle": en_parallele(creer_collecteurs(lent), lent)}
+
+# %% replie=true
+# Coulisses : jouer un tour avec chaque montage, puis tracer la frise.
+from atelier.affichage.frise import frise
+
 traces, evenements = {}, {}
 for nom, agent in montages.items():
     conversation = Conversation(agent, etat=BRASSOVAL)

@@ -112,6 +112,8 @@ def _scripte(*script: Replique) -> Agent:
 
 def _qui_finit_par(contenu: types.Content | None) -> Sonde:
     async def jeu() -> AsyncGenerator[Event, None]:
+        demande = types.Part.from_function_call(name="_chercher", args={})
+        yield Event(content=types.ModelContent([types.Part(text="Je cherche."), demande]))
         yield Event(content=contenu)
 
     return Sonde(name="essai", jeu=jeu)
@@ -149,6 +151,10 @@ async def jouer_un_tour(e: Epreuve) -> None:
         image = types.Part.from_bytes(data=b"image", mime_type="image/png")
         contenu = types.ModelContent([image, types.Part(text=reponse)])
         e.egal(await jouer(_qui_finit_par(contenu), tour), reponse)
+
+    with e.cas("Dans le message que reçoit le modèle"):
+        role = _scripte(lambda demande: str(demande.requete.contents[-1].role))
+        e.egal(await jouer(role, tour), "user", "le rôle est")
 
     echo = [lambda demande: " / ".join(demande.messages)] * 3
     suite = 'Et {ceci} ?\n    print("Été")'

@@ -22,6 +22,17 @@ from atelier.modeles.script import ModeleScripte
 
 PRENOMS = ["Camille", "Noé", "Inès", "Malo", "Salomé", "Idris", "Maëlle", "Timéo"]
 NOTIONS = ["listes", "générateurs", "jointures", "fractions", "exceptions", "boucles", "tris"]
+REPERES = {
+    "le rôle du tuteur": "tuteur",
+    "la progression de l'élève": "'python': {",
+    "l'accueil d'un élève connu": "accueil",
+    "les questions de placement": "placement",
+    "l'appel de `definir_niveau`": "definir_niveau",
+    "la règle d'une seule question à la fois": "a la fois",
+    "l'appel d'`enregistrer_reponse`": "enregistrer_reponse",
+    "l'annonce d'un changement de niveau": "changement",
+    "l'interdiction de donner la réponse": "essaye",
+}
 BRAVO = r"bravo, 10 questions aujourd'hui ?!"
 DIX = r"\b(?:10|dix)(?:e|eme|ieme)?\b"
 # « À partir de 10 » ferait féliciter aussi à la onzième question.
@@ -210,11 +221,12 @@ async def compteur_du_jour(e: Epreuve) -> None:
         e.exiger(lectures, "l'outil n'a pas relu la date depuis l'exécution de la cellule")
     for situation, invalide in [
         ("un thème vide", {"theme": " "}),
+        ("une notion absente", {"notion": None}),
         ("`correcte='oui'`", {"correcte": "oui"}),
     ]:
         with e.cas(f"Avec {situation}", "une `erreur`, et un appel qui ne compte pas"):
             trace = await e.outil(outil, reponse() | invalide, etat=etat(deja))
-            e.champ(trace.resultats[0], "erreur")
+            e.exiger(e.champ(trace.resultats[0], "erreur"), "le champ `erreur` est vide")
             e.exiger(
                 trace.etat == etat(deja),
                 f"l'outil modifie l'état, qui devient {montrer(trace.etat)}",
@@ -247,8 +259,9 @@ async def compteur_du_jour(e: Epreuve) -> None:
             "la consigne ne réserve pas les félicitations à la dixième question",
             "une phrase qui les demande quand `questions_du_jour` vaut 10",
         )
-        e.exiger(
-            all(mot in lue for mot in ("'python': {", "definir_niveau", "enregistrer_reponse")),
-            "la consigne ne montre plus la progression, ou ne nomme plus les deux outils",
-            "la consigne de la leçon, avec une phrase de plus",
-        )
+        for sujet, repere in REPERES.items():
+            e.exiger(
+                repere in lue,
+                f"la consigne a perdu {sujet}",
+                "la consigne de la leçon, avec une phrase de plus",
+            )
