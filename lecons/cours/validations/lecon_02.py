@@ -23,7 +23,7 @@ from atelier.modeles.script import ModeleScripte
 PRENOMS = ["Camille", "Noé", "Inès", "Malo", "Salomé", "Idris", "Maëlle", "Timéo"]
 NOTIONS = ["listes", "générateurs", "jointures", "fractions", "exceptions", "boucles", "tris"]
 REPERES = {
-    "le rôle du tuteur": "tuteur",
+    "sa première ligne": "vouvoie",
     "la progression de l'élève": "'python': {",
     "l'accueil d'un élève connu": "accueil",
     "les questions de placement": "placement",
