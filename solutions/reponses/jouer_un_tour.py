@@ -53,7 +53,8 @@ async def demander(runner, user_id, session_id, texte):
     return "".join(p.text or "" for p in final.content.parts)
 
 
-# %% [markdown] equivalent="le Runner donne le rôle user à un message qui n'en a pas"
+# %% [markdown] equivalent="le Runner donne le rôle user à tout nouveau message"
+# message = types.Content(role="⟦user → XXuser⟧", parts=[types.Part(text=text
 # message = types.Content(role=⟦"user" → None⟧, parts=[types.Part(text=texte
 # message = types.Content(⟦role="user", → ⟧parts=[types.Part(text=texte)]
 

@@ -152,10 +152,6 @@ async def jouer_un_tour(e: Epreuve) -> None:
         contenu = types.ModelContent([image, types.Part(text=reponse)])
         e.egal(await jouer(_qui_finit_par(contenu), tour), reponse)
 
-    with e.cas("Dans le message que reçoit le modèle"):
-        role = _scripte(lambda demande: str(demande.requete.contents[-1].role))
-        e.egal(await jouer(role, tour), "user", "le rôle est")
-
     echo = [lambda demande: " / ".join(demande.messages)] * 3
     suite = 'Et {ceci} ?\n    print("Été")'
     for situation, tours, attendu in [
