@@ -32,6 +32,8 @@ html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = Fal
 # Ce que Furo écrit en anglais, quelle que soit la langue.
 TRADUCTIONS = {
     ">Skip to content<": ">Aller au contenu<",
+    "<span>Next</span>": "<span>Suivant</span>",
+    "<span>Previous</span>": "<span>Précédent</span>",
     "<span>Back to top</span>": "<span>Haut de page</span>",
     "            On this page\n": "Dans cette page\n",
     '"title">Home<': '"title">Accueil<',

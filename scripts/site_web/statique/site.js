@@ -35,7 +35,7 @@ async function dessiner() {
   const choix = document.body.dataset.theme;
   const sombre = choix === "dark" || (choix !== "light" && systemeSombre.matches);
   const fontFamily = getComputedStyle(document.body).fontFamily;
-  const sequence = etroit.matches ? { wrap: true, width: 110, actorMargin: 10, diagramMarginX: 2 } : {};
+  const sequence = etroit.matches ? { wrap: true, width: 135, actorMargin: 10, diagramMarginX: 2 } : {};
   mermaid.initialize({ startOnLoad: false, theme: sombre ? "dark" : "neutral", fontFamily, sequence });
   for (const [cadre, texte] of diagrammes) {
     const source = etroit.matches ? texte.replace(/^flowchart LR/, "flowchart TB") : texte;
