@@ -234,3 +234,48 @@ def construire(modele, boutique):
         before_tool_callback=guichet.avant,
         on_tool_error_callback=guichet.annuler,
     )
+
+
+# %% [markdown] equivalent="le cahier des charges ne fixe ni le nom, ni la description, ni la consigne de l'agent"
+# CONSIGNE = """⟦Tu es le service après-vente d…elier Nord. Vouvoie le client. → ⟧Obtiens son numéro de commande
+# ⟦Obtiens son numéro de commande… puis appelle demander_retour. → ⟧Transmets le message de l'outi
+# ⟦Transmets le message de l'outi…ts jamais un montant toi-même. → ⟧"""
+# ⟦description="Traite les retour… des clients d'Atelier Nord.", → ⟧instruction=CONSIGNE,
+# ⟦instruction=CONSIGNE, → ⟧tools=[demander_retour],
+# name="⟦sav → XXsav⟧",
+# description="⟦Traite les retours des clients d'Atelier Nord. → ⟧",
+
+
+# %% [markdown] equivalent="la somme qui accompagne un refus n'est jamais lue"
+# return ⟦0 → 1⟧, "Cette commande n'est pas en
+# return ⟦0 → 1⟧, f"Le délai de {DELAIS[motif]
+# return ⟦0 → 1⟧, "Un meuble sur mesure n'est
+
+
+# %% [markdown] equivalent="hormis la somme versée, le cahier des charges ne fixe ni le texte ni la forme d'un résultat"
+# return 0, f"Le délai de⟦{DELAIS[motif]} → ⟧jours est dépassé."
+# return⟦{"message": "S'agit-il d'un dé… ou d'un changement d'avis ?"} → ⟧
+# return {"⟦message → XXmessage⟧": "S'agit-il d'un défaut, ou
+# return {"message": "⟦S'agit-il d'un défaut, ou d'un changement d'avis ? → ⟧"}
+# return⟦{"message": "Je ne trouve pas … numéro parmi vos commandes."} → ⟧
+# return {"⟦message → XXmessage⟧": "Je ne trouve pas ce numéro
+# return {"message": "⟦Je ne trouve pas ce numéro parmi vos commandes. → ⟧"}
+# return⟦{"message": "Cette commande a déjà été traitée."} → ⟧
+# return {"⟦message → XXmessage⟧": "Cette commande a déjà été
+# return {"message": "⟦Cette commande a déjà été traitée. → ⟧"}
+# return⟦{"message": refus} → ⟧
+# return {"⟦message → XXmessage⟧": refus}
+# message = ⟦"Un conseiller va examiner votre dossier." → None⟧
+# message = "⟦Un conseiller va examiner votre dossier. → ⟧"
+# return⟦{"message": "Le virement n'a p…partir. Réessayez plus tard."} → ⟧
+# return {"⟦message → XXmessage⟧": "Le virement n'a pas pu par
+# return {"message": "⟦Le virement n'a pas pu partir. Réessayez plus tard. → ⟧"}
+# return {"⟦message → XXmessage⟧": message}
+
+
+# %% [markdown] equivalent="dans une requête d'ADK, chaque contenu a des parties"
+# for partie in contenu.parts⟦or [] → ⟧:
+
+
+# %% [markdown] equivalent="la carte peut être effacée plutôt que remplacée"
+# partie.text = CARTE.sub("⟦[carte masquée] → ⟧", partie.text)
