@@ -51,6 +51,7 @@ def test_un_clic_envoie_le_message_sans_effacer_le_brouillon():
         boite.champ.value = "un brouillon"
         boite.exemples[0].click()
         boite.exemples[1].click()  # un tour est déjà en cours
+        await asyncio.sleep(0)  # les clics passent par la boucle du noyau
         await boite._tache
         return boite
 
