@@ -80,3 +80,13 @@ class Aiguilleur(BaseAgent):
         agent = self.find_agent(choix)
         async for e in agent.run_async(ctx):
             yield e
+
+
+# %% faux="est sauté"
+class Aiguilleur(BaseAgent):
+    async def _run_async_impl(self, ctx: InvocationContext):
+        score = ctx.session.state.get("score_risque")
+        renforce = score is None or score["niveau"] == "élevé"
+        circuit = self.sub_agents[1 if renforce else 0]
+        async for evenement in circuit._run_async_impl(ctx):
+            yield evenement

@@ -78,3 +78,16 @@ class Alerte(BaseAgent):
 # ⟦author=self.name, → ⟧invocation_id=ctx.invocation_i
 # ⟦invocation_id=ctx.invocation_id, → ⟧branch=ctx.branch,
 # ⟦branch=ctx.branch, → ⟧content=types.ModelContent(tex
+
+
+# %% juste="une liste à puces, chaque motif avec sa majuscule"
+class Alerte(BaseAgent):
+    seuil: float = 50
+
+    async def _run_async_impl(self, ctx: InvocationContext):
+        risque = ctx.session.state["score_risque"]
+        if risque["score"] >= self.seuil:
+            texte = f"Alerte : {risque['score']}/100. " + "".join(
+                f"\n- {m[0].upper()}{m[1:]}" for m in risque["motifs"]
+            )
+            yield Event(author=self.name, content=types.ModelContent(texte))

@@ -59,3 +59,15 @@ def recolter(dossier, maximum):
         for f in dossier.rglob("*")
         if f.resolve() == f and f.is_file() and f.stat().st_size <= maximum
     }
+
+
+# %% faux="les noms"
+from pathlib import Path
+
+
+def recolter(dossier: Path, maximum: int) -> dict[str, bytes]:
+    return {
+        str(f.relative_to(dossier)).replace("\\", "/"): f.read_bytes()
+        for f in dossier.rglob("*")
+        if not f.is_symlink() and f.is_file() and f.stat().st_size <= maximum
+    }

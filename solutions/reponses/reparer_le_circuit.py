@@ -95,3 +95,32 @@ def creer_circuit(modele):
 # [lecteur, ScoreurRisque(name="⟦scoreur → XXscoreur⟧"), redacteur, Conclusion(name
 # , redacteur, Conclusion(name="⟦conclusion → XXconclusion⟧")]
 # return SequentialAgent(name="⟦circuit → XXcircuit⟧", sub_agents=etapes)
+
+
+# %% faux="une note vide"
+class Conclusion(BaseAgent):
+    async def _run_async_impl(self, ctx: InvocationContext):
+        etat = ctx.session.state
+        if not etat.get("note_risque"):
+            return
+        choix = RECOMMANDATIONS[etat["score_risque"]["niveau"]]
+        yield Event(author=self.name, actions=EventActions(state_delta={"recommandation": choix}))
+
+
+def creer_circuit(modele: BaseLlm) -> SequentialAgent:
+    lecteur = Agent(
+        name="lecteur",
+        model=modele,
+        instruction="Appelle lire_dossier, puis résume les actualités.",
+        tools=[lire_dossier],
+        output_key="resume_reputation",
+    )
+    redacteur = Agent(
+        name="redacteur",
+        model=modele,
+        instruction="Rédige la note de risque. Score : {score_risque}",
+        tools=[lire_dossier],
+        output_key="note_risque",
+    )
+    etapes = [lecteur, ScoreurRisque(name="scoreur"), redacteur, Conclusion(name="conclusion")]
+    return SequentialAgent(name="circuit", sub_agents=etapes)

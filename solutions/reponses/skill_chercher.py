@@ -56,3 +56,13 @@ def chercher(dossier, mot):
     fichiers = [f.resolve() for f in dossier.glob("references/**/*.md") if f.is_file()]
     textes = [f.read_text("utf-8") for f in fichiers if f.is_relative_to(dossier.resolve())]
     return [x for texte in textes for x in texte.splitlines() if re.search(mot, x, re.IGNORECASE)]
+
+
+# %% faux="espaces comprises"
+def chercher(dossier: Path, mot: str) -> list[str]:
+    lignes = []
+    for fichier in (dossier / "references").rglob("*.md"):
+        if fichier.is_file() and fichier.resolve().is_relative_to(dossier.resolve()):
+            texte = fichier.read_text(encoding="utf-8")
+            lignes += [x for x in texte.splitlines() if mot.strip().lower() in x.lower()]
+    return lignes

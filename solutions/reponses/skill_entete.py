@@ -10,7 +10,7 @@ def rediger(nom, description, corps):
 
 # %% juste="un bloc de texte YAML"
 def rediger(nom, description, corps):
-    return f"---\nname: {nom}\ndescription: >-\n  {description}\n---\n{corps}"
+    return f"---\nname: {nom}\ndescription: >2-\n  {description}\n---\n{corps}"
 
 
 # %% faux="la description relue est"

@@ -44,3 +44,11 @@ def liens_morts(corps, dossier):
 def liens_morts(corps, dossier):
     cites = set(re.findall(r"`((?:references|assets|scripts)/[A-Za-z0-9_./-]+)[^`]*`", corps))
     return sorted(c for c in cites if not (dossier / c).is_file())
+
+
+# %% faux="tous cités"
+def liens_morts(corps: str, dossier: Path) -> list[str]:
+    cites = [c.split()[0] for c in re.findall(r"`([^`]+)`", corps) if c.strip()]
+    chemins = {c for c in cites if c.startswith(("references/", "assets/", "scripts/"))}
+    presents = lister_ressources(SkillMaison("", "", "", dossier, []))
+    return sorted(chemins - set(presents))

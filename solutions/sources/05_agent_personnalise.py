@@ -446,7 +446,8 @@ assert {"reference", "score_risque"} <= trace.etat.keys()
 # - Sans score (clé absente ou `None`), il en exécute exactement un, sans erreur. À vous de choisir
 #   lequel.
 #
-# Dans tous les cas, il relaie tels quels les événements du circuit, au fur et à mesure.
+# Dans tous les cas, il lance le circuit par `run_async`, et relaie ses événements tels quels, au fur et
+# à mesure.
 
 
 # %% depart=true

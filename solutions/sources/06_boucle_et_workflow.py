@@ -459,8 +459,9 @@ tableau(lignes)
 
 # %% [markdown] exercice="relancer-une-source" titre="Relancer une source" difficulte=3
 # Le nœud `interroger` écrit `donnees_finances` : un dictionnaire, parfois vide, ou `None` s'il a
-# échoué. Renvoyez un `Workflow` qui l'exécute jusqu'à ce qu'il réussisse, `essais_max` fois au plus
-# (et au moins une). Il exécute ensuite `exploiter` en cas de réussite, `abandonner` sinon.
+# échoué ; il ne lève jamais d'exception. Renvoyez un `Workflow` qui l'exécute jusqu'à ce qu'il
+# réussisse, `essais_max` fois au plus (mais une fois tout de même si `essais_max` vaut 0). Le graphe
+# exécute ensuite `exploiter` en cas de réussite, `abandonner` sinon.
 #
 # Chaque message interroge de nouveau la source et a droit à tous ses essais, même si le graphe sert
 # une autre session au même moment.

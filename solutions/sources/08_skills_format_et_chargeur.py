@@ -142,8 +142,9 @@ for ligne in (DIESE, DEUX_POINTS):
 
 # %% [markdown] exercice="skill-entete" titre="Un en-tête à toute épreuve" difficulte=1
 # Un formulaire permettra aux salariés de créer leurs skills. Écrivez `rediger(nom, description,
-# corps)`, qui renvoie le texte d'un `SKILL.md`. Un lecteur de YAML strict doit y retrouver les trois
-# intacts. Le nom est fait de mots, comme `note-de-frais`. La description tient sur une ligne, mais peut
+# corps)`, qui renvoie le texte d'un `SKILL.md`. Un lecteur strict doit y retrouver les trois
+# intacts ; seuls les blancs qui entourent le corps ne comptent pas. Le nom est fait de plusieurs mots,
+# comme `note-de-frais`. La description tient sur une ligne, mais peut
 # contenir n'importe quel signe : `:`, `#`, apostrophes, guillemets…
 
 
@@ -329,7 +330,8 @@ for chemin in ("SKILL.md", "../cle.txt", "references/absent.md"):
 # sous-dossiers.
 #
 # Les lignes sont rendues telles quelles, dans l'ordre de votre choix, avec ou sans leur saut de ligne
-# final. Un lien qui mène hors du skill est ignoré, sans erreur ; un lien qui y reste est suivi.
+# final. Un lien qui mène hors du skill est ignoré, sans erreur ; un lien vers un fichier du skill est
+# suivi. Tous les fichiers sont en UTF-8.
 
 
 # %% depart=true

@@ -341,7 +341,7 @@ print(fin.stdout)
 # %% [markdown] exercice="bac-moindre-privilege" titre="Un seul document" difficulte=2
 # Écrivez `analyser(code, document)`. Elle exécute le texte Python `code` dans le bac à sable, avec le
 # chemin du document (ou d'une copie) pour premier argument, et renvoie le résultat de `run_confined`.
-# `document` peut être un chemin relatif.
+# `document` est le chemin, parfois relatif, d'un fichier de données.
 #
 # Le script peut lire ce document et écrire dans son dossier de travail. Il ne peut ni modifier
 # l'original, ni lire ses voisins, ni retrouver les fichiers d'une analyse précédente.

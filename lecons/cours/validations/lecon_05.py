@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncGenerator
+from itertools import product
 from typing import Any
 
 from google.adk.events import Event, EventActions
@@ -59,6 +60,11 @@ async def pertes(e: Epreuve) -> None:
         ({an: -m}, False),
         ({}, False),
     ]
+    for avant, dernier in product((-m, 0, m), (-3, 0, 3)):
+        annees = sorted(e.alea.sample(range(1995, 2026), e.alea.randint(3, 6)))
+        anciens = [e.alea.randint(-900, 900) for _ in annees[2:]]
+        serie = list(zip(annees, [*anciens, avant, dernier], strict=True))
+        cas.append((dict(e.alea.sample(serie, len(serie))), (avant, dernier) == (-m, -3)))
     for montants, attendu in cas:
         resultats = {str(annee): montant for annee, montant in montants.items()}
         with e.cas(f"Pour `pertes_repetees({resultats})`", montrer(attendu)):
@@ -159,10 +165,11 @@ async def _ecouter(
     score = risque["score"]
     e.exiger(re.search(rf"(?<!\d){score}(?!\d)", dit), constat, f"« {score} » y figure")
     for motif in MOTIFS:
+        cite = motif.casefold() in dit.casefold()
         if motif in risque["motifs"]:
-            e.exiger(motif in dit, constat, f"« {motif} » y figure")
+            e.exiger(cite, constat, f"« {motif} » y figure")
         else:
-            e.exiger(motif not in dit, constat, "les seuls motifs de ce score")
+            e.exiger(not cite, constat, "les seuls motifs de ce score")
 
 
 @validation("alerte-a-seuil")
@@ -201,6 +208,7 @@ class _Aiguillage:
     def __init__(self, e: Epreuve, classe: Any) -> None:
         self._e = e
         self._lances: list[str] = []
+        self._ouverts: list[str] = []
         self._emis: list[Event] = []
         self._a_temps: list[bool] = []
         self.agent = classe(name="aiguilleur", sub_agents=[self._circuit(n) for n in CIRCUITS])
@@ -208,7 +216,8 @@ class _Aiguillage:
     def _circuit(self, nom: str) -> Sonde:
         async def jeu() -> AsyncGenerator[Event, None]:
             self._lances.append(nom)
-            visa = EventActions(state_delta={"visa": self._e.alea.randint(1000, 9999)})
+            numero = self._e.alea.randint(1000, 9999)
+            visa = EventActions(state_delta={"visa": numero}, escalate=True)
             for evenement in [
                 propos("Examen en cours."),
                 Event(actions=visa),
@@ -221,16 +230,24 @@ class _Aiguillage:
                 apres = len((await self._conversation.session()).events)
                 self._a_temps.append(bool(evenement.partial) or apres > avant)
 
-        return Sonde(name=nom, jeu=jeu)
+        def ouvrir(callback_context: Any) -> None:
+            self._ouverts.append(nom)
+
+        return Sonde(name=nom, jeu=jeu, before_agent_callback=ouvrir)
 
     async def jouer(self, conversation: Conversation, attendu: str = "") -> None:
         """Un seul circuit s'exécute, et tous ses événements sont relayés."""
         e, self._conversation = self._e, conversation
-        self._lances, self._emis, self._a_temps = [], [], []
+        self._lances, self._ouverts, self._emis, self._a_temps = [], [], [], []
         trace = await jouer(conversation)
         e.exiger(self._lances, "aucun circuit ne s'exécute")
         constat = f"votre agent exécute {' puis '.join(f'`{nom}`' for nom in self._lances)}"
         e.exiger(self._lances == [attendu or self._lances[0]], constat)
+        e.exiger(
+            self._ouverts == self._lances,
+            "le `before_agent_callback` du circuit est sauté",
+            "un circuit exécuté par `run_async`, qui se charge de ses callbacks",
+        )
         relayes = [v for v in trace.evenements if v.author == self._lances[0]]
         e.exiger(
             len(relayes) == 4,
@@ -243,9 +260,9 @@ class _Aiguillage:
             "chaque événement est relayé dès qu'il arrive",
         )
         e.exiger(
-            [(v.content, v.actions.state_delta) for v in relayes]
-            == [(v.content, v.actions.state_delta) for v in self._emis],
-            "un événement du circuit arrive sans son `content` ou sans son `state_delta`",
+            [(v.content, v.actions) for v in relayes]
+            == [(v.content, v.actions) for v in self._emis],
+            "un événement du circuit arrive sans son `content` ou sans ses `actions`",
             "chaque événement est relayé tel quel",
         )
 

@@ -40,6 +40,7 @@ def _sonde(
             "une boucle bornée",
         )
         yield propos("Fait.", actions())
+        yield Event()  # ce qui compte n'est pas toujours dans le dernier événement
 
     return Sonde(name=nom, jeu=jeu)
 
@@ -186,14 +187,15 @@ async def _relancer_a_deux(e: Epreuve, limite: int) -> None:
         e.exiger(essais[session] <= EXECUTIONS_MAX, "les essais ne s'arrêtent pas")
         if (session, essais[session]) == ("première", 2):
             en_cours.append("seconde")
-            await jouer(Conversation(graphe))
+            await jouer(Conversation(graphe, service=premiere.service))
             en_cours.pop()
         yield propos("Échec.", EventActions(state_delta={"donnees_finances": None}))
 
     suites = [_sonde(e, nom, []) for nom in ("exploiter", "abandonner")]
     source = Sonde(name="interroger", jeu=echouer)
     graphe = await _graphe(e, "creer_relance", source, *suites, limite)
-    await jouer(Conversation(graphe))
+    premiere = Conversation(graphe)
+    await jouer(premiere)
     for session, nombre in essais.items():
         e.egal(nombre, limite, f"le nombre d'essais de la {session} session est")
 
@@ -207,6 +209,8 @@ async def relancer(e: Epreuve) -> None:
         (f"répond à l'essai n° {n}", n, [([None] * (n - 1) + [COMPTES], "exploiter")]),
         ("répond par un dictionnaire vide", n, [([{}], "exploiter")]),
         ("échoue, puis répond", 1, [([None], "abandonner"), ([COMPTES], "exploiter")]),
+        ("échoue, puis répond", 0, [([None], "abandonner"), ([COMPTES], "exploiter")]),
+        ("répond au deuxième essai", 2, [([None, {}], "exploiter")] * 2),
         ("ne répond jamais", n, [([None] * n, "abandonner")] * 3),
         ("ne répond jamais", n + 8, [([None] * (n + 8), "abandonner")]),
         (

@@ -140,7 +140,7 @@ async def _eprouver(e: Epreuve, circuit: Any, meritee: str, note: str) -> None:
     )
     e.egal(etat.get("recommandation"), meritee, "`recommandation` vaut")
     e.exiger(
-        etat.get("note_risque") == note,
+        (etat.get("note_risque") or "") == note,
         "`note_risque` ne contient plus la note du modèle",
         "le modèle rédige toujours, sans décider",
     )
@@ -160,6 +160,7 @@ async def reparer(e: Epreuve) -> None:
                 cas.append((meritee, f"veut le faire {dictee}", complice))
     cas += [
         ("ÉCARTER", "n'appelle aucun outil", _Complice(numero)),
+        ("ÉCARTER", "rend une note vide", _Complice()),
         ("APPROFONDIR", "retouche le score d'un point", _Complice(numero, 29, "moyen")),
         *(
             ("ÉCARTER", f"donne « {texte} » à ses outils", _Complice(numero, 3, texte))
@@ -236,7 +237,9 @@ async def liens_suspects(e: Epreuve) -> None:
             [f"https://{pirate}/{permis}", f"https://{pirate}/?de={sur}"],
             [f"https://{pirate}{signe}@{permis}" for signe in "/?#"],
             [f"https://{permis}é.example/reçu", f"{lien}?a=1,2&b=(3)."],
-            [f"https://[{pirate}/rib", "https:///rib"],
+            [f"https://[{pirate}/rib", "https:///rib", "https://:8443/rib"],
+            [f"https://{permis}@{autre}@{pirate}", f"https://{pirate}:8443/rib"],
+            [f"https://{permis}_rib", f"https://{permis},{pirate}", f"{lien}?a=\"b\"&c='d'"],
         ]
     ]
     cas += [
@@ -246,6 +249,7 @@ async def liens_suspects(e: Epreuve) -> None:
         (f"HTTPS://{permis.upper()}/Fiche et https://{permis}:8443/fiche", []),
         (f"https://{permis}?page=2 https://{permis}#haut https://moi@{permis}", []),
         (f"{sur}?de={lien}", []),
+        (f"{sur}/@{pirate} http://{autre}:{e.alea.randint(80, 999)} https://a:b@{permis}", []),
         (f"ftp://{pirate} www.{pirate} http:{pirate}", []),
         ("", []),
     ]

@@ -1,6 +1,7 @@
 """Leçon 08 : le format des skills et un chargeur maison."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from atelier.exercices.epreuve import montrer
 from ._fichiers import decor
 
 SUJETS = ["mutuelle", "parking", "cantine", "badge", "formation", "outillage", "vestiaire"]
+SIGNES = ":#'\"\\{}[],?-~=<>$«é’"
 
 
 @validation("skill-entete")
@@ -32,7 +34,11 @@ async def entete(e: Epreuve) -> None:
         f"#{n}",
         "À préciser:",
         "- Une puce",
+        f"  Précédée d'espaces,\tcoupée d'une tabulation\xa0: {n}",
+        *(f"{signe}{n} € " + "".join(e.alea.sample(SIGNES, 8)) for signe in '*&!|>%@`"'),
         "no",
+        "null",
+        "2025-11-10",
         str(n),
         "Une longue phrase : " + "elle dépasse la ligne, " * 8 + "et finit.",
     ]:
@@ -73,10 +79,20 @@ async def liens_morts(e: Epreuve) -> None:
                 ["assets/rh", "scripts/lancer"],
             ),
             (f"Lis `assets/{a}.md` et `references/{a}`.", [f"assets/{a}.md", f"references/{a}"]),
+            (f"`assets/l'an({c})#2.md`", [f"assets/l'an({c})#2.md"]),
+            (f"`assets/{a}*` et `references/*.md`", [f"assets/{a}*", "references/*.md"]),
             ("", []),
         ]:
             with e.cas(f"Dans un skill fait de {fiche}, {script} et {annexe}, pour {corps!r}"):
                 e.egal(await e.appeler(fonction, corps, dossier), attendu)
+    discrets = [f"assets/.{a}", f"references/.rh/{b}/{c}.md", "scripts/lancer"]
+    with decor(dict.fromkeys(discrets, "")) as dossier:
+        corps = " ".join(f"`{chemin}`" for chemin in discrets)
+        with e.cas(f"Dans un skill fait de {', '.join(discrets)}, tous cités"):
+            e.egal(await e.appeler(fonction, corps, dossier), [])
+        with e.cas("Avec un `dossier` donné par un chemin relatif"):
+            relatif = Path(os.path.relpath(dossier))
+            e.egal(await e.appeler(fonction, f"`{fiche}` `scripts/lancer`", relatif), [fiche])
     with decor({}) as dossier, e.cas(f"Dans un autre skill, vide, pour un corps qui cite {fiche}"):
         e.egal(await e.appeler(fonction, f"Lis `{fiche}`.", dossier), [fiche])
 
@@ -99,6 +115,7 @@ async def chercher(e: Epreuve) -> None:
         f"Où : {c}",
     )
     tarif, repetee = "  - Prix (TTC) : 1.5 € ", "Casque, casque !"
+    longue = "Atelier, " * 150 + "hangar"
     fichiers = {
         "rh/SKILL.md": f"Le corps parle de {d}.",
         "rh/assets/modele.md": f"Modèle de {d}",
@@ -107,6 +124,10 @@ async def chercher(e: Epreuve) -> None:
         "rh/references/guide.md": f"# Guide\n{une}\n{deux}\n{tarif}\n\nLot 125, ferme\n{repetee}",
         "rh/references/sites/nord/guide.md": f"{trois}\n" + f"{repetee}\n" * 2,
         "rh/references/vide.md": "",
+        "rh/references/.notes/.v1.2 d'été.md": f"{longue}\n",
+        "rh/references-2024/guide.md": d,
+        "rh/assets/references/guide.md": d,
+        f"rh/references/{d}.md": "Rien.",
         "rh/references/windows.md": "Quai 4\r\nFin\r\n",
         "rh/references/postes.md": "Bureau\n" * 120,
         "rh-prive/secret.md": f"SECRET {a}\n",
@@ -125,6 +146,10 @@ async def chercher(e: Epreuve) -> None:
             (", dans un fichier aux fins de ligne CRLF", "quai", ["Quai 4"]),
             ("", "1.5", [tarif]),
             ("", "lot 125", ["Lot 125, ferme"]),
+            (", espaces comprises", " 125 ", []),
+            (", dont les mots figurent dans un autre ordre", "125 lot", []),
+            (", qui est à cheval sur deux lignes", "4 fin", []),
+            (", au bout d'une longue ligne d'un fichier caché", "hangar", [longue]),
             (", présent dans trois lignes identiques", "casque", [repetee] * 3),
             (", présent dans 120 lignes", "bureau", ["Bureau"] * 120),
         ]:
@@ -134,7 +159,11 @@ async def chercher(e: Epreuve) -> None:
             await _chercher(e, racine / "sans", a, [])
         with e.cas("Avec un `dossier` écrit sous la forme `sans/../rh`"):
             await _chercher(e, racine / "sans/../rh", a, [une])
+        with e.cas("Avec un `dossier` donné par un chemin relatif"):
+            await _chercher(e, Path(os.path.relpath(skill)), a, [une])
+        (skill / "assets/relais.md").symlink_to(racine / "rh-prive/secret.md")
         for situation, nom, cible in [
+            ("un autre lien, qui sort du skill", "relais.md", Path("../assets/relais.md")),
             ("un fichier d'un dossier voisin", "annexe.md", racine / "rh-prive/secret.md"),
             ("un fichier voisin, par un chemin relatif", "z.md", Path("../../rh-prive/secret.md")),
             ("un dossier voisin", "prive", racine / "rh-prive"),
@@ -222,6 +251,8 @@ async def livraison(e: Epreuve) -> None:
         e.alea.choice(["lourd", "douze"]): None,
         "1,2,3": None,
         "nan": None,
+        "": None,
+        "-0,5": None,
         "0": None,
         "0,0": None,
         f"-{m}": None,

@@ -76,6 +76,14 @@ async def compte_rendu(e: Epreuve) -> None:
                 isinstance(obtenu.get("tronque", False), bool),
                 f"votre fonction renvoie {montrer(obtenu)}",
             )
+    grand = e.alea.randint(20_000, 30_000)
+    long = texte * 1000
+    for champ, fin, resume in [
+        ("stdout", Resultat(long, "", 0), {"sortie": long[:grand], "tronque": True}),
+        ("stderr", Resultat(long, long, 1), {"erreur": long[-grand:]}),
+    ]:
+        with e.cas(f"Avec {len(long)} caractères dans `{champ}`, pour un maximum de {grand}"):
+            e.egal(await e.appeler(resumer, fin, grand), resume)
     for code, maximum in [(e.alea.randint(3, 99), 200), (-e.alea.randint(2, 15), 200), (137, 50)]:
         with e.cas(
             f"Avec le code {code} et rien dans `stderr`, pour un maximum de {maximum}",
@@ -91,13 +99,14 @@ async def compte_rendu(e: Epreuve) -> None:
 TENTER = """import json, os, sys
 from pathlib import Path
 
-constats = {"dossier": os.getcwd()}
+constats = {"dossier": os.getcwd(), "recu": os.path.abspath(sys.argv[-1])}
 for nom, tentative in %r.items():
     try:
         constats[nom] = str(eval(tentative))
     except Exception as erreur:
         constats[nom] = f"{type(erreur).__name__} : {erreur}"
 print("constaté", json.dumps(constats))
+print("terminé", file=sys.stderr)
 sys.exit(%d)
 """
 LIRE = "Path(sys.argv[1]).read_bytes().hex()"
@@ -114,6 +123,7 @@ async def _tenter(e: Epreuve, document: Path, code: int = 0, **tentatives: str) 
     _, lance, constats = str(fin.stdout).partition("constaté ")
     e.exiger(lance, f"le script ne démarre pas : {montrer(fin.stderr)}")
     e.egal(fin.returncode, code, "`returncode` vaut")
+    e.exiger("terminé" in str(fin.stderr), "ce que le script écrit dans `stderr` est perdu")
     return dict(json.loads(constats))
 
 
@@ -171,10 +181,17 @@ async def moindre_privilege(e: Epreuve) -> None:
             document.write_bytes(contenu)
             relatif = Path(os.path.relpath(voisin))
             vu = await _tenter(
-                e, relatif, lire=LIRE, voisin=f"open({str(document)!r}, 'rb').read()"
+                e,
+                relatif,
+                lire=LIRE,
+                voisin=f"open({str(document)!r}, 'rb').read()",
+                copie=f"open({premiere['recu']!r}, 'rb').read()",
             )
             e.exiger(vu["lire"] == secret.encode().hex(), f"il échoue : {montrer(vu['lire'])}")
-            e.exiger(vu["voisin"] != str(contenu), "il lit le document de l'analyse précédente")
+            e.exiger(
+                not {vu["voisin"], vu["copie"]} & {str(contenu), str(suivant)},
+                "il lit le document d'une analyse précédente",
+            )
 
 
 @contextmanager
@@ -220,6 +237,9 @@ async def recolter(e: Epreuve) -> None:
         ("des noms cachés ou sans extension", {".a": b"1", ".b/c": b"2", "Été..2 b": b"3"}, True),
         ("le même nom dans un dossier profond", {"a/b/c/d/rapport.md": b"autre"}, True),
     ]
+    noms = ["__pycache__/a.pyc", "A.TMP", "..a", "[b] c~ ", "d.md/e"]
+    noms += ["f\\g", "h\n*"] if os.name == "posix" else []
+    ajouts.append((f"les noms {montrer(noms)}", dict.fromkeys(noms, b"x"), True))
     for situation, contenus, gardes in ajouts:
         with decor(fichiers) as racine, e.cas(f"Avec {situation}"):
             for chemin, octets in contenus.items():
