@@ -38,6 +38,8 @@ jobs:
       - name: Aucun notebook n'est périmé ni retouché
         run: .venv/bin/atelier generer --verifier --strict
       - run: make test
+      - name: Un échantillon des mutants
+        run: .venv/bin/atelier verifier --mutants --echantillon 5 --graine "$GITHUB_SHA"
 
   derive:
     name: Dernière version d'ADK

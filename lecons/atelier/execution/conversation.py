@@ -57,8 +57,9 @@ class Conversation:
         self.agent: Any = app.root_agent
         self.utilisateur, self.service = utilisateur, service or InMemorySessionService()
         self._temoin = Temoin()
-        retouches = {"name": application or app.name}
-        app = App(**dict(app) | retouches | {"plugins": [self._temoin, *app.plugins, *plugins]})
+        champs: dict[str, Any] = dict(app, name=application or app.name)
+        champs["plugins"] = [self._temoin, *app.plugins, *plugins]
+        app = App(**champs)
         self.runner = Runner(app=app, session_service=self.service, **services)
         self._depart, self._reprise = copier(etat), session_id is not None
         self.session_id = session_id
