@@ -53,6 +53,15 @@ def signaler(alerte: str, tool_context: ToolContext) -> dict:
     return {"statut": "signalé"}
 
 
+# %% faux="une clé `alertes_collecteur_"
+def signaler(alerte: str, tool_context: ToolContext) -> dict:
+    """Signale un fait inquiétant sur le fournisseur."""
+    s, cle = tool_context.state, "alertes_" + tool_context.agent_name
+    cle = cle.replace("collecteur_", "")
+    s[cle] = s.get(cle, []) + [alerte]
+    return {"statut": "signalé"}
+
+
 # %% [markdown] equivalent="l'énoncé ne fixe pas ce que l'outil renvoie"
 # return⟦{"statut": "signalé"} → ⟧
 # return {"⟦statut → XXstatut⟧": "signalé"}

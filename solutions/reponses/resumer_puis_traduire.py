@@ -85,6 +85,25 @@ def creer_chaine(modele):
     return _cache[0]
 
 
+# %% juste="sans historique, et par une périphrase"
+def creer_chaine(modele: BaseLlm) -> SequentialAgent:
+    a = Agent(
+        name="a",
+        model=modele,
+        instruction="Donne l'essentiel en dix mots.",
+        output_key="resume",
+        include_contents="none",
+    )
+    b = Agent(
+        name="b",
+        model=modele,
+        instruction="{resume?}\n\nRécris ce texte dans la langue de Shakespeare.",
+        output_key="traduction",
+        include_contents="none",
+    )
+    return SequentialAgent(name="chaine", sub_agents=[a, b])
+
+
 # %% [markdown] equivalent="le nom des agents est libre"
 # name="⟦resumeur → XXresumeur⟧", model=modele, instruction="
 # name="⟦traducteur → XXtraducteur⟧",

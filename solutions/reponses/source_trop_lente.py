@@ -65,7 +65,7 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
     try:
         async with asyncio.timeout(DELAI):
             reponse = await interroger_banque(tool_context.state["fournisseur"])
-    except OSError as erreur:
+    except (TimeoutError, ConnectionError) as erreur:
         tool_context.state["donnees_banque"] = None
         return {"erreur": repr(erreur)}
     tool_context.state["donnees_banque"] = reponse
@@ -141,6 +141,28 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
         tool_context.state["donnees_banque"] = None
         return {"erreur": "La banque ne répond pas."}
     tool_context.state["donnees_banque"] = r
+    return {"banque": r}
+
+
+# %% faux="lève `OSError`"
+import asyncio
+
+DELAI = 2.0
+
+
+async def interroger_banque(nom: str) -> dict:
+    return {"incidents_de_paiement": 0}
+
+
+async def consulter_banque(tool_context: ToolContext) -> dict:
+    """Lit les incidents de paiement du fournisseur."""
+    s = tool_context.state
+    try:
+        r = await asyncio.wait_for(interroger_banque(s["fournisseur"]), DELAI)
+    except (TimeoutError, OSError):
+        s["donnees_banque"] = None
+        return {"erreur": "La banque ne répond pas."}
+    s["donnees_banque"] = r
     return {"banque": r}
 
 

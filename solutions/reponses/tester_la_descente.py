@@ -78,3 +78,10 @@ def test_descente(regle):
     assert regle(3, [True, False]) == (3, [True, False])
     assert regle(3, [False, True]) == (3, [False, True])
     assert regle(3, [False, True, False]) == (3, [True, False])
+
+
+# %% faux="dès la première erreur, sauf au niveau 1"
+def test_descente():
+    assert ajuster_niveau(3, [False, False]) == (2, [])
+    assert ajuster_niveau(1, [True, False]) == (1, [True, False])
+    assert ajuster_niveau(1, [False, False]) == (1, [False, False])

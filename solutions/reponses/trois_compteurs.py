@@ -44,5 +44,15 @@ def compter_indice(tool_context: ToolContext) -> dict:
     return {"seance": e["n"], "eleve": e["user:n"], "ecole": e["app:n"]}
 
 
+# %% faux="ou dans l'historique"
+def compter_indice(tool_context):
+    etat = tool_context.state
+    for cle in ("user:n", "app:n"):
+        etat[cle] = etat.get(cle, 0) + 1
+    appels = [a.id for e in tool_context.session.events for a in e.get_function_calls()]
+    seance = appels.index(tool_context.function_call_id) + 1
+    return {"seance": seance, "eleve": etat["user:n"], "ecole": etat["app:n"]}
+
+
 # %% [markdown] equivalent="le nom des clés est libre"
 # cles = {"seance": "⟦indices → XXindices⟧", "eleve": "user:indices", "e

@@ -360,7 +360,7 @@ discuter(
 # et renvoie le texte de la **réponse finale**.
 #
 # - Un modèle peut écrire une phrase avant d'appeler un outil : ce n'est pas sa réponse.
-# - La réponse peut compter plusieurs parties : mettez leurs textes bout à bout, sans rien ajouter.
+# - La réponse peut compter plusieurs parties : mettez leurs textes bout à bout, tels quels.
 #   Celui d'une image vaut `None`.
 # - Le modèle peut terminer sans rien écrire. L'événement final n'a alors pas de `content`, ou aucune
 #   partie : levez `RuntimeError`.

@@ -272,7 +272,8 @@ lancer_pytest(DOSSIER / "test_regle.py")
 # Ces deux tests ne disent rien des mauvaises réponses. Complétez `test_descente`, qui appelle
 # `ajuster_niveau` (déjà définie dans ce notebook, donc sans l'importer) et vérifie par des `assert`
 # le niveau **et** la série qu'elle renvoie, dans trois situations : quand l'élève descend, quand une
-# erreur isolée n'y suffit pas, et quand il devrait descendre, mais ne peut pas aller plus bas.
+# erreur isolée ne suffit pas à lui faire perdre un niveau, et quand il devrait descendre, mais ne
+# peut pas aller plus bas.
 #
 # Un test ne vaut que par les erreurs qu'il attrape. La validation lancera donc le vôtre sur la vraie
 # règle, où il doit passer, puis sur plusieurs versions abîmées, où il doit échouer.

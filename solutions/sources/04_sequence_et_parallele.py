@@ -157,6 +157,9 @@ print(refus)
 # agents, tous deux munis de ce `modele` et d'une consigne de votre cru. Le premier résume le message
 # et range sa réponse sous la clé `resume`. Le second reçoit ce résumé **dans sa consigne**, qui lui
 # demande de le traduire, et range sa réponse sous `traduction`.
+#
+# La validation ne comprend pas vos consignes : dans la seconde, elle cherche seulement le verbe
+# « traduire », conjugué ou non, ou le mot « anglais ».
 
 
 # %% depart=true

@@ -15,6 +15,9 @@ async def compter_les_seances(e: Epreuve) -> None:
         (pleines * duree, duree, pleines),
         (pleines * longue + 1, longue, pleines + 1),
         (e.alea.randint(1, 9), duree, 1),
+        (pleines * duree - 1, duree, pleines),
+        (longue, longue, 1),
+        (pleines, 1, pleines),
         (0, duree, 0),
     ]:
         with e.cas(f"Pour {cours} minutes de cours en séances de {seance} minutes"):

@@ -61,12 +61,19 @@ def _est_une_phrase(texte: object) -> bool:
 async def note_sur_vingt(e: Epreuve) -> None:
     outil = e.fonction("note_sur_vingt")
     n, tiers = e.alea.randint(11, 24), e.alea.randint(2, 9)
+    dixiemes = e.alea.randint(10, 190)
     for points, total, note in [
         (n, 25, n * 8 / 10),
         (tiers, 3 * tiers, 6.7),
         (tiers + 0.5, 10, 2 * tiers + 1),
         (0.1, 0.6, 3.3),
         (1364.9, 2000, 13.6),
+        (10 * dixiemes + 4.9, 2000, dixiemes / 10),
+        (10 * dixiemes + 5.1, 2000, (dixiemes + 1) / 10),
+        (0.01, n, 0),
+        (n - 0.01, n, 20),
+        (tiers + 0.5, 20, tiers + 0.5),
+        (13.37, 20, 13.4),
         (0, n, 0),
         (n + 0.5, n + 0.5, 20),
     ]:
@@ -147,10 +154,22 @@ async def jouer_un_tour(e: Epreuve) -> None:
     with e.cas("Quand la réponse finale arrive en trois parties"):
         parties = [f"{reponse} : un tu", "ple ", "est figé.\n\nUne liste, non."]
         e.egal(await jouer(_scripte(parties), tour), "".join(parties))
-    with e.cas("Quand la réponse finale contient une image, puis un texte"):
-        image = types.Part.from_bytes(data=b"image", mime_type="image/png")
-        contenu = types.ModelContent([image, types.Part(text=reponse)])
-        e.egal(await jouer(_qui_finit_par(contenu), tour), reponse)
+    with e.cas("Quand le modèle appelle deux outils l'un après l'autre, puis répond"):
+        e.egal(await jouer(_scripte(recherche, recherche, reponse), tour), reponse)
+    image = types.Part.from_bytes(data=b"image", mime_type="image/png")
+    finales: list[list[str | None]] = [
+        [None, reponse],
+        [reponse, None],
+        [reponse, None, " : voyez l'image.", None, " None"],
+        ["ha", "ha", " ", reponse, " ", "ha"],
+        ["", "    x = 1", "\n", "", f"    # {reponse}\n"],
+    ]
+    for textes in finales:
+        with e.cas(f"Quand les parties de la réponse finale ont pour textes {montrer(textes)}"):
+            contenu = types.ModelContent(
+                [image if t is None else types.Part(text=t) for t in textes]
+            )
+            e.egal(await jouer(_qui_finit_par(contenu), tour), "".join(filter(None, textes)))
 
     echo = [lambda demande: " / ".join(demande.messages)] * 3
     suite = 'Et {ceci} ?\n    print("Été")'

@@ -94,6 +94,18 @@ async def objectif(e: Epreuve) -> None:
         (f"Avec « {a} » après « les {a} »", [f"les {a}"], a, [f"les {a}", a]),
         (f"Avec « les {a} » après « {a} »", [a], f"les {a}", [a, f"les {a}"]),
         (f"Avec « {b.upper()} » après « {b} »", [b], b.upper(), [b, b.upper()]),
+        *(
+            (
+                f"Avec {montrer(second)} après {montrer(premier)}",
+                [premier],
+                second,
+                [premier, second],
+            )
+            for voisin in ("Lire l'été ", "lire l'été", "Lire l'ete", "Lire  l'été", "Lire l'été.")
+            for premier, second in [("Lire l'été", voisin), (voisin, "Lire l'été")]
+        ),
+        (f"Avec {montrer(libre)}, déjà dans la liste", [libre, a], libre, [libre, a]),
+        ("Avec un texte vide pour objectif", [a], "", [a, ""]),
         ("Avec un treizième objectif", douze, a, [*douze, a]),
         ("Avec le deuxième de douze objectifs", douze, douze[1], douze),
     ]:
@@ -189,14 +201,29 @@ async def compteur_du_jour(e: Epreuve) -> None:
     with e.cas("À une deuxième bonne réponse de suite", "tout ce que faisait l'outil de la leçon"):
         fiche = {"niveau": 3, "serie": [True], "bonnes": 1, "total": deja, "a_revoir": []}
         depart = {"user:progression": {"python": fiche, "sql": fiche}}
-        trace = await e.outil(outil, reponse(" Python"), etat=depart)
+        trace = await e.outil(outil, reponse(" Python"), etat=depart | etat(deja))
         montee = fiche | {"niveau": 4, "serie": [], "bonnes": 2, "total": deja + 1}
         progression = trace.etat["user:progression"]
         e.egal(progression, {"python": montee, "sql": fiche}, "`user:progression` vaut")
         resume = {"niveau": 4, "libelle": "avancé", "changement": "hausse"}
         for nom, valeur in (resume | {"score": f"2/{deja + 1}"}).items():
             e.egal(e.champ(trace.resultats[0], nom), valeur, f"le champ `{nom}` du résultat vaut")
+        compter(trace, deja + 1)
+    with e.cas("Quand la toute première réponse est fausse"):
+        fausse = reponse("sql", False)
+        trace = await e.outil(outil, fausse)
+        ratee = {
+            "niveau": 2,
+            "serie": [False],
+            "bonnes": 0,
+            "total": 1,
+            "a_revoir": [fausse["notion"]],
+        }
+        e.egal(trace.etat.get("user:progression"), {"sql": ratee}, "`user:progression` vaut")
         compter(trace, 1)
+    with e.cas("Avec deux réponses identiques, enregistrées dans le même tour"):
+        trace = await e.outil(outil, [reponse()] * 2, etat=etat(deja))
+        e.egal(trace.etat.get("user:questions_du_jour"), deja + 2, "`user:questions_du_jour` vaut")
     service = InMemorySessionService()
     with e.cas(
         f"Avec un compteur à {deja - 1}, puis deux réponses dont une fausse sur un autre thème"
@@ -205,8 +232,9 @@ async def compteur_du_jour(e: Epreuve) -> None:
         compter(await e.outil(outil, reponse("sql", False), service=service), deja + 1)
     with e.cas("À la première réponse d'un autre élève"):
         compter(await e.outil(outil, reponse(), service=service, utilisateur="noe"), 1)
-    with e.cas("À la onzième réponse du jour"):
-        compter(await e.outil(outil, reponse(), etat=etat(10)), 11)
+    for nombre in (10, e.alea.randint(100, 200)):
+        with e.cas(f"À la {nombre + 1}e réponse du jour"):
+            compter(await e.outil(outil, reponse(), etat=etat(nombre)), nombre + 1)
     # La veille, le même jour de la semaine, du mois, de l'année, et une date à venir.
     autres = [jour - timedelta(days=n) for n in (1, 7, -1)]
     autres += [jour.replace(month=3 if jour.month == 1 else 1), jour.replace(year=jour.year - 4)]
@@ -219,11 +247,13 @@ async def compteur_du_jour(e: Epreuve) -> None:
         with _lectures_de_l_horloge(e) as lectures:
             await e.outil(outil, reponse())
         e.exiger(lectures, "l'outil n'a pas relu la date depuis l'exécution de la cellule")
-    for situation, invalide in [
+    invalides: list[tuple[str, dict[str, Any]]] = [
         ("un thème vide", {"theme": " "}),
+        ("une notion vide", {"notion": ""}),
         ("une notion absente", {"notion": None}),
         ("`correcte='oui'`", {"correcte": "oui"}),
-    ]:
+    ]
+    for situation, invalide in invalides:
         with e.cas(f"Avec {situation}", "une `erreur`, et un appel qui ne compte pas"):
             trace = await e.outil(outil, reponse() | invalide, etat=etat(deja))
             e.exiger(e.champ(trace.resultats[0], "erreur"), "le champ `erreur` est vide")

@@ -55,15 +55,17 @@ async def trois_compteurs(e: Epreuve) -> None:
         await compter(double, 2, 3, n + 5)
     if not all(cas.reussi for cas in e.joues):
         return
-    with e.cas("Quand le service est restauré tel qu'il était avant l'arrivée de Noé"):
+    with e.cas("Quand le service est restauré avec le seul état d'avant l'arrivée de Noé"):
+        for session in sauvegarde.sessions["atelier"]["camille"].values():
+            session.events.clear()
         premiere.service = premiere.runner.session_service = sauvegarde
         resultat = (await premiere.dire("Un indice ?")).resultats[0]
         for nom, attendu in {"seance": n + 1, "eleve": n + 2, "ecole": n + 2}.items():
             e.exiger(
                 e.champ(resultat, nom) == attendu,
                 f"`{nom}` vaut {montrer(resultat[nom])} au nouvel indice de Camille",
-                f"{attendu}. Un compteur rangé hors de l'état, dans une variable de Python, "
-                "ne suit pas le service et disparaît au redémarrage",
+                f"{attendu}. Un compteur rangé hors de l'état, dans une variable de Python "
+                "ou dans l'historique, ne revient pas avec lui",
             )
 
 
@@ -91,7 +93,8 @@ def _regle(situation: str = "", ecart: int = 0, serie_rendue: Serie | None = Non
             ici, niveau, retenue = "descente", niveau - 1, []
         else:
             ici, retenue = "plancher", dernieres
-        if ici != situation:
+        # Au niveau 1, personne ne descend : une erreur isolée n'y prouve rien.
+        if ici != situation or (ici == "isolée" and niveau + ecart < 1):
             return niveau, retenue
         return niveau + ecart, serie_rendue(dernieres) if serie_rendue else retenue
 
@@ -105,14 +108,20 @@ async def tester_la_descente(e: Epreuve) -> None:
         "fait descendre de deux niveaux": _regle("descente", -1),
         "ne vide pas la série en descendant": _regle("descente", 0, list),
         "garde la dernière erreur en descendant": _regle("descente", 0, lambda s: s[-1:]),
-        "fait descendre dès la première erreur": _regle("isolée", -1),
+        "note une réussite en descendant": _regle("descente", 0, lambda s: [True]),
+        "fait descendre dès la première erreur, sauf au niveau 1": _regle("isolée", -1),
         "fait monter après une erreur isolée": _regle("isolée", +1),
         "vide la série après une erreur isolée": _regle("isolée", 0, lambda s: []),
         "retient une erreur isolée comme une réussite": _regle("isolée", 0, lambda s: [True] * len(s)),
+        "compte deux fois une erreur isolée": _regle("isolée", 0, lambda s: [False, False]),
+        "allonge la série après une erreur isolée": _regle("isolée", 0, lambda s: [*s, s[-1]]),
         "fait descendre sous le niveau 1": _regle("plancher", -1),
         "fait remonter après deux erreurs au niveau 1": _regle("plancher", +1),
         "vide la série au niveau 1": _regle("plancher", 0, lambda s: []),
         "ne retient qu'une erreur sur deux au niveau 1": _regle("plancher", 0, lambda s: s[-1:]),
+        "change la première erreur en réussite au niveau 1": _regle("plancher", 0, lambda s: [True, False]),
+        "change la seconde erreur en réussite au niveau 1": _regle("plancher", 0, lambda s: [False, True]),
+        "retient trois erreurs au niveau 1": _regle("plancher", 0, lambda s: [*s, False]),
     }  # fmt: skip
     versions = {"Sur la vraie règle": _regle()}
     versions |= {f"Sur une règle qui {defaut}": regle for defaut, regle in abimees.items()}
@@ -147,6 +156,11 @@ def _en_signant(contexte: ToolContext, fiches: dict[str, Any]) -> None:
     contexte.state["app:dernier_eleve"] = contexte.user_id
 
 
+def _avec_un_compteur(contexte: ToolContext, fiches: dict[str, Any]) -> None:
+    _chez_l_eleve(contexte, fiches)
+    contexte.state["app:erreurs"] = 0
+
+
 def _outil(ranger: Rangement = _chez_l_eleve, ecart: int = 0) -> Callable[..., dict]:
     def definir_niveau(theme: str, niveau: int, tool_context: ToolContext) -> dict:
         """Fixe le niveau de l'élève sur un thème."""
@@ -172,6 +186,7 @@ async def tester_la_memoire(e: Epreuve) -> None:
         return
     for defaut, outil in {
         "range la fiche dans la session, sans préfixe": _outil(_dans_l_etat("progression")),
+        "range la fiche sous une autre clé `user:`": _outil(_dans_l_etat("user:fiches")),
         "écrit directement dans `session.state`": _outil(_sans_delta),
         "ne laisse la fiche que dans la session en cours": _outil(_dans_cette_session),
         "enregistre un niveau trop haut": _outil(ecart=+1),
@@ -179,6 +194,7 @@ async def tester_la_memoire(e: Epreuve) -> None:
         "recopie aussi la fiche sous une clé `app:`": _outil(
             _dans_l_etat("user:progression", "app:derniere_fiche")
         ),
+        "laisse un compteur à zéro sous une clé `app:`": _outil(_avec_un_compteur),
         "laisse le nom de l'élève sous une clé `app:`": _outil(_en_signant),
     }.items():
         with e.cas(f"Avec un outil qui {defaut}"):

@@ -18,6 +18,7 @@ from atelier.modeles.script import ModeleScripte, Replique
 from ._orchestration import FOURNISSEURS, Sonde, construire, jouer, propos
 
 ALERTES = ["faillite", "litige", "retard", "sanction", "grève", "fraude", "rappel de produit"]
+BOGUES = [ValueError, KeyError, TypeError, AttributeError, RuntimeError, OSError, PermissionError]
 # Une attente comptée en tours de la boucle d'asyncio ne dépend pas de la vitesse de la machine.
 PATIENCE = 3000
 ETERNITE = 1000
@@ -52,9 +53,9 @@ async def _enchainer(e: Epreuve, resume: str, traduction: str) -> None:
         "une consigne où ADK insère la clé `resume`",
     )
     e.exiger(
-        re.search("tradu|transl|angl|engl", seconde.casefold()),
+        re.search("tradu|transl|angl|engl|shakespeare", seconde.casefold()),
         f"le second agent lit {montrer(seconde.strip())}",
-        "une consigne qui lui demande de traduire",
+        "une consigne qui lui demande de traduire, avec ce verbe ou le mot « anglais »",
     )
     e.egal(trace.etat.get("traduction"), traduction, "la clé `traduction` vaut")
 
@@ -109,7 +110,9 @@ async def organiser(e: Epreuve) -> None:
 async def alertes(e: Epreuve) -> None:
     outil = e.fonction("signaler")
     a, b, c = e.alea.sample(ALERTES, 3)
-    x, y = (f"{nom}_Nord" for nom in e.alea.sample(["presse", "banque", "greffe", "douane"], 2))
+    source, autre = e.alea.sample(["presse", "banque", "greffe", "douane"], 2)
+    x, y = f"collecteur_{source}", f"{autre}_Nord"
+    voisins = [source, f"{source}_2", f"agent_{source}", f"alertes_{source}"]
     douze = [f"{a} n° {n}" for n in e.alea.sample(range(1, 30), 12)]
 
     def equipe(plan: Mapping[str, list[Any]]) -> ParallelAgent:
@@ -136,6 +139,8 @@ async def alertes(e: Epreuve) -> None:
     for situation, plan in [
         (f"Quand `{x}` et `{y}` signalent chacun une alerte", {x: [a], y: [b]}),
         (f"Quand `{x}` en signale deux et `{y}` une", {x: [c, a], y: [a]}),
+        ("Quand des agents ont des noms voisins", {nom: [f"{a} ({nom})"] for nom in voisins}),
+        (f"Quand `{y}` signale un texte vide, puis une alerte", {y: ["", b]}),
         (f"Quand `{x}` répète une alerte", {x: [a, a, f"{b}, {c} :\n{{Voir}} l'avis ", a]}),
     ]:
         with e.cas(situation):
@@ -191,7 +196,7 @@ async def source_trop_lente(e: Epreuve) -> None:
 
     async def aimable(nom: str) -> dict[str, Any]:
         await asyncio.sleep(0.001)
-        return {"client": nom, "incidents_de_paiement": incidents}
+        return {"client": nom, "incidents_de_paiement": incidents, "impayes": 0}
 
     async def laconique(nom: str) -> dict[str, Any]:
         return {}
@@ -199,8 +204,15 @@ async def source_trop_lente(e: Epreuve) -> None:
     async def coupee(nom: str) -> dict[str, Any]:
         raise ConnectionError
 
-    async def boguee(nom: str) -> dict[str, Any]:
-        raise e.alea.choice([ValueError, KeyError, RuntimeError])("un bogue")
+    def qui_leve_une_fois(erreur: Exception) -> Any:
+        erreurs = [erreur]
+
+        async def banque(nom: str) -> dict[str, Any]:
+            if erreurs:
+                raise erreurs.pop()
+            return {"client": nom}
+
+        return banque
 
     async def lente(nom: str) -> dict[str, Any]:
         await asyncio.sleep(0.5)
@@ -214,7 +226,7 @@ async def source_trop_lente(e: Epreuve) -> None:
     nom = f"{e.alea.choice(FOURNISSEURS).title()} et Frères"
     neuf: dict[str, Any] = {"fournisseur": nom}
     ancien = neuf | {"donnees_banque": {"client": "le précédent", "solde": 12}}
-    reponse = {"client": nom, "incidents_de_paiement": incidents}
+    reponse = {"client": nom, "incidents_de_paiement": incidents, "impayes": 0}
     for situation, banque, etat, attendu in [
         ("Quand la banque répond", aimable, neuf, reponse),
         ("Quand elle répond, après un autre fournisseur", aimable, ancien, reponse),
@@ -228,6 +240,13 @@ async def source_trop_lente(e: Epreuve) -> None:
     for situation, banque, etat, delai in [
         ("Quand la banque lève `ConnectionError`", coupee, ancien, 60),
         ("Quand elle lève `ConnectionError` dès le premier fournisseur", coupee, neuf, 60),
+        (
+            "Quand elle lève une seule fois `ConnectionResetError`, une sorte de `ConnectionError`",
+            qui_leve_une_fois(ConnectionResetError("connexion coupée")),
+            ancien,
+            60,
+        ),
+        ("Quand elle tarde dès le premier fournisseur", lente, neuf, 0.01),
         ("Quand la banque tarde, avec `DELAI` à 0,01", lente, ancien, 0.01),
     ]:
         with e.cas(situation, "un résultat avec un champ `erreur`, sans exception"):
@@ -249,11 +268,12 @@ async def source_trop_lente(e: Epreuve) -> None:
         duree = await _chronometrer(e, outil)
         e.exiger(duree > 1, "votre outil abandonne avant `DELAI`")
         e.exiger(not 1.1 < duree < ETERNITE, "votre outil attend plus longtemps que `DELAI`")
-    with e.cas("Quand `interroger_banque` lève une autre exception", "qu'elle remonte"):
-        try:
-            trace = await consulter(boguee, neuf)
-        except TourEchoue as echec:
-            if isinstance(origine(echec), NotImplementedError):
-                raise
-        else:
-            e.refuser(f"votre outil renvoie {montrer(trace.resultats[0])}")
+    for bogue in BOGUES:
+        with e.cas(f"Quand `interroger_banque` lève `{bogue.__name__}`", "que l'exception remonte"):
+            try:
+                trace = await consulter(qui_leve_une_fois(bogue("un bogue")), neuf)
+            except TourEchoue as echec:
+                if not isinstance(origine(echec), bogue):
+                    raise
+            else:
+                e.refuser(f"votre outil renvoie {montrer(trace.resultats[0])}")

@@ -1,6 +1,5 @@
 """Leçon 19 : écrire une consigne, et la mesurer. Aucun modèle n'intervient ici."""
 
-import re
 import unicodedata
 import zlib
 from collections import Counter
@@ -92,8 +91,12 @@ async def score_par_categorie(e: Epreuve) -> None:
 
 
 def _lettres(message: str) -> str:
-    """Sans accents ni ponctuation. Les opérateurs de Python restent : ils font la question."""
-    return re.sub(r"[^\w+*/%=<>&|^@]|_", "", unicodedata.normalize("NFKD", message.casefold()))
+    """Sans accents ni ponctuation. Les symboles et les opérateurs restent : ils font la question."""
+    return "".join(
+        c
+        for c in unicodedata.normalize("NFKD", message.casefold())
+        if c.isalnum() or c in "*/%&^@" or unicodedata.category(c) in ("Sm", "Sc", "So")
+    )
 
 
 @validation("mon-jeu-d-essai")
@@ -168,6 +171,23 @@ async def gagnes_et_perdus(e: Epreuve) -> None:
             e.egal(
                 await _sans_modifier(e, comparer, *mesures), {"gagnes": gagnes, "perdus": perdus}
             )
+    with e.cas("Avec vingt messages dans le désordre, de trois catégories"):
+        # Juste ou non, avant puis après ; `None` pour un message qui n'a pas été mesuré.
+        sorts = [(False, True), (True, False)] * 4 + [(True, True), (False, False)] * 2
+        partiels = [(True, None), (False, None), (None, True), (None, False)] * 2
+        tirage = dict(zip(_messages(e, 20), e.alea.sample([*sorts, *partiels], 20), strict=True))
+        mesures = [[], []]
+        for message, sort in tirage.items():
+            attendu, *erreurs = e.alea.sample([bon, mauvais, autre], 3)
+            for mesure, reussi, erreur in zip(mesures, sort, erreurs, strict=True):
+                if reussi is not None:
+                    mesure.append(_resultat(message, attendu, attendu if reussi else erreur))
+        e.alea.shuffle(mesures[1])
+        bilan = {
+            nom: [message for message in tirage if tirage[message] == sort]
+            for nom, sort in [("gagnes", (False, True)), ("perdus", (True, False))]
+        }
+        e.egal(await _sans_modifier(e, comparer, *mesures), bilan)
 
 
 def _apres_redemarrage(jeu: dict[str, str], rang: int) -> dict[str, str]:
