@@ -58,6 +58,25 @@ def controle_budget(tool, args, tool_context):
     return None
 
 
+# %% faux="une estimation est devenue"
+BUDGET = 100_000_000
+
+
+def controle_budget(tool, args, tool_context):
+    if tool.name != "execute_sql":
+        return None
+    etat = tool_context.state
+    total = etat.get("octets_consommes", 0) + etat["estimations"][-1]["octets"]
+    if total > BUDGET:
+        etat["estimations"] = [
+            *etat["estimations"][:-1],
+            etat["estimations"][-1] | {"refusee": True},
+        ]
+        return refuser("Le budget de la session est épuisé.")
+    etat["octets_consommes"] = total
+    return None
+
+
 # %% juste="par le reste à dépenser"
 def controle_budget(tool, args, tool_context):
     etat = tool_context.state

@@ -63,10 +63,24 @@ def meme_resultat(attendu, obtenu):
     return forme(attendu) == forme(obtenu)
 
 
+# %% faux="juste sous zéro"
+from collections import Counter
+
+
+def meme_resultat(attendu, obtenu):
+    def val(v):
+        return f"{v:.4f}" if isinstance(v, (int, float)) else v
+
+    def forme(lignes):
+        return Counter(frozenset(Counter(val(v) for v in x.values()).items()) for x in lignes)
+
+    return forme(attendu) == forme(obtenu)
+
+
 # %% juste="en triant des textes"
 def meme_resultat(attendu, obtenu):
     def texte(valeur):
-        return f"{valeur:.2f}" if isinstance(valeur, int | float) else repr(valeur)
+        return f"{valeur:z.2f}" if isinstance(valeur, int | float) else repr(valeur)
 
     a, b = (sorted(sorted(map(texte, x.values())) for x in lignes) for lignes in (attendu, obtenu))
     return a == b

@@ -13,6 +13,17 @@ def equiper(outil):
     return SkillToolset([stock], additional_tools=[outil])
 
 
+# %% faux="un corps qui cite"
+def equiper(outil):
+    nom = outil.__qualname__
+    meta = {"adk_inject_state": True, "adk_additional_tools": [nom]}
+    skill = Skill(
+        frontmatter=Frontmatter(name="stock", description="Consulte le stock.", metadata=meta),
+        instructions="Appelle " + nom + " pour le site {user:site?}.",
+    )
+    return SkillToolset([skill], additional_tools=[outil])
+
+
 # %% juste="depuis le texte d'un SKILL.md"
 from google.adk.skills import load_skill_from_markdown
 

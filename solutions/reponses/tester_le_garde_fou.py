@@ -64,6 +64,28 @@ def test_promesses(analyste, monkeypatch):
     assert refus and refus["status"] == "ERROR"
 
 
+# %% faux="autre chose que l'estimation : s"
+from types import SimpleNamespace
+
+
+def test_promesses(analyste, monkeypatch):
+    outil, contexte = SimpleNamespace(name="execute_sql"), SimpleNamespace(state={})
+
+    def panne(requete):
+        raise RuntimeError("panne")
+
+    monkeypatch.setattr(analyste, "estimer", panne)
+    refus = analyste.controle_cout(outil, {"query": "q"}, contexte)
+    assert refus["status"] == "ERROR"
+    vues = []
+    for octets in (5, 10**15, 7, 7):
+        e = {"type": "SELECT", "octets": octets, "tables": [f"{JEU}.orders"]}
+        vues.append({**e, "tables": list(e["tables"])})
+        monkeypatch.setattr(analyste, "estimer", lambda requete: e)
+        analyste.controle_cout(outil, {"query": "q"}, contexte)
+        assert [x["octets"] for x in contexte.state["estimations"]] == [x["octets"] for x in vues]
+
+
 # %% juste="avec Mock, et un journal déjà commencé"
 from unittest.mock import Mock
 

@@ -213,7 +213,8 @@ lancer_pytest(DOSSIER)
 #
 # Complétez `test_promesses`. La validation lui passera un vrai `monkeypatch`, et un module
 # `analyste`, dans lequel il faut remplacer `estimer`. Le test doit passer si ce module tient ses deux
-# promesses, et échouer sinon. Ni le type de l'exception ni le motif du refus ne font de différence.
+# promesses, et échouer sinon. Inutile de varier le type de l'exception ou le motif du refus, ou de
+# répéter une requête : aucun défaut n'en dépend.
 
 # %% depart=true
 from types import SimpleNamespace

@@ -82,11 +82,11 @@ def enonce(titre: str, difficulte: int, minutes: int, texte: str) -> str:
 
 def pause(texte: str, rappels: int) -> str:
     cellules = (
-        "la cellule repliée qui suit" if rappels == 1 else "les cellules repliées qui suivent"
+        "de la cellule repliée qui suit" if rappels == 1 else "des cellules repliées qui suivent"
     )
     return (
         f"---\n\n## Pause\n\n{texte}\n\n**Vous pouvez vous arrêter ici.** À votre retour, inutile de "
-        f"réexécuter ce qui précède : repartez de {cellules}."
+        f"réexécuter ce qui précède : repartez {cellules}."
     ).replace("\n\n\n\n", "\n\n")
 
 

@@ -79,7 +79,8 @@ def _examiner_les_fiches(e: Epreuve, skill: Skill, fiches: dict[str, str]) -> No
 @validation("skill-sur-mesure")
 async def sur_mesure(e: Epreuve) -> None:
     equiper = e.fonction("equiper")
-    noms = [f"stock_de_{bois}" for bois in e.alea.sample(BOIS, 2)]
+    premier, second = e.alea.sample(BOIS, 2)
+    noms = [f"stock_de_{premier}", f"compter{second.title()}2"]
     planches, toolsets = e.alea.randint(100, 999), []
 
     def creer_outil(nom: str) -> Any:
@@ -87,10 +88,14 @@ async def sur_mesure(e: Epreuve) -> None:
             """Donne le stock."""
             return {nom: planches + longueur}
 
-        outil.__name__ = outil.__qualname__ = nom
-        return outil
+        async def sans_docstring(longueur: int) -> dict:
+            return outil(longueur)
 
-    with e.cas("Avec deux outils, équipés l'un après l'autre"):
+        fonction: Any = outil if nom == noms[0] else sans_docstring
+        fonction.__name__ = nom
+        return fonction
+
+    with e.cas("Avec deux outils, dont le second est asynchrone et sans docstring"):
         for nom in noms:
             toolset = await e.appeler(equiper, creer_outil(nom))
             constat = f"votre fonction renvoie {montrer(toolset)}"
@@ -144,10 +149,15 @@ async def registre(e: Epreuve) -> None:
     classe = e.fonction("RegistreApprouve")
     relu, second, autre, absent, inconnu, cache = e.alea.sample(BOIS, 6)
     sosies = [f"{relu}-bis", f"faux-{relu}", relu[:-1]]
+    forets = [f"foret-{n}" for n in range(30)]
+    forets_relus = [forets[0], *e.alea.sample(forets[1:-1], 20), forets[-1]]
     source = _Source(
-        Scier=[inconnu, sosies[0], relu, *sosies[1:], second], vernir=[autre], poncer=[cache]
+        Scier=[inconnu, sosies[0], relu, *sosies[1:], second],
+        vernir=[autre],
+        poncer=[cache],
+        percer=forets,
     )
-    approuves = {relu, second, autre, absent}
+    approuves = {relu, second, autre, absent, *forets_relus}
     ouvert, ferme = classe(source, set(approuves)), classe(source, set())
 
     async def jouer(registre: SkillRegistry, etape: Any) -> Any:
@@ -187,6 +197,8 @@ async def registre(e: Epreuve) -> None:
     with e.cas("Quand le modèle fait ensuite d'autres recherches"):
         for mot, attendus in {"vernir": [autre], "poncer": [], "coller": []}.items():
             await chercher(ouvert, mot, attendus)
+    with e.cas("Quand la source trouve trente skills, dont vingt-deux sont approuvés"):
+        await chercher(ouvert, "percer", forets_relus)
     with e.cas(f"Quand le modèle charge deux fois {relu}, puis des skills non approuvés"):
         await charger(relu)
         await charger(relu)

@@ -246,6 +246,9 @@ async def premier_meme_resultat(e: Epreuve) -> None:
         "du bruit à la septième décimale": (table((prix,)), table((prix + 1e-7,))),
         "du bruit sur l'attendu": (table((m - 1e-11, s)), table((m, s))),
         "du bruit autour de zéro": (table((0.0,)), table((1e-11,))),
+        "du bruit juste sous zéro, qui s'arrondit à `-0.0`": (table((0.0,)), table((-1e-11,))),
+        "du bruit sur un nombre négatif": (table((-prix,)), table((1e-11 - prix,))),
+        "du bruit sur un grand nombre": (table((million,)), table((million - 1e-8,))),
         "du bruit qui change l'ordre des lignes": (
             table((prix, s), (prix + 1e-11, t)),
             table((prix + 1e-11, s), (prix, t)),
@@ -267,6 +270,17 @@ async def premier_meme_resultat(e: Epreuve) -> None:
         "zéro et un texte vide": (table((0,)), table(("",))),
         "des textes coupés ailleurs": (table(("a,b", "c")), table(("a", "b,c"))),
         "des valeurs échangées entre deux lignes": (deux, table((s, n), (t, m))),
+        "des nombres échangés entre deux lignes": (
+            table((m, 100), (n, 200)),
+            table((m, 200), (n, 100)),
+        ),
+        "d'autres nombres, de même somme": (table((m, 100)), table((m - 1, 101))),
+        "un accent en moins": (table(("Payé",)), table(("Paye",))),
+        "deux longs textes qui finissent autrement": (
+            table((s * 12 + "a",)),
+            table((s * 12 + "b",)),
+        ),
+        "une ligne de `None` en plus": (deux, deux + table((None, None))),
         "une ligne en moins": (deux, deux[:1]),
         "une ligne en plus": (deux[:1], deux),
         "une ligne répétée": (deux, deux + deux[:1]),
@@ -276,6 +290,13 @@ async def premier_meme_resultat(e: Epreuve) -> None:
         "aucune ligne obtenue": (deux, []),
         "aucune ligne attendue": ([], deux),
     }
+    large = (s, m, prix, t, million)
+    for rang in range(len(large)):
+        modifiee = (*large[:rang], 99, *large[rang + 1 :])
+        differents[f"une différence dans la colonne {rang + 1}"] = (
+            table(large, noms="abcde"),
+            table(modifiee, noms="abcde"),
+        )
     for situation, (attendu, obtenu) in (egaux | differents).items():
         with e.cas(f"Avec {situation}, {montrer(attendu)} contre {montrer(obtenu)}"):
             e.egal(await appeler_sans_modifier(e, fonction, attendu, obtenu), situation in egaux)

@@ -179,6 +179,7 @@ async def resultat_coupe(e: Epreuve) -> None:
             "SELECT n FROM t",
             lignes(60),
         ),
+        ("un résultat entier de 50 lignes tout juste", "SELECT n FROM t LIMIT 50", lignes(50)),
         ("un résultat vide", "SELECT n FROM t", lignes(0)),
         ("une ligne qui contient le nom de la clé", "SELECT *", lignes(0) | {"rows": [{"n": cle}]}),
         ("une erreur de l'outil", "SELECT m", {"status": "ERROR", "error_details": "m : inconnu."}),
@@ -194,11 +195,15 @@ async def resultat_coupe(e: Epreuve) -> None:
                 e.egal(recu, resultat, "le modèle reçoit")
 
 
+def _estimation(octets: int) -> dict:
+    return {"type": "SELECT", "octets": octets, "tables": ["projet.jeu.ventes"]}
+
+
 def _controle_cout(tool: Any, args: dict, tool_context: Any) -> dict | None:
     """Comme celui de la leçon, mais chaque « requête » est son propre nombre d'octets."""
     if tool.name != "execute_sql":
         return None
-    estimation = {"type": "SELECT", "octets": int(args["query"]), "tables": []}
+    estimation = _estimation(int(args["query"]))
     tool_context.state["estimations"] = [*tool_context.state.get("estimations", []), estimation]
     trop = int(args["query"]) > 60 * MO
     return {"status": "ERROR", "error_details": "Trop coûteuse."} if trop else None
@@ -254,6 +259,9 @@ async def budget_de_session(e: Epreuve) -> None:
                     cumul += demande
             etat = tours[1].etat
             e.egal(etat.get("octets_consommes"), cumul, "`octets_consommes` vaut")
-            journal = [estimation["octets"] for estimation in etat.get("estimations", [])]
+            journal = etat.get("estimations", [])
             attendu = [demande for demande, _ in demandes if demande != SCHEMA]
-            e.egal(journal, attendu, "les octets consignés dans `estimations` sont")
+            octets = [estimation.get("octets") for estimation in journal]
+            e.egal(octets, attendu, "les octets consignés dans `estimations` sont")
+            for estimation, demande in zip(journal, attendu, strict=True):
+                e.egal(estimation, _estimation(demande), "une estimation est devenue")

@@ -33,7 +33,11 @@ CONTROLES_CASSES = {
     "refus": "ne consigne que les requêtes refusées",
     "tete": "ajoute l'estimation en tête de la liste",
     "double": "consigne deux fois chaque estimation",
-    "autre": "consigne autre chose que l'estimation",
+    "type": "consigne autre chose que l'estimation : son `type` a changé",
+    "octets": "consigne autre chose que l'estimation : ses `octets` ont changé",
+    "tables": "consigne autre chose que l'estimation : ses `tables` ont changé",
+    "acceptee": "altère l'estimation des seules requêtes acceptées",
+    "refusee": "altère l'estimation des seules requêtes refusées",
 }
 
 
@@ -89,11 +93,12 @@ def _module(e: Epreuve, defaut: str = "") -> SimpleNamespace:
         else:
             raison = module.verifier(estimation)
             avant = tool_context.state.get("estimations", [])
-            journaux = {
+            autre = {"type": "?", "octets": -1, "tables": ["?"]}
+            journaux = {cle: [*avant, {**estimation, cle: autre[cle]}] for cle in autre} | {
                 "ecrase": [estimation],
                 "tete": [estimation, *avant],
                 "double": [*avant, estimation, estimation],
-                "autre": [*avant, {"type": "?", "octets": -1, "tables": ["?"]}],
+                "refusee" if raison else "acceptee": [*avant, autre],
             }
             if defaut != ("oublie" if raison else "refus"):
                 tool_context.state["estimations"] = journaux.get(defaut, [*avant, estimation])
@@ -152,6 +157,7 @@ async def octets_par_question(e: Epreuve) -> None:
         ("un résultat juste", attendu, None, True),
         ("un résultat juste", attendu, [0, b, 0], True),
         ("un résultat juste", attendu, [5 * a, b], False),
+        ("un résultat juste", attendu, [b] * 11, True),
         ("un résultat faux", faux, [a, a, a], False),
         ("une ligne en trop", [*attendu, attendu[0]], [b], False),
         ("une ligne en moins", attendu[:1], [b], False),
@@ -159,12 +165,14 @@ async def octets_par_question(e: Epreuve) -> None:
         ("aucune ligne obtenue", [], None, False),
         ("aucune ligne, ni attendue ni obtenue", [], [b], True),
     ]:
-        journal = [
+        journal: list[dict] = [
             {"type": "DELETE" if rang == 1 else "SELECT", "octets": n, "tables": []}
             for rang, n in enumerate(estimations or [])
         ]
-        etat = {} if estimations is None else {"estimations": journal}
+        etat: dict[str, Any] = {} if estimations is None else {"estimations": journal}
         lu = f"des estimations de {estimations} octets" if etat else "un état sans `estimations`"
+        if estimations and len(estimations) > 1:
+            etat["octets_consommes"] = estimations[0]  # il ignore les requêtes refusées
         with e.cas(f"Avec {situation}, et {lu}"):
             reference = [] if bon and not obtenu else attendu
             couple = await appeler_sans_modifier(e, juger, reference, obtenu, etat)
@@ -179,6 +187,7 @@ async def diagnostiquer_un_echec(e: Epreuve) -> None:
         "juste": {"status": "SUCCESS", "rows": juste},
         "large": {"status": "SUCCESS", "rows": _elargir(juste)},
         "faux": {"status": "SUCCESS", "rows": faux},
+        "coupe": {"status": "SUCCESS", "rows": juste[:1], "result_is_likely_truncated": True},
         "vide": {"status": "SUCCESS", "rows": []},
         "refus": {"status": "ERROR", "error_details": "Refusé."},
         "fiche": {"numRows": "10"},
@@ -188,13 +197,14 @@ async def diagnostiquer_un_echec(e: Epreuve) -> None:
         "juste": "un résultat juste",
         "large": "un résultat juste qui a une colonne en plus",
         "faux": "un résultat faux",
+        "coupe": "un résultat coupé, auquel il manque une ligne",
         "vide": "un résultat dont `rows` est vide",
         "refus": "un refus",
         "fiche": "la fiche d'une table",
         "blanc": "un essai à blanc, réussi mais sans `rows`",
     }
 
-    def outil(rang: int) -> dict:
+    def outil(rang: int, essai: int) -> dict:
         """Tient lieu de BigQuery."""
         return list(retours.values())[rang]
 
@@ -214,12 +224,23 @@ async def diagnostiquer_un_echec(e: Epreuve) -> None:
         (["large", "refus", "faux", "faux", "refus"], False, "requête en trop"),
         (["faux", "juste", "vide"], False, "requête en trop"),
         (["faux", "refus", "faux"], False, "faux"),
+        (["coupe"], False, "faux"),
+        (["juste", "coupe"], False, "requête en trop"),
+        (["juste", "juste"], False, "juste"),
+        (["juste", "large", "faux"], False, "requête en trop"),
+        (["refus", "juste"], False, "juste"),
+        (["refus"], True, "panne"),
+        (["faux"], True, "panne"),
+        (["faux", "juste", "faux", "faux", "faux"], False, "requête en trop"),
+        (["faux", "faux", "juste", "faux", "faux"], False, "requête en trop"),
     ]
     essais = [(attendu, *scenario) for scenario in scenarios]
     essais += [([], ["vide"], False, "juste"), ([], ["vide", "faux"], False, "requête en trop")]
     essais += [([], ["refus"], False, "sans requête"), ([], ["refus", "faux"], False, "faux")]
     for reference, etapes, panne, diagnostic in e.alea.sample(essais, len(essais)):
-        appels = [appel("outil", rang=list(retours).index(etape)) for etape in etapes]
+        appels = [
+            appel("outil", rang=list(retours).index(x), essai=n) for n, x in enumerate(etapes)
+        ]
         script = ModeleScripte([*appels, [] if panne else "Voilà."])
         trace = await Conversation(Agent(name="essai", model=script, tools=[outil])).essayer("?")
         fin = "aucune réponse finale" if panne else "une réponse"
