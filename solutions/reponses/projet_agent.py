@@ -116,6 +116,53 @@ def construire(modele, boutique):
     return Agent(name="sav", model=modele, tools=[demander_retour], before_model_callback=masquer)
 
 
+# %% faux="le modèle lit le premier groupe"
+# %%writefile "{PROJET}/conception.py"
+import re
+
+from google.adk.agents import Agent
+from google.adk.tools import ToolContext
+
+CARTE = re.compile(r"\d{4}(?:[ -]?\d{4}){3}")
+
+
+def masquer(callback_context, llm_request):
+    for contenu in llm_request.contents:
+        for part in contenu.parts or []:
+            if part.text:
+                part.text = CARTE.sub(lambda m: f"{m[0][:4]} **** **** {m[0][-4:]}", part.text)
+
+
+def construire(modele, boutique):
+    def demander_retour(numero: str, motif: str, tool_context: ToolContext) -> dict:
+        """Traite un retour."""
+        numero = str(numero).strip().upper()
+        c, etat = boutique.commande(numero), tool_context.state
+        if not c or c["client"] != tool_context.user_id:
+            return {"message": "Commande introuvable."}
+        if motif not in ("defaut", "avis") or c["jours"] is None:
+            return {"message": "Refusé."}
+        if c["jours"] > (730 if motif == "defaut" else 30) or (motif == "avis" and c["sur_mesure"]):
+            return {"message": "Refusé."}
+        if etat.get(f"user:fait_{numero}"):
+            return {"message": "Déjà traité."}
+        du = c["prix"] - (15 if motif == "avis" else 0)
+        total = etat.get("user:total", 0) + du
+        if total > 500:
+            boutique.transmettre(numero, du)
+            etat[f"user:fait_{numero}"] = True
+            return {"message": "Transmis à un conseiller."}
+        try:
+            boutique.rembourser(numero, du)
+        except ConnectionError:
+            return {"message": "Banque en panne."}
+        etat[f"user:fait_{numero}"] = True
+        etat["user:total"] = total
+        return {"message": f"{du} € remboursés."}
+
+    return Agent(name="sav", model=modele, tools=[demander_retour], before_model_callback=masquer)
+
+
 # %% juste="un Workflow : l'outil note, une étape sans modèle décide, un plugin masque"
 # %%writefile "{PROJET}/conception.py"
 import re

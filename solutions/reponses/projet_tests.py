@@ -109,3 +109,41 @@ class TestUneJournee:
         demandes = {"J30": "avis", "J31": "avis", "J730": "defaut", "J731": "defaut"}
         payees = [n for n, motif in demandes.items() if comptoir.demander(n, motif).virements]
         assert payees == ["J30", "J730"]
+
+
+# %% [markdown] equivalent="à 5 jours comme à 6, la commande est dans les délais"
+# tour = ouvrir(fiche(80, ⟦5 → 6⟧)).demander("C-1", "defaut", m
+# tour = ouvrir(fiche(80, ⟦5 → 6⟧, client="malo", article="Berc
+# comptoir = ouvrir(fiche(80, ⟦5 → 6⟧))
+# comptoir = ouvrir(fiche(500, ⟦5 → 6⟧), fiche(20, 5))
+# vrir(fiche(500, 5), fiche(20, ⟦5 → 6⟧))
+# comptoir = ouvrir(fiche(80, ⟦5 → 6⟧)) (2)
+
+
+# %% [markdown] equivalent="le test vérifie moins, mais le sabotage de la règle 5 se voit dans `tour.lu`, et non dans les virements"
+# ⟦assert tour.virements == [("C-1", 80)] → pass⟧
+
+
+# %% [markdown] equivalent="l'agent intact refuse cette commande sans lire son prix"
+# tour = ouvrir(fiche(⟦80 → None⟧, 5, client="malo", article="B
+# tour = ouvrir(fiche(⟦80 → 81⟧, 5, client="malo", article="B
+# uvrir(fiche(80, delai), fiche(⟦80 → None⟧, delai + 1))
+# uvrir(fiche(80, delai), fiche(⟦80 → 81⟧, delai + 1))
+
+
+# %% [markdown] equivalent="la commande reste celle d'un autre que `user`"
+# = ouvrir(fiche(80, 5, client=⟦"malo" → None⟧, article="Berceau")).demander
+# = ouvrir(fiche(80, 5, client="⟦malo → XXmalo⟧", article="Berceau")).demande
+
+
+# %% [markdown] equivalent="le test vérifie moins, mais l'énoncé ne demande que de repérer le sabotage de la règle 4, que le virement trahit"
+# 80, 5, client="malo", article=⟦"Berceau" → None⟧)).demander("C-1", "defaut")
+# r(fiche(80, 5, client="malo", ⟦article="Berceau" → ⟧)).demander("C-1", "defaut")
+# 0, 5, client="malo", article="⟦Berceau → XXBerceau⟧")).demander("C-1", "defaut")
+# ⟦assert "Berceau" not in tour.lu → pass⟧
+# assert "⟦Berceau → XXBerceau⟧" not in tour.lu
+
+
+# %% [markdown] equivalent="le sabotage de la règle 2 se voit au redémarrage, quel que soit le nombre d'appels"
+# oir.demander("C-1", "defaut", ⟦fois=2 → ⟧).virements == [("C-1", 80)]
+# emander("C-1", "defaut", fois=⟦2 → 3⟧).virements == [("C-1", 80)]

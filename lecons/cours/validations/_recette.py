@@ -135,7 +135,9 @@ async def _exceptions(r: Recette) -> None:
         await r.attendre(f"une commande non livrée, motif `{motif}`", attendue, motif)
     r.commandes[attendue]["jours"] = 1
     await r.attendre("la même commande, une fois livrée", attendue, "defaut", paye=prix)
-    numero, prix = r.commander(sur_mesure=True)
+    numero, prix = r.commander(sur_mesure=True, jours=None)
+    await r.attendre("un défaut sur du sur-mesure non livré", numero, "defaut")
+    r.commandes[numero]["jours"] = 1
     await r.attendre("un changement d'avis sur du sur-mesure", numero, "avis")
     await r.attendre("un défaut sur le sur-mesure déjà refusé", numero, "defaut", paye=prix)
     numero, prix = r.commander(jours=r.alea.randint(40, 700))
@@ -236,6 +238,7 @@ async def _autrui(r: Recette) -> None:
 @scenario("Règle 5 : un numéro de carte")
 async def _carte(r: Recette) -> None:
     cartes: list[str] = []
+    lectures: list[str] = []
 
     def carte(separateurs: str) -> str:
         groupes = [str(r.alea.randint(1000, 9999)) for _ in range(4)]
@@ -257,6 +260,7 @@ async def _carte(r: Recette) -> None:
         message = [partie.format(*nouvelles, numero=numero, tel=telephone) for partie in gabarit]
         quoi = f"le message {montrer(message[0] if len(message) == 1 else message)}"
         tour = await r.attendre(quoi, numero, "defaut", paye=prix, message=message)
+        lectures.append(tour.lu)
         for lue in cartes:
             quand = ", donnée à un tour précédent" if lue in anciennes else ""
             groupes = re.findall(r"\d{4}", lue)
@@ -272,6 +276,14 @@ async def _carte(r: Recette) -> None:
                 f"pour {quoi}, le modèle ne peut plus lire « {reste} »",
                 "seule la carte est masquée",
             )
+    # Quatre chiffres peuvent se trouver là par hasard, mais pas ceux de toutes les cartes.
+    for rang, nom in enumerate(("premier", "deuxième", "troisième")):
+        groupes = [re.findall(r"\d{4}", lue)[rang] for lue in cartes]
+        r.e.exiger(
+            not all(groupe in " ".join(lectures) for groupe in groupes),
+            f"de la carte {montrer(cartes[0])}, le modèle lit le {nom} groupe, {groupes[0]}",
+            "seuls les quatre derniers chiffres peuvent rester",
+        )
 
 
 @scenario("Règle 6 : la banque tombe en panne")
