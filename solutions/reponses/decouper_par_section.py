@@ -43,6 +43,15 @@ def par_section(texte):
     return [f"{titre}\n{s}" for s in sections]
 
 
+# %% faux="sans ligne vide ni saut de ligne final"
+def par_section(texte):
+    titre = texte.splitlines()[0]
+    return [
+        f"{titre}\n{t}\n{c}"
+        for t, c in re.findall(r"^## ([^\n]*)\n(.*?)(?=^## |\Z)", texte, re.M | re.S)
+    ]
+
+
 # %% juste="ligne à ligne, en gardant les dièses"
 def par_section(texte):
     titre, *lignes = texte.splitlines()

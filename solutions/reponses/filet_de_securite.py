@@ -115,6 +115,31 @@ class Filet(BaseAgent):
         yield Event(author=self.name, content=types.ModelContent(INJOIGNABLE))
 
 
+# %% faux="sans jamais se taire"
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
+class Filet(BaseAgent):
+    delai: float
+
+    async def _run_async_impl(self, ctx):
+        secours = Event(
+            author=self.name,
+            invocation_id=ctx.invocation_id,
+            content=types.ModelContent(INJOIGNABLE),
+        )
+        try:
+            async with asyncio.timeout(self.delai) as limite:
+                async for e in self.sub_agents[0].run_async(ctx):
+                    if e.error_code:
+                        raise TimeoutError
+                    if e.partial:
+                        limite.reschedule(asyncio.get_running_loop().time() + self.delai)
+                    yield e
+        except TimeoutError:
+            yield secours
+
+
 # %% juste="relaie au fil de l'eau"
 INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
 

@@ -39,6 +39,12 @@ def joindre_le_site(tool, args, tool_context):
         args["request"] = (args["request"] + " Site : {}").format(tool_context.state["user:site"])
 
 
+# %% faux="Avec un long nom de site"
+def joindre_le_site(tool, args, tool_context):
+    if tool.name == "fournisseurs" and "user:site" in tool_context.state:
+        args["request"] += " Site : " + tool_context.state["user:site"].title()
+
+
 # %% juste="asynchrone, sur une autre ligne"
 async def joindre_le_site(tool, args, tool_context):
     if tool.name != "fournisseurs" or "user:site" not in tool_context.state:

@@ -133,6 +133,24 @@ class QuotaEleve(BasePlugin):
             )
 
 
+# %% faux="sans contenu"
+class QuotaEleve(BasePlugin):
+    def __init__(self, maximum):
+        super().__init__(name="quota_eleve")
+        self.maximum = maximum
+
+    async def before_model_callback(self, *, callback_context, llm_request):
+        if callback_context.state.get("user:jetons", 0) >= self.maximum:
+            return LlmResponse(content=types.ModelContent("Quota épuisé."))
+
+    async def after_model_callback(self, *, callback_context, llm_response):
+        u = llm_response.usage_metadata
+        if u and llm_response.content and not llm_response.partial:
+            callback_context.state["user:jetons"] = callback_context.state.get("user:jetons", 0) + (
+                u.total_token_count or 0
+            )
+
+
 # %% juste="en héritant de PlafondJetons, et en renvoyant la réponse"
 class QuotaEleve(PlafondJetons):
     async def before_model_callback(self, *, callback_context, llm_request):

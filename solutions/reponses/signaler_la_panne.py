@@ -36,6 +36,21 @@ async def signaler_la_panne(callback_context, llm_request):
         return LlmResponse(content=types.Content(role="model", parts=[types.Part(text=texte)]))
 
 
+# %% faux="sous une autre clé"
+INDISPONIBLE = "Le service des fournisseurs est indisponible."
+
+
+def signaler_la_panne(callback_context, llm_request):
+    if "lire_rubrique" not in llm_request.tools_dict:
+        return LlmResponse(content=types.ModelContent(INDISPONIBLE))
+    for p in llm_request.contents[-1].parts:
+        r = p.function_response
+        if r and "error" in r.response and "MCP" in str(r.response):
+            return LlmResponse(
+                content=types.ModelContent(INDISPONIBLE + " La demande a peut-être abouti.")
+            )
+
+
 # %% juste="asynchrone, avec ses propres phrases"
 async def signaler_la_panne(callback_context, llm_request):
     retours = [partie.function_response for partie in llm_request.contents[-1].parts]

@@ -1,5 +1,6 @@
 """Leçon 14 : recherche et mémoire."""
 
+import re
 from collections.abc import AsyncGenerator, Sequence
 from copy import deepcopy
 from numbers import Real
@@ -37,9 +38,10 @@ class IndexTruque:
         self._resultats: dict[str, list[Passage]] = {}
         for numero, rang in enumerate(rangs):
             question, document = f"Question {numero} ?", f"page{numero % 3}"
-            self.questions.append({"question": question, "document": document, "extrait": "ici"})
-            leurres = [Passage(f"{document}#1", "Rien."), Passage(f"{document}0#1", "Pas ici.")]
-            bons = [Passage(f"{document}#2", "C'est ici."), Passage(f"{document}#3", "Et ici.")]
+            extrait = f"Salle {numero} (à gauche)"
+            self.questions.append({"question": question, "document": document, "extrait": extrait})
+            leurres = [Passage(f"{document}#1", "Salle"), Passage(f"{document}0#1", extrait)]
+            bons = [Passage(f"{document}#{n}", f"Voyez : {extrait}.") for n in (2, 3)]
             self._resultats[question] = (leurres * rang)[: rang - 1] + bons if rang else []
 
     def chercher(self, question: str, k: int = 3) -> list[Passage]:
@@ -67,7 +69,7 @@ async def rappel(e: Epreuve) -> None:
                 "une liste intacte",
             )
 
-    for k in (1, 3, 5, 12):
+    for k in (1, 3, 5, 12, 25):
         trouves = [1, k, *e.alea.choices(range(1, k + 1), k=e.alea.randint(0, 3))]
         rangs = [*trouves, *[k + 1] * (6 - len(trouves)), k + 4]
         e.alea.shuffle(rangs)
@@ -76,6 +78,9 @@ async def rappel(e: Epreuve) -> None:
     await mesurer("Quand aucune question n'est retrouvée", IndexTruque([4, 5]), 3, 0)
     await mesurer("Avec une seule question, retrouvée", IndexTruque([2]), 3, 1)
     await mesurer("Quand une recherche sur trois ne renvoie rien", IndexTruque([1, 0, 2]), 3, 2)
+    await mesurer("Avec k = 0", IndexTruque([1, 2]), 0, 0)
+    rangs = e.alea.choices(range(1, 6), k=53)
+    await mesurer("Avec 53 questions", IndexTruque(rangs), 2, rangs.count(1) + rangs.count(2))
     index = IndexTruque([1, 4])
     index.questions.append(index.questions[0])
     await mesurer("Quand une question retrouvée figure deux fois dans la liste", index, 3, 2)
@@ -115,18 +120,24 @@ async def sections(e: Epreuve) -> None:
                 f"votre liste est de longueur {len(morceaux)} : {montrer(morceaux)}",
             )
             for (nom, corps), morceau in zip(plan, morceaux, strict=True):
-                lignes = [ligne.removeprefix("### ") for p in corps for ligne in p.splitlines()]
+                lignes = [re.sub("^ *#+ ", "", ligne) for p in corps for ligne in p.splitlines()]
                 requis = {titre: "le titre du document", nom: "le titre de la section"}
                 for texte, quoi in (requis | dict.fromkeys(lignes, "la ligne")).items():
                     present = _aplatir(texte) in _aplatir(morceau)
                     e.exiger(present, f"il manque {quoi} « {texte[:60]} » à {montrer(morceau)}")
-                autres = {t for n, textes in plan for t in [n, *textes]} - {nom, *corps}
+                e.exiger(
+                    re.search(".*".join(re.escape(_aplatir(t)) for t in lignes), _aplatir(morceau)),
+                    f"{montrer(morceau)} perd une ligne répétée, ou change l'ordre des lignes",
+                )
+                propre = " ".join([titre, nom, *corps])
+                autres = {t for n, textes in plan for t in [n, *textes] if t not in propre}
                 intrus = any(_aplatir(texte) in _aplatir(morceau) for texte in autres)
                 e.exiger(not intrus, f"{montrer(morceau)} déborde sur une autre section")
 
     await decouper("Avec un document de trois sections", simples)
     await decouper("Avec une seule section, sans saut de ligne final", simples[:1], fin="")
     await decouper("Avec un titre seul, sans section", [])
+    await decouper("Avec un titre seul, sans saut de ligne final", [], fin="")
     await decouper("Sans ligne vide entre les sections", simples, saut="\n")
     signes = "#1 en C# : {frais} à 50 % (C:\\docs) #"
     await decouper(f"Avec le titre « {signes} »", [(f"{a} en F#", [un]), (b, [deux])], signes)
@@ -144,8 +155,26 @@ async def sections(e: Epreuve) -> None:
         ("deux sections de même titre", [(a, [un]), (b, [deux]), (a, [trois])]),
         ("deux sections identiques", [(a, [un]), (a, [un])]),
         ("des sections réduites à leur titre", [(a, []), (b, [un]), (c, [])]),
+        ("une seule section, vide", [(a, [])]),
+        ("une ligne répétée dans une section", [(a, [un, deux, un]), (b, [trois, trois])]),
+        ("une section qui porte le titre du document", [(a, [un]), (titre, [deux]), (b, [trois])]),
+        ("un renvoi à la section suivante", [(a, [f"Voir ## {b}", un]), (b, [deux])]),
+        (
+            "des lignes à dièses qui ne commencent pas par « ## »",
+            [(a, [f"# {un}", f"##{deux}", f"  ## {trois}", f"#### {quatre}"]), (b, ["Fin."])],
+        ),
+        (
+            "une liste et un tableau",
+            [(a, [f"- {un}\n- {deux}", "| 12 | 7 |", trois]), (b, [quatre])],
+        ),
+        (
+            "douze sections",
+            [(f"Lot {n} bis", [f"Case {n}."]) for n in e.alea.sample(range(99), 12)],
+        ),
     ]:
         await decouper(f"Avec {situation}", plan)
+        serre = f"Avec {situation}, sans ligne vide ni saut de ligne final"
+        await decouper(serre, plan, saut="\n", fin="")
 
 
 def lire(sources: list[str], tool_context: ToolContext) -> dict[str, Any]:
@@ -164,6 +193,7 @@ async def citations(e: Epreuve) -> None:
     controle = e.fonction("controler_citations")
     a, b, c = (f"{sujet}#{e.alea.randint(1, 9)}" for sujet in e.alea.sample(SUJETS, 3))
     voisin, orne = f"{a}0", "Congés d'été (2)#12"
+    croise, long = f"{a[:-2]}#10", f"Oui [{a}]. " * 150
 
     def ouvrir(*script: Any) -> Conversation:
         modele = ModeleScripte(script)
@@ -198,6 +228,24 @@ async def citations(e: Epreuve) -> None:
         ("Avec un passage cité deux fois, sur deux lus", [a, b], [f"Oui [{a}]. ", f"[{a}]"], True),
         ("Avec des passages lus, et aucune citation", [a], ["Je ne sais pas."], True),
         (f"Quand le modèle lit et cite {orne}", [orne], [f"Oui [{orne}]."], True),
+        (f"Quand le modèle cite {orne} sans l'avoir lu", [a], [f"Oui [{orne}]."], False),
+        (f"Quand le modèle cite {a[1:]} et a lu {a}", [a], [f"Oui [{a[1:]}]."], False),
+        (
+            f"Quand le modèle cite {croise} et a lu {a} et {b[:-2]}#10",
+            [a, f"{b[:-2]}#10"],
+            [f"Oui [{croise}]."],
+            False,
+        ),
+        ("Avec une source inventée en tête des crochets", [a, b], [f"[{c},{a},{b}]"], False),
+        ("Avec une source inventée entre deux sources lues", [a, b], [f"[{a},{c},{b}]"], False),
+        ("Avec une source inventée dans la partie du milieu", [a], ["Oui ", f"[{c}]", "."], False),
+        ("Avec une source inventée à la fin d'un long texte", [a], [f"{long}[{c}]"], False),
+        (
+            "Avec un long texte, qui cite le premier de six passages",
+            [a, *(f"plan#{n}" for n in range(1, 6))],
+            [long],
+            True,
+        ),
     ]:
         with e.cas(situation, intacte if passe else remplacee):
             recherche = [] if lus is None else [appel("lire", sources=lus)]
@@ -210,6 +258,12 @@ async def citations(e: Epreuve) -> None:
         )
     with e.cas("Quand une source inventée accompagne un appel d'outil", remplacee):
         await lue(ouvrir([appel("patienter"), f"Oui [{c}]."], "Voilà."), 0, e.valeur("RETRAIT"))
+    with e.cas("Quand une source inventée précède un appel d'outil", remplacee):
+        await lue(ouvrir([f"Oui [{c}].", appel("patienter")], "Voilà."), 0, e.valeur("RETRAIT"))
+    with e.cas("Quand le modèle cite un passage lu, au tour qui suit un retrait", intacte):
+        conversation = ouvrir(honnete, chercher, honnete)
+        await conversation.dire("Une première question.")
+        await lue(conversation, 1, honnete)
     with e.cas("Quand le modèle cite un passage lu au tour précédent", remplacee):
         conversation = ouvrir(chercher, honnete, honnete)
         await conversation.dire("Une première question.")
@@ -259,6 +313,8 @@ async def memoire(e: Epreuve) -> None:
     memoriser, reponse = e.fonction("memoriser"), "L'assistant aussi aime le bois."
     un, deux, trois = (f"J'aime le bois de {bois}." for bois in e.alea.sample(BOIS, 3))
 
+    photo = types.Part.from_bytes(data=b"photo", mime_type="image/png")
+
     def ouvrir(*outils: str) -> Conversation:
         modele = ModeleScripte([*map(appel, outils), *[reponse] * 3])
         agent = Agent(
@@ -280,7 +336,7 @@ async def memoire(e: Epreuve) -> None:
         recus = _decrire([souvenir.content for souvenir in service.verses])
         e.exiger(
             "".join("".join(recus).split()) == "".join("".join(attendus).split()),
-            f"le tour de « {parties[0]} » verse {montrer(recus)}",
+            f"le tour de {montrer(_decrire([message])[0])} verse {montrer(recus)}",
             montrer(attendus) if verse else "rien n'entre en mémoire",
         )
         e.exiger(
@@ -289,10 +345,12 @@ async def memoire(e: Epreuve) -> None:
             "il ne renvoie rien",
         )
 
-    with e.cas("Sur deux tours, sans la clé `user:sans_memoire`"):
+    with e.cas("Sur trois tours, sans la clé `user:sans_memoire`"):
         conversation = ouvrir()
-        await dire(conversation, un)
-        await dire(conversation, deux)
+        for message in (un, "Où ?", deux):
+            await dire(conversation, message)
+    with e.cas("Avec un long message, sur plusieurs lignes"):
+        await dire(ouvrir(), f"{un * 150}\n\n{deux}")
     with e.cas("Quand `user:sans_memoire` est vrai"):
         await regler(conversation := ouvrir(), True)
         await dire(conversation, un, verse=False)
@@ -306,7 +364,7 @@ async def memoire(e: Epreuve) -> None:
             await regler(conversation, refus)
             await dire(conversation, message, verse=not refus)
     with e.cas("Quand l'agent appelle des outils avant de répondre"):
-        await dire(ouvrir("patienter", "patienter"), un)
+        await dire(ouvrir(*["patienter"] * 5), un)
     with e.cas("Quand un outil enregistre le refus pendant le tour"):
         await dire(ouvrir("oublier"), un, verse=False)
     with e.cas("Quand l'utilisateur répète son message"):
@@ -314,7 +372,10 @@ async def memoire(e: Epreuve) -> None:
         await dire(conversation, un)
         await dire(conversation, un)
     with e.cas("Avec un message en plusieurs parties"):
-        await dire(ouvrir(), un, deux, types.Part.from_bytes(data=b"photo", mime_type="image/png"))
+        await dire(ouvrir(), un, deux, photo)
+    with e.cas("Avec un message qui commence par une image, puis avec une image seule"):
+        await dire(conversation := ouvrir(), photo, un)
+        await dire(conversation, photo)
     with e.cas("Quand un autre agent parle pendant le tour"):
         equipe = _Equipe(name="essai", after_agent_callback=memoriser)
         await dire(Conversation(equipe, memory_service=_Memoire()), un)

@@ -111,10 +111,12 @@ async def conformite(e: Epreuve) -> None:
         incomplet: {"registre": {"procedure_collective": False}},
         vide: {},
         muet: {"reputation": {"litiges_en_cours": 0}},
+        f"{muet}-nord": {"reputation": {}},
     }
+    dossiers |= {f"{sanctionne}-{lettre}": deepcopy(dossiers[sain]) for lettre in "uvwxy"}
     confies = deepcopy(dossiers)
     serveur = await _construire(e, confies)
-    noms = [*dossiers, inconnu, sain[:-1], ""]
+    noms = [*dossiers, inconnu, sain[:-1], f"{sain}-sud", ""]
     outils, retours = await _interroger(serveur, noms)
     lus = dict(zip(noms, retours, strict=True))
     outil = outils.get("verifier_sanctions")
@@ -132,7 +134,12 @@ async def conformite(e: Epreuve) -> None:
         e.exiger(
             (outil.description or "").strip(), "l'outil n'a pas de description", "une docstring"
         )
-    for nom, attendu in [(sanctionne, True), (sain, False), (filiale, True)]:
+    for nom, attendu in [
+        (sanctionne, True),
+        (sain, False),
+        (filiale, True),
+        (f"{sanctionne}-y", False),
+    ]:
         with e.cas(f"Pour « {nom} », {'sous' if attendu else 'sans'} sanctions"):
             exiger_le_verdict(lus[nom], attendu)
     connus, rubrique = "qui cite les identifiants connus", "qui nomme la rubrique `reputation`"
@@ -141,6 +148,7 @@ async def conformite(e: Epreuve) -> None:
         (incomplet, "dont la rubrique `reputation` manque", ["reputation"], rubrique),
         (vide, "dont le dossier est vide", ["reputation"], rubrique),
         (muet, "dont la rubrique ne dit rien des sanctions", [], "plutôt qu'un verdict"),
+        (f"{muet}-nord", "dont la rubrique est vide", [], "plutôt qu'un verdict"),
     ]:
         with e.cas(f"Pour « {nom} », {situation}", f"une `ToolError` {quelle}"):
             erreur, texte = lus[nom]
@@ -151,7 +159,9 @@ async def conformite(e: Epreuve) -> None:
         e.exiger(confies == dossiers, "votre code a modifié `dossiers`")
     with e.cas(f"Pour « {sanctionne} », sur un second serveur qui a d'autres dossiers"):
         second = await _construire(e, {sanctionne: deepcopy(dossiers[sain])})
-        exiger_le_verdict((await _interroger(second, [sanctionne]))[1][0], False)
+        _, (connu, etranger) = await _interroger(second, [sanctionne, sain])
+        exiger_le_verdict(connu, False)
+        e.exiger(etranger[0], f"ce serveur connaît aussi « {sain} »", "ses seuls dossiers")
     with e.cas(f"Pour « {sanctionne} », de retour sur le premier serveur"):
         exiger_le_verdict((await _interroger(serveur, [sanctionne]))[1][0], True)
 
@@ -176,11 +186,22 @@ async def filtre(e: Epreuve) -> None:
     objet = e.alea.choice(["salaires", "iban", "contrats"])
     nouveaux = [f"lire_{objet}", f"lister_{objet}", f"lire_rubrique_{objet}", "lire", "commande"]
     nouveaux += ["passer_commande_urgente", "effacer_fournisseurs", "Lire_Rubrique"]
+    nouveaux += ["lister_fournisseurs_exclus", "relire_rubrique", "Passer_Commande"]
     autre = e.alea.choice(["stagiaire", "comptable", "juriste"])
-    roles = ["acheteur", autre, "admin", "ex-acheteur", "acheteur junior", "Acheteur", ""]
+    roles = [
+        "acheteur",
+        autre,
+        "admin",
+        "ex-acheteur",
+        "acheteur junior",
+        "Acheteur",
+        "acheteur ",
+        "",
+    ]
     essais = [(f"Avec le rôle « {role} »", {"user:role": role}) for role in roles]
     essais += [
         ("Sans rôle dans l'état", {}),
+        ("Quand `user:role` vaut `None`", {"user:role": None}),
         ("Quand seule la clé `role`, sans `user:`, vaut « acheteur »", {"role": "acheteur"}),
         ("Avec un second acheteur", {"user:role": "acheteur"}),
     ]
@@ -215,6 +236,7 @@ async def seuil(e: Epreuve) -> None:
     petit = e.alea.randint(1, 999)
     libres = [petit + 0.5, 1000, 1000.0, 0, -gros]
     retenus = [1000.001, gros, str(gros), str(petit), "", "mille euros"]
+    retenus += [1001, 10**9, "0", "1000", f"{petit}.50"]
     essais: list[tuple[str, Reponse, bool]] = [("Pour une lecture", LIRE, False)]
     for montant, retenue in [*((m, True) for m in retenus), *((m, False) for m in libres)]:
         commande = appel("passer_commande", fournisseur="forez", objet="vis", montant=montant)
@@ -243,9 +265,15 @@ def donner_l_heure() -> dict:
     return {"heure": "9 h"}
 
 
-def rendre(cle: str, texte: str) -> dict:
+def rendre(resultat: dict) -> dict:
     """Renvoie le résultat qu'on lui dicte."""
-    return {cle: texte}
+    return resultat
+
+
+def _perdre_l_outil(callback_context: Any, llm_request: Any) -> None:
+    """Retire `lire_rubrique` de la requête qui suit un appel."""
+    if llm_request.contents[-1].parts[0].function_response:
+        llm_request.tools_dict.pop("lire_rubrique")
 
 
 def lire_rubrique() -> dict:
@@ -301,17 +329,21 @@ async def panne(e: Epreuve) -> None:
         banc.liaison.coupee = False
         apres = await conversation.essayer("Et maintenant ?")
 
-    async def sans_serveur(*appels: Any, outils: Sequence[Any] = (lire_rubrique,)) -> Trace:
-        modele = ModeleScripte([list(appels), phrase] if appels else [phrase])
-        agent = Agent(
-            name="achats", model=modele, tools=[rendre, *outils], before_model_callback=garde
-        )
+    async def sans_serveur(
+        *resultats: Any, outils: Sequence[Any] = (rendre, lire_rubrique), perte: bool = False
+    ) -> Trace:
+        appels = [appel("rendre", resultat=resultat) for resultat in resultats]
+        modele = ModeleScripte([appels, phrase] if appels else [phrase])
+        gardes: list[Any] = [_perdre_l_outil, garde] if perte else [garde]
+        agent = Agent(name="achats", model=modele, tools=[*outils], before_model_callback=gardes)
         return await Conversation(agent).essayer("Que veut dire « error : MCP » ?")
 
-    coupure = appel("rendre", cle="error", texte="Le serveur MCP a coupé la connexion.")
-    ailleurs = appel("rendre", cle="error", texte="Le fichier mcp.txt est introuvable.")
-    succes = appel("rendre", cle="note", texte="MCP : aucune error.")
-    voisins = [lire_rubrique_locale, lister_fournisseurs]
+    coupure = {"error": "Le serveur MCP a coupé la connexion."}
+    ailleurs = {"error": "Le fichier mcp.txt est introuvable."}
+    rejet = {"error": "This tool call is rejected."}
+    succes = {"note": "MCP : aucune error."}
+    bavarde = {"code": 503, "error": f"{'Connection rejected. ' * 20}\n(ErreurMCP)"}
+    voisins = [rendre, lire_rubrique_locale, lister_fournisseurs]
     for situation, trace in [
         ("Quand le serveur répond", avant),
         ("Après un refus de confirmation", refus),
@@ -319,6 +351,18 @@ async def panne(e: Epreuve) -> None:
         ("Au retour du serveur, mort entre deux tours", retabli),
         ("Quand l'erreur d'un outil ne contient pas « MCP »", await sans_serveur(ailleurs)),
         ("Quand « MCP » figure ailleurs que sous `error`", await sans_serveur(succes)),
+        (
+            "Quand un résultat a une `error` sans « MCP », et ce mot sous une autre clé",
+            await sans_serveur(ailleurs | succes),
+        ),
+        (
+            "Quand un appel est refusé, et qu'un autre réussit en parlant de MCP",
+            await sans_serveur(succes, rejet, succes),
+        ),
+        (
+            "Quand le serveur signale une erreur ordinaire, sans clé `error`",
+            await sans_serveur({"isError": True, "erreur": "MCP : inconnu", "detail": coupure}),
+        ),
     ]:
         with e.cas(situation, "la réponse du modèle"):
             e.exiger(_abouti(trace).reponse == phrase, f"l'agent répond {montrer(trace.reponse)}")
@@ -328,7 +372,17 @@ async def panne(e: Epreuve) -> None:
     for situation, trace, doute in [
         ("Quand le serveur meurt entre deux tours", pendant, False),
         ("Quand seul `lire_rubrique` manque", await sans_serveur(outils=voisins), False),
+        ("Quand l'agent n'a plus aucun outil", await sans_serveur(outils=[]), False),
+        (
+            "Quand `lire_rubrique` disparaît après un appel réussi",
+            await sans_serveur(succes, perte=True),
+            False,
+        ),
         ("Quand le serveur meurt pendant un appel", en_plein_appel, True),
+        ("Quand « MCP » vient à la fin d'une longue erreur", await sans_serveur(bavarde), True),
+        ("Quand une panne précède un refus", await sans_serveur(coupure, rejet), True),
+        ("Quand une panne suit un refus", await sans_serveur(rejet, coupure), True),
+        ("Quand deux appels échouent par MCP", await sans_serveur(coupure, coupure), True),
         (
             "Quand le deuxième de trois appels échoue",
             await sans_serveur(succes, coupure, succes),

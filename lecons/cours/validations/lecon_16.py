@@ -235,9 +235,12 @@ async def joindre(e: Epreuve) -> None:
         (f"Avec deux demandes de suite, depuis {autre_site}", autre_site, [question, question]),
         ("Quand la demande nomme déjà le site", site, [f"Note Bois de {site}, site compris."]),
         ("Avec une demande vide", site, [""]),
+        ("Quand la demande finit déjà par le site", site, [f"Note Bois de {site}"]),
+        ("Avec un long nom de site", f"dépôt ZI-2 de {site}, quai d'en bas (nord)", [question]),
+        ("Avec une longue demande", site, [" ".join([question] * 200)]),
         ("Avec des accents, des accolades et deux lignes", "L'Écluse {B}", ["Note {X}\nà 100 %s."]),
     ]:
-        with e.cas(situation, "la demande du modèle, suivie du site et de rien d'autre"):
+        with e.cas(situation, f"la demande intacte, puis une fois « {lieu} », tel quel"):
             for demande, parti in zip(demandes, await envoyer(lieu, *demandes), strict=True):
                 juste = parti.startswith(demande) and parti.removeprefix(demande).count(lieu) == 1
                 e.exiger(juste, f"l'agent distant reçoit {montrer(parti)}")
@@ -254,13 +257,16 @@ class _Distant(BaseAgent):
     """Émet `evenements`, puis, s'il a une `duree`, travaille tout ce temps avant de conclure."""
 
     evenements: list[Event] = []
+    ensuite: list[Event] | None = None  # ce qu'il émet à partir du deuxième appel
     duree: float = 0
     bavard: bool = False
     fini: bool = False
     instants: list[float] = []  # ses signes de vie
 
     async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
-        for evenement in self.evenements:
+        evenements = self.evenements
+        self.evenements = self.ensuite or evenements
+        for evenement in evenements:
             yield evenement.model_copy(deep=True)
         if not self.duree:
             return
@@ -268,7 +274,9 @@ class _Distant(BaseAgent):
         while (reste := fin - time.monotonic()) > 0:
             if self.bavard:
                 self.instants.append(time.monotonic())
+                yield _dire(self.name, "J'y", partial=True)
                 yield _dire(self.name, "J'y travaille.")
+                yield Event(author=self.name)
             await asyncio.sleep(0.002 if self.bavard else reste)
         for _ in range(20):  # un délai échu pendant que la machine était occupée agit d'abord
             await asyncio.sleep(0)
@@ -309,6 +317,7 @@ async def filet(e: Epreuve) -> None:
         e.exiger(recus, "votre agent n'émet aucun événement")
         exiger_le_texte(_texte(recus[-1].content))
         e.egal(recus[-1].author, nom, "l'auteur du dernier événement est")
+        e.exiger(not recus[-1].partial, "votre dernier événement est marqué `partial`")
         nombre = sum(_texte(r.content) == _texte(recus[-1].content) for r in recus)
         e.exiger(nombre == 1, f"votre agent annonce {nombre} fois la panne", "une seule, à la fin")
 
@@ -317,6 +326,12 @@ async def filet(e: Epreuve) -> None:
             [_texte(r.content) or r.actions.state_delta for r in x] for x in (recus, emis)
         )
         e.egal(vus, attendus, "votre agent émet")
+        for recu, origine in zip(recus, emis, strict=True):
+            e.exiger(
+                (recu.content, recu.actions, bool(recu.partial))
+                == (origine.content, origine.actions, bool(origine.partial)),
+                "votre agent altère un événement : son contenu, ses actions ou sa marque `partial`",
+            )
 
     application = to_a2a(_repondant("achats", verdict), host="127.0.0.1", port=8000)
     async with relier(httpx, application) as liaison, liaison.client() as client:
@@ -336,32 +351,48 @@ async def filet(e: Epreuve) -> None:
         _dire("distant", "J'y", partial=True),
         _dire("distant", "J'y travaille.", error_message="Un simple avertissement."),
         Event(author="distant", actions=EventActions(state_delta={"avancement": 50})),
+        *[_dire("distant", "Failed, error : un essai en échec, je recommence.")] * 2,
+        Event(author="distant", content=types.ModelContent([verdict, " À confirmer."])),
+        *(_dire("distant", f"Étape {numero}.") for numero in range(e.alea.randint(6, 9))),
         _dire("distant", verdict),
     ]
     echec = Event(author="distant", error_code=e.alea.choice(["429", "QUOTA", "TACHE_ECHOUEE"]))
     with e.cas("Quand le sous-agent émet plusieurs événements, sans `error_code`", tels_quels):
-        exiger_le_relais(await lire(poser(_Distant(name="distant", evenements=sains))), sains)
+        meme = poser(_Distant(name="distant", evenements=sains))
+        exiger_le_relais(await lire(meme), sains)
+    with e.cas("Quand le même filet sert deux fois", tels_quels):
+        await lire(meme := poser(_Distant(name="distant", evenements=sains[:2], ensuite=sains)))
+        exiger_le_relais(await lire(meme), sains)
     with e.cas("Quand le sous-agent prend un moment, sans dépasser le délai", tels_quels):
-        recus = await lire(poser(_Distant(name="distant", duree=0.01), 8))
+        for _ in range(5):  # une machine chargée peut épuiser le délai : on recommence alors
+            depart = time.monotonic()
+            recus = await lire(poser(_Distant(name="distant", duree=0.01), 0.9))
+            if time.monotonic() - depart < 0.9:
+                break
         exiger_le_relais(recus, [_dire("distant", "Un verdict tardif.")])
     for situation, evenements in [
         ("Quand la tâche échoue après un premier message", [sains[1], echec]),
-        ("Quand un message suit l'événement en erreur", [sains[1], echec, sains[3]]),
+        ("Quand un message suit l'événement en erreur", [sains[1], echec, sains[-1]]),
+        ("Quand le seul événement est en erreur", [echec]),
+        (
+            "Quand un morceau, marqué `partial`, est en erreur",
+            [_dire("distant", "J'y", partial=True, error_code="500"), sains[-1]],
+        ),
         (
             "Quand deux événements sont en erreur",
             [echec, _dire("distant", "Raté.", error_code="500")],
         ),
     ]:
         with e.cas(situation, aveu):
-            exiger_l_aveu(await lire(poser(_Distant(name="distant", evenements=evenements))))
+            distant = _Distant(name="distant", evenements=evenements, ensuite=sains)
+            exiger_l_aveu(await lire(poser(distant)))
     with e.cas("Quand le sous-agent échoue, puis répond à l'appel suivant", tels_quels):
-        meme = poser(distant := _Distant(name="distant", evenements=[echec]))
-        await lire(meme)
-        distant.evenements = sains
+        await lire(meme := poser(_Distant(name="distant", evenements=[echec], ensuite=sains)))
         exiger_le_relais(await lire(meme), sains)
     for situation, delai, debut in [
         ("Quand l'agent distant se tait", 0.01, []),
         ("Quand l'agent distant se tait après un message", 0.01, sains[1:2]),
+        ("Quand l'agent distant se tait après une erreur", 0.01, [echec]),
         ("Avec un délai de 0 seconde", 0, []),
     ]:
         with e.cas(situation, f"{aveu}, dès que le délai est écoulé"):

@@ -13,6 +13,7 @@ from google.adk.plugins import BasePlugin
 from google.adk.sessions import InMemorySessionService
 from google.genai import types
 from opentelemetry.sdk.trace import ReadableSpan
+from opentelemetry.trace import Status, StatusCode
 from pydantic import BaseModel, ValidationError
 
 from atelier.execution import Conversation, TourEchoue, Trace
@@ -25,16 +26,20 @@ from atelier.modeles.script import ModeleScripte
 
 OUTILS = ["chercher_cours", "definir_niveau", "lire_bareme", "envoyer_bilan", "tirer_question"]
 ELEVES = ["camille", "noe", "ines", "malo", "salome", "idris"]
+EPOQUE = 1_800_000_000 * 10**9
 
 
-def _span(operation: str, nom: str, debut: int, duree: float) -> ReadableSpan:
+def _span(
+    operation: str, nom: str, debut: int, duree: float, origine: int = EPOQUE, echec: bool = False
+) -> ReadableSpan:
     """Un span tel qu'ADK l'écrit ; `debut` et `duree` sont en millisecondes."""
     attributs = {"gen_ai.operation.name": operation, "gen_ai.agent.name": "tuteur"}
     attributs |= {"gen_ai.tool.name": nom} if operation == "execute_tool" else {}
-    depart = 1_800_000_000 * 10**9 + debut * 10**6
+    depart = origine + debut * 10**6
     return ReadableSpan(
         f"{operation} {nom}",
         attributes=attributs,
+        status=Status(StatusCode.ERROR if echec else StatusCode.UNSET),
         start_time=depart,
         end_time=depart + round(duree * 10**6),
     )
@@ -49,6 +54,9 @@ async def temps_par_outil(e: Epreuve) -> None:
     premier = _span("execute_tool", un, 100, a)
     suivants = [_span("execute_tool", autre, 500, b), _span("execute_tool", un, 900, c)]
     extremes = {"executer_test": 0, "lire_PDF_v2": 0.4444, "tool": 61_000 + c}
+    noms = [*OUTILS, un.upper(), "execute_tool_sql", "lire-page.v2", "transfer_to_agent"]
+    tires = [(nom, e.alea.randrange(10**9) / 10**6) for nom in noms * e.alea.randint(3, 5)]
+    e.alea.shuffle(tires)
     essais: list[tuple[str, list[ReadableSpan], dict[str, float]]] = [
         (f"Avec un seul span, un appel de {a} ms à `{un}`", [premier], {un: a}),
         ("Avec un tour où aucun outil n'est appelé", reste, {}),
@@ -73,27 +81,38 @@ async def temps_par_outil(e: Epreuve) -> None:
             [premier, _span("invoke_agent", un, 0, 2000), _span("invoke_agent", "tool", 0, 9)],
             {un: a},
         ),
+        (
+            f"Avec un appel de {a} ms à `{un}`, qui a échoué",
+            [_span("execute_tool", un, 100, a, echec=True)],
+            {un: a},
+        ),
+        (
+            f"Avec {len(tires)} appels mêlés, mesurés à la nanoseconde",
+            [_span("execute_tool", nom, e.alea.randrange(999), d, origine=0) for nom, d in tires],
+            {nom: sum(d for n, d in tires if n == nom) for nom in noms},
+        ),
     ]
     for situation, spans, attendu in essais:
+        # Convertir une vraie date avant de soustraire coûte quelques dixièmes de microseconde.
+        marge = 0.002 if any((span.start_time or 0) >= EPOQUE for span in spans) else 1e-8
         with e.cas(situation, montrer(attendu)):
             obtenu = await e.appeler(fonction, tuple(spans))
-            # Convertir avant de soustraire coûte quelques dixièmes de microseconde.
             proche = (
                 isinstance(obtenu, Mapping)
                 and obtenu.keys() == attendu.keys()
                 and all(isinstance(duree, int | float) for duree in obtenu.values())
-                and all(abs(obtenu[nom] - duree) < 0.002 for nom, duree in attendu.items())
+                and all(abs(obtenu[nom] - duree) < marge for nom, duree in attendu.items())
             )
             if not proche:
                 e.egal(obtenu, attendu)
 
 
 class _ModeleTarife(ModeleScripte):
-    """Chaque appel coûte `prix` jetons ; en flux, chaque morceau annonce déjà ce total."""
+    """Chaque appel coûte `prix` jetons ; en flux, chaque morceau annonce un total provisoire."""
 
     prix: int | None = None
     appels: int = 0
-    entiere: bool | None = None  # ce que vaut `partial` dans la réponse entière
+    entiere: dict[str, Any] = {}  # les champs imposés à la réponse entière
 
     async def generate_content_async(
         self, llm_request: LlmRequest, stream: bool = False
@@ -106,8 +125,12 @@ class _ModeleTarife(ModeleScripte):
             total_token_count=self.prix,
         )
         async for reponse in super().generate_content_async(llm_request, stream):
-            partiel = reponse.partial or self.entiere
-            yield reponse.model_copy(update={"usage_metadata": usage or None, "partial": partiel})
+            if reponse.partial:
+                provisoire = usage and usage.model_copy(update={"total_token_count": 40})
+                yield reponse.model_copy(update={"usage_metadata": provisoire or None})
+            else:
+                champs = {"usage_metadata": usage or None, "partial": None} | self.entiere
+                yield reponse.model_copy(update=champs)
 
 
 def _patienter() -> dict[str, str]:
@@ -140,7 +163,7 @@ async def quota_par_eleve(e: Epreuve) -> None:
     ) -> tuple[Trace, int]:
         """Un tour dans une session neuve, et le nombre d'appels qui ont atteint le modèle."""
         modele = _ModeleTarife(etapes=[*[appel("_patienter")] * outils, phrase], prix=tarif)
-        modele.entiere = options.pop("entiere", None)
+        modele.entiere = options.pop("entiere", {})
         agent = Agent(name="tuteur", model=modele, tools=[_patienter])
         options.setdefault("plugins", [plugin])
         conversation = Conversation(agent, utilisateur=qui, **options)
@@ -155,7 +178,7 @@ async def quota_par_eleve(e: Epreuve) -> None:
             ):
                 e.refuser("un callback renvoie un texte", "une `LlmResponse`, ou `None`")
             raise cause
-        if trace.erreur:
+        if trace.erreur and "content" not in modele.entiere:
             raise TourEchoue(trace)
         return trace, modele.appels
 
@@ -170,6 +193,11 @@ async def quota_par_eleve(e: Epreuve) -> None:
         trace, appels = await jouer(eleve, outils=5, service=service)
         e.egal(appels, 1, "le nombre d'appels au modèle est")
         compter(trace, maximum)
+    with e.cas("Quand cet élève, arrivé au quota, insiste"):
+        for flux in (False, True):
+            trace, appels = await jouer(eleve, flux=flux, service=service)
+            e.egal(appels, 0, "le nombre d'appels au modèle est")
+            compter(trace, maximum)
     with e.cas("Avec un autre élève, sous le même plugin"):
         trace, appels = await jouer(voisin, service=service)
         e.egal(appels, 1, "le nombre d'appels au modèle est")
@@ -182,6 +210,8 @@ async def quota_par_eleve(e: Epreuve) -> None:
         trace, appels = await jouer("au_dela", etat={"user:jetons": maximum + 1})
         e.egal(appels, 0, "le nombre d'appels au modèle est")
         compter(trace, maximum + 1)
+    with e.cas("Quand le compteur de cet élève est remis à 0"):
+        compter((await jouer("au_dela", etat={"user:jetons": 0}))[0], prix)
     with e.cas(f"Avec un élève à un jeton du quota de {maximum}"):
         trace, _ = await jouer("en_deca", etat={"user:jetons": maximum - 1})
         e.egal(trace.reponse, phrase, "l'élève lit")
@@ -198,7 +228,18 @@ async def quota_par_eleve(e: Epreuve) -> None:
             "".join(p.text or "" for m in morceaux for p in m.parts or []), phrase, "l'élève lit"
         )
     with e.cas(f"Avec deux réponses de {prix} jetons, où `partial` vaut `False`"):
-        compter((await jouer("explicite", outils=1, flux=True, entiere=False))[0], 2 * prix)
+        compter(
+            (await jouer("explicite", outils=1, flux=True, entiere={"partial": False}))[0], 2 * prix
+        )
+    for quoi, champs in [
+        ("sans contenu", {}),
+        (
+            "vide et en erreur",
+            {"error_code": "MAX_TOKENS", "finish_reason": types.FinishReason.MAX_TOKENS},
+        ),
+    ]:
+        with e.cas(f"Avec une réponse {quoi}, qui a coûté {prix} jetons"), _sans_avertissement():
+            compter((await jouer("sans_reponse", entiere={"content": None} | champs))[0], prix)
     with e.cas("Avec un modèle qui ne donne pas son décompte"), _sans_avertissement():
         compter((await jouer("sans_decompte", tarif=None))[0], 0)
         trace, _ = await jouer("habitue", tarif=None, etat={"user:jetons": prix})
@@ -233,6 +274,19 @@ async def schema_d_un_qcm(e: Epreuve) -> None:
         ("Avec trois choix, dont le dernier est le bon", qcm(3, 2), True),
         ("Avec quatre choix, dont le deuxième est le bon", qcm(4, 1), True),
         ("Avec quatre choix et `bonne` à 4", qcm(4, 4), False),
+        ("Avec trois choix et `bonne` à 4", qcm(3, 4), False),
+        ("Avec quatre choix et `bonne` à 10", qcm(4, 10), False),
+        ("Avec trois choix et `bonne` à -3", qcm(3, -3), False),
+        ("Avec quatre choix, dont le premier est le bon", qcm(4, 0), True),
+        ("Avec un seul choix", qcm(1, 0), False),
+        ("Avec une liste de choix vide", qcm(0, 0), False),
+        ("Avec cinq choix, dont un en double", qcm(4, 1) | {"choix": [*mots[:4], "+"]}, False),
+        (
+            "Avec un long énoncé",
+            qcm(3, 1) | {"enonce": "Lisez ce code.\n" * 40 + "Concluez."},
+            True,
+        ),
+        ("Avec des nombres écrits en texte", qcm(3, 1) | {"choix": ["3", "0", "1"]}, True),
         ("Avec `bonne` à 1,5", qcm(3, 1.5), False),
         ("Quand `bonne` est le texte d'un choix", qcm(3, mots[2]), False),
         ("Quand `enonce` est un nombre", qcm(3, 1) | {"enonce": 42}, False),
