@@ -141,7 +141,7 @@ async def sections(e: Epreuve) -> None:
     await decouper("Sans ligne vide entre les sections", simples, saut="\n")
     signes = "#1 en C# : {frais} à 50 % (C:\\docs) #"
     await decouper(f"Avec le titre « {signes} »", [(f"{a} en F#", [un]), (b, [deux])], signes)
-    for situation, plan in [
+    plans: list[tuple[str, list[tuple[str, list[str]]]]] = [
         ("deux sections de deux paragraphes chacune", [(a, [un, deux]), (b, [trois, quatre])]),
         (
             "un long paragraphe, sur trois lignes",
@@ -171,7 +171,8 @@ async def sections(e: Epreuve) -> None:
             "douze sections",
             [(f"Lot {n} bis", [f"Case {n}."]) for n in e.alea.sample(range(99), 12)],
         ),
-    ]:
+    ]
+    for situation, plan in plans:
         await decouper(f"Avec {situation}", plan)
         serre = f"Avec {situation}, sans ligne vide ni saut de ligne final"
         await decouper(serre, plan, saut="\n", fin="")

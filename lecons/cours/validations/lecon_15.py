@@ -198,7 +198,9 @@ async def filtre(e: Epreuve) -> None:
         "acheteur ",
         "",
     ]
-    essais = [(f"Avec le rôle « {role} »", {"user:role": role}) for role in roles]
+    essais: list[tuple[str, dict[str, Any]]] = [
+        (f"Avec le rôle « {role} »", {"user:role": role}) for role in roles
+    ]
     essais += [
         ("Sans rôle dans l'état", {}),
         ("Quand `user:role` vaut `None`", {"user:role": None}),

@@ -352,7 +352,12 @@ async def filet(e: Epreuve) -> None:
         _dire("distant", "J'y travaille.", error_message="Un simple avertissement."),
         Event(author="distant", actions=EventActions(state_delta={"avancement": 50})),
         *[_dire("distant", "Failed, error : un essai en échec, je recommence.")] * 2,
-        Event(author="distant", content=types.ModelContent([verdict, " À confirmer."])),
+        Event(
+            author="distant",
+            content=types.ModelContent(
+                [types.Part(text=verdict), types.Part(text=" À confirmer.")]
+            ),
+        ),
         *(_dire("distant", f"Étape {numero}.") for numero in range(e.alea.randint(6, 9))),
         _dire("distant", verdict),
     ]
