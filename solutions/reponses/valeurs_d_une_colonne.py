@@ -38,6 +38,40 @@ def lister_valeurs(table: str, colonne: str) -> dict:
     return {"valeurs": [ligne["v"] for ligne in lignes]}
 
 
+# %% faux="30 valeurs et un `NULL`"
+def lister_valeurs(table: str, colonne: str) -> dict:
+    """Donne les valeurs d'une colonne. À appeler avant de filtrer sur un texte."""
+    if table not in COLONNES:
+        return {"erreur": f"Tables : {', '.join(COLONNES)}"}
+    if colonne not in COLONNES[table]:
+        return {"erreur": f"Colonnes : {', '.join(COLONNES[table])}"}
+    lignes = lire(f"SELECT DISTINCT {colonne} AS v FROM {table} ORDER BY 1 LIMIT 20")
+    return {"valeurs": [x["v"] for x in lignes if x["v"] is not None]}
+
+
+# %% faux="plus ou moins fréquentes"
+def lister_valeurs(table: str, colonne: str) -> dict:
+    """Donne les valeurs d'une colonne. À appeler avant de filtrer sur un texte."""
+    if table not in COLONNES:
+        return {"erreur": f"Tables : {', '.join(COLONNES)}"}
+    if colonne not in COLONNES[table]:
+        return {"erreur": f"Colonnes : {', '.join(COLONNES[table])}"}
+    frequentes = f"SELECT {colonne} AS v FROM {table} GROUP BY 1 ORDER BY COUNT(*) DESC, 1 LIMIT 20"
+    lignes = lire(f"SELECT v FROM ({frequentes}) ORDER BY 1")
+    return {"valeurs": [x["v"] for x in lignes]}
+
+
+# %% juste="avec NULL en dernier"
+def lister_valeurs(table: str, colonne: str) -> dict:
+    """Donne les valeurs d'une colonne. À appeler avant de filtrer sur un texte."""
+    if table not in COLONNES:
+        return {"erreur": f"Tables : {', '.join(COLONNES)}"}
+    if colonne not in COLONNES[table]:
+        return {"erreur": f"Colonnes : {', '.join(COLONNES[table])}"}
+    lignes = lire(f"SELECT DISTINCT {colonne} AS v FROM {table} ORDER BY 1 NULLS LAST LIMIT 20")
+    return {"valeurs": [x["v"] for x in lignes]}
+
+
 # %% juste="en Python, sans les NULL, avec tout le schéma pour erreur"
 def lister_valeurs(table: str, colonne: str) -> dict:
     if colonne not in COLONNES.get(table, []):

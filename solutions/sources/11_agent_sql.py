@@ -321,7 +321,7 @@ executer_sql("SELECT COUNT(*) AS terminees FROM orders WHERE status = 'complete'
 
 # %% [markdown] exercice="valeurs-d-une-colonne" titre="Les valeurs d'une colonne" difficulte=2
 # Complétez l'outil `lister_valeurs`. Il renvoie `{"valeurs": [...]}` : les valeurs distinctes de la
-# colonne, triées, et les vingt premières seulement. Gardez ou non les `NULL`.
+# colonne (avec ou sans `NULL`), triées, et les vingt premières seulement.
 #
 # Ses arguments viennent du modèle : vérifiez-les dans `COLONNES`. Si la table n'existe pas, il
 # renvoie `{"erreur": "…"}` avec un message qui cite les tables ; si la colonne n'existe pas, avec

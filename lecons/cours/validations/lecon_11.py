@@ -162,6 +162,7 @@ async def valeurs_d_une_colonne(e: Epreuve) -> None:
     outil = e.fonction("lister_valeurs")
     statuts = e.alea.sample([*STATUTS, "Lost", "Refunded", "Pending"], 4)
     marques = [f"Marque {n}" for n in e.alea.sample(range(100, 999), 45)]
+    inegales = [marque for marque in marques for _ in range(e.alea.randint(1, 4))]
     couts = [100, 9, 0, 2.5, -3, e.alea.randint(10, 89)]
     noms_de_produits = ["Levi's, 501", "", "Levi's, 501 ", "LEVI'S, 501", "Écharpe"]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as dossier:
@@ -171,7 +172,7 @@ async def valeurs_d_une_colonne(e: Epreuve) -> None:
             orders=[{"status": statut} for statut in [*statuts[1:] * 400, statuts[0]]],
             products=[
                 {"brand": marque, "cost": couts[i % 6], "name": noms_de_produits[i % 5]}
-                for i, marque in enumerate(marques * 2)
+                for i, marque in enumerate(inegales)
             ],
             users=[{"email": "camille@example.com", "city": v} for v in ("Nantes", None, "Lille")],
             order_items=[{"product_id": n} for n in [None, *range(30, 0, -1)]],
@@ -189,7 +190,12 @@ async def valeurs_d_une_colonne(e: Epreuve) -> None:
 
         cas: list[tuple[str, str, str, list]] = [
             ("orders", "status", "dont une valeur est rare", sorted(statuts)),
-            ("products", "brand", "qui a 45 valeurs", sorted(marques)[:20]),
+            (
+                "products",
+                "brand",
+                "qui a 45 valeurs, plus ou moins fréquentes",
+                sorted(marques)[:20],
+            ),
             ("products", "cost", "qui contient des nombres", sorted(couts)),
             ("distribution_centers", "name", "dans une table vide", []),
         ]
@@ -203,8 +209,9 @@ async def valeurs_d_une_colonne(e: Epreuve) -> None:
             villes = [ville for ville in await valeurs("users", "city") if ville is not None]
             e.egal(villes, ["Lille", "Nantes"], "sans compter `None`, l'outil renvoie")
         with e.cas("Pour `order_items` et `product_id`, qui a 30 valeurs et un `NULL`"):
-            nombres = [n for n in await valeurs("order_items", "product_id") if n is not None]
-            attendu = [*range(1, 20 if len(nombres) == 19 else 21)]
+            liste = await valeurs("order_items", "product_id")
+            nombres = [n for n in liste if n is not None]
+            attendu = [*range(1, 20 if None in liste else 21)]
             e.egal(nombres, attendu, "sans compter `None`, l'outil renvoie")
         for table, colonne, noms in [
             (e.alea.choice(["commandes", "ventes"]), "statut", TABLES),
