@@ -39,3 +39,10 @@ def rediger(nom, description, corps):
 # p(champs, allow_unicode=True, ⟦sort_keys=False → ⟧)}---\n\n{corps}\n"
 # fe_dump(champs, allow_unicode=⟦True → False⟧, sort_keys=False)}---\n\n{cor
 # allow_unicode=True, sort_keys=⟦False → True⟧)}---\n\n{corps}\n"
+
+
+# %% faux="blancs en fin de ligne"
+def rediger(nom: str, description: str, corps: str) -> str:
+    entete = yaml.safe_dump({"name": nom, "description": description}, allow_unicode=True)
+    corps = "\n".join(ligne.rstrip() for ligne in corps.splitlines())
+    return f"---\n{entete}---\n{corps}"

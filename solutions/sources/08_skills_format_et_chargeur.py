@@ -233,7 +233,7 @@ skills_ref.validate(BROUILLONS / "reclamation")
 #
 # Un chemin cité est écrit entre accents graves, et commence par `references/`, `assets/` ou
 # `scripts/`. Les arguments n'en font pas partie : dans `` `scripts/badge.py --n 3` ``, le chemin
-# est `scripts/badge.py`.
+# est `scripts/badge.py`. Vous pouvez supposer que les accents graves vont toujours par deux.
 
 
 # %% depart=true

@@ -205,8 +205,9 @@ async def alerte(e: Epreuve) -> None:
 class _Aiguillage:
     """L'aiguilleur de l'apprenant, devant deux circuits qui notent ce qui leur arrive."""
 
-    def __init__(self, e: Epreuve, classe: Any) -> None:
+    def __init__(self, e: Epreuve, classe: Any, ecrit: dict[str, Any] | None = None) -> None:
         self._e = e
+        self._ecrit = ecrit or {}
         self._lances: list[str] = []
         self._ouverts: list[str] = []
         self._emis: list[Event] = []
@@ -217,7 +218,7 @@ class _Aiguillage:
         async def jeu() -> AsyncGenerator[Event, None]:
             self._lances.append(nom)
             numero = self._e.alea.randint(1000, 9999)
-            visa = EventActions(state_delta={"visa": numero}, escalate=True)
+            visa = EventActions(state_delta={"visa": numero} | self._ecrit, escalate=True)
             for evenement in [
                 propos("Examen en cours."),
                 Event(actions=visa),
@@ -279,6 +280,15 @@ async def aiguilleur(e: Epreuve) -> None:
         with e.cas(situation, "un seul des deux circuits s'exécute, sans erreur"):
             essai = _Aiguillage(e, classe)
             await essai.jouer(Conversation(essai.agent, etat=etat))
+    for avant, apres in [("moyen", "élevé"), ("élevé", "faible"), ("faible", None)]:
+        effet = f"le fait passer à « {apres} »" if apres else "efface le score"
+        with e.cas(
+            f"Avec un niveau « {avant} » et un circuit qui {effet}",
+            f"seul `{circuits[avant]}` s'exécute",
+        ):
+            essai = _Aiguillage(e, classe, {"score_risque": apres and tirer_un_score(e, apres)})
+            etat = {"score_risque": tirer_un_score(e, avant)}
+            await essai.jouer(Conversation(essai.agent, etat=etat), circuits[avant])
     with e.cas(
         "Avec un niveau « faible », « élevé » puis « moyen », dans la même session",
         "à chaque message, le circuit du niveau en cours",

@@ -18,9 +18,24 @@ SUJETS = ["mutuelle", "parking", "cantine", "badge", "formation", "outillage", "
 SIGNES = ":#'\"\\{}[],?-~=<>$«é’"
 
 
+async def _relire(e: Epreuve, nom: str, description: str, corps: str) -> None:
+    texte = await e.appeler(e.fonction("rediger"), nom, description, corps)
+    e.exiger(isinstance(texte, str), f"votre fonction renvoie {montrer(texte)}", "un texte")
+    try:
+        skill = load_skill_from_markdown(texte)
+    except ValueError:
+        e.refuser(
+            f"un lecteur strict refuse {montrer(texte)}",
+            "un en-tête YAML valide, avec `name` et `description`, entre deux lignes `---`",
+        )
+    e.egal(skill.description, description, "la description relue est")
+    e.egal(skill.name, nom, "le nom relu est")
+    e.egal(skill.instructions, corps, "le corps relu est")
+
+
 @validation("skill-entete")
 async def entete(e: Epreuve) -> None:
-    rediger = e.fonction("rediger")
+    e.fonction("rediger")
     nom, n = "-".join(e.alea.sample(SUJETS, 2)), e.alea.randint(2, 99)
     corps = f'# Étape {n}\n\nRéponds : "oui".\n\n---\n\n    {{nom}} \\1\n\nname: fin'
     for description in [
@@ -43,18 +58,21 @@ async def entete(e: Epreuve) -> None:
         "Une longue phrase : " + "elle dépasse la ligne, " * 8 + "et finit.",
     ]:
         with e.cas(f"Avec la description {montrer(description)}"):
-            texte = await e.appeler(rediger, nom, description, corps)
-            e.exiger(isinstance(texte, str), f"votre fonction renvoie {montrer(texte)}", "un texte")
-            try:
-                skill = load_skill_from_markdown(texte)
-            except ValueError:
-                e.refuser(
-                    f"un lecteur strict refuse {montrer(texte)}",
-                    "un en-tête YAML valide, avec `name` et `description`, entre deux lignes `---`",
-                )
-            e.egal(skill.description, description, "la description relue est")
-            e.egal(skill.name, nom, "le nom relu est")
-            e.egal(skill.instructions, corps, "le corps relu est")
+            await _relire(e, nom, description, corps)
+    for particularite, corps in [
+        ("a des blancs en fin de ligne", f"Poste {n}  \nBureau\t\n  \nFin"),
+        ("a plusieurs lignes vides de suite", f"Poste {n}\n\n\n\nFin"),
+        ("est en retrait après sa première ligne", f"Liste\n    - poste {n}\n\t- fin"),
+        ("a des signes typographiques", f"«\xa0L’e\u0301té\xa0»…  <{n} m²> & 📦"),
+        ("commence et finit par `---`", f"---\nname: poste-{n}\n---"),
+        ("est long", f"Appelle le poste {n}. " * 400 + "Fin"),
+        ("est vide", ""),
+    ]:
+        with e.cas(f"Avec un corps qui {particularite}"):
+            await _relire(e, nom, "Répond aux questions.", corps)
+    for nom in [f"salle-{n}-b", "-".join(SUJETS)]:
+        with e.cas(f"Avec le nom `{nom}`"):
+            await _relire(e, nom, "Répond aux questions.", "Réponds.")
 
 
 @validation("skill-liens-morts")
