@@ -160,6 +160,66 @@ class Filet(BaseAgent):
             yield Event(author=self.name, content=types.ModelContent(INJOIGNABLE))
 
 
+# %% faux="à mi-délai"
+import time
+
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
+class Filet(BaseAgent):
+    delai: float
+
+    async def _run_async_impl(self, ctx):
+        secours = Event(
+            author=self.name,
+            invocation_id=ctx.invocation_id,
+            content=types.ModelContent(INJOIGNABLE),
+        )
+        debut, flux = time.monotonic(), self.sub_agents[0].run_async(ctx)
+        while True:
+            try:
+                e = await asyncio.wait_for(anext(flux), self.delai)
+            except StopAsyncIteration:
+                return
+            except TimeoutError:
+                break
+            if e.error_code or time.monotonic() - debut > self.delai:
+                break
+            yield e
+        yield secours
+
+
+# %% juste="une échéance absolue, pour chaque attente"
+import contextlib
+
+INJOIGNABLE = "Le service des fournisseurs ne répond pas : aucune évaluation n'est disponible."
+
+
+class Filet(BaseAgent):
+    delai: float
+
+    async def _run_async_impl(self, ctx):
+        secours = Event(
+            author=self.name,
+            invocation_id=ctx.invocation_id,
+            content=types.ModelContent(INJOIGNABLE),
+        )
+        fin = asyncio.get_running_loop().time() + self.delai
+        async with contextlib.aclosing(self.sub_agents[0].run_async(ctx)) as flux:
+            while True:
+                try:
+                    async with asyncio.timeout_at(fin):
+                        e = await anext(flux, None)
+                except TimeoutError:
+                    break
+                if e is None:
+                    return
+                if e.error_code:
+                    break
+                yield e
+        yield secours
+
+
 # %% [markdown] equivalent="None est aussi faux qu'une liste vide, et la ligne suivante le remplace"
 # evenements = ⟦[] → None⟧
 

@@ -42,3 +42,13 @@ def temps_par_outil(spans):
         if operation == "execute_tool":
             totaux[nom] += span.end_time / 1e6 - span.start_time / 1e6
     return totaux
+
+
+# %% juste="sans le span qui réunit les appels simultanés"
+def temps_par_outil(spans):
+    totaux = {}
+    for span in spans:
+        outil = span.attributes.get("gen_ai.tool.name")
+        if outil and outil != "(merged tools)":
+            totaux[outil] = totaux.get(outil, 0) + (span.end_time - span.start_time) / 1e6
+    return totaux

@@ -151,6 +151,11 @@ def temps_par_outil(spans) -> dict[str, float]:
     return totaux
 
 
+# %% [markdown] commentaire=true
+# Quand le modèle appelle plusieurs outils à la fois, chacun a son span, et ADK en ajoute un, très
+# bref, dont `gen_ai.tool.name` vaut `(merged tools)`. Ce n'est pas un outil : ce span signale qu'ADK
+# a réuni leurs résultats. Notre solution lui ferait une entrée ; dans un vrai relevé, écartez-le.
+
 # %% [markdown]
 # ## 2. Plafonner la dépense
 #

@@ -258,6 +258,7 @@ class _Distant(BaseAgent):
 
     evenements: list[Event] = []
     ensuite: list[Event] | None = None  # ce qu'il émet à partir du deuxième appel
+    attente: float = 0  # le silence qui précède chacun de ces événements
     duree: float = 0
     bavard: bool = False
     fini: bool = False
@@ -267,6 +268,8 @@ class _Distant(BaseAgent):
         evenements = self.evenements
         self.evenements = self.ensuite or evenements
         for evenement in evenements:
+            if self.attente:
+                await asyncio.sleep(self.attente)
             yield evenement.model_copy(deep=True)
         if not self.duree:
             return
@@ -404,6 +407,15 @@ async def filet(e: Epreuve) -> None:
             muet = _Distant(name="distant", evenements=debut, duree=0.018)
             exiger_l_aveu(await lire(poser(muet, delai)))
             e.exiger(not muet.fini, "votre agent attend son prochain message, bien après le délai")
+    situation = "Quand l'agent distant écrit à mi-délai, puis se tait"
+    with e.cas(situation, f"{aveu}, dès que le délai est écoulé"):
+        # Aucun silence n'atteint le délai. Deux essais : une machine chargée peut en allonger un.
+        for delai in (0.03, 0.1):
+            lent = _Distant(
+                name="distant", evenements=sains[1:2], attente=delai / 2, duree=0.8 * delai
+            )
+            exiger_l_aveu(await lire(poser(lent, delai)))
+            e.exiger(not lent.fini, "votre agent attend son prochain message, après le délai")
     with e.cas("Quand l'agent distant dépasse le délai sans jamais se taire", aveu):
         # Une machine chargée crée des silences : on recommence alors, avec un délai plus long.
         for delai in (0.02, 0.1, 0.5):
