@@ -39,7 +39,7 @@ jobs:
         run: .venv/bin/atelier generer --verifier --strict
       - run: make test
       - name: Un échantillon des mutants
-        run: .venv/bin/atelier verifier --mutants --echantillon 5 --graine "$GITHUB_SHA"
+        run: .venv/bin/atelier verifier --mutants --echantillon 5
 
   derive:
     name: Dernière version d'ADK
