@@ -256,6 +256,19 @@ def test_reprendre_ramene_a_l_exercice_en_cours(poste):
     expect(poste.reprendre("La leçon est prête")).to_contain_text("'trois'")
 
 
+def test_une_longue_lecon_se_rouvre_sur_l_exercice_en_cours(poste):
+    """Même quand c'est l'espace de travail qui la rouvre, et non l'adresse."""
+    cellules = {f"c{n}": f"## Étape {n}\n\n" + "Du texte. " * 90 for n in range(60)}
+    poste.ecrire("longue.ipynb", cellules | {"enonce-x": "## À vous", "reponse-x": "x = 1"})
+    notebook = nbformat.read(poste.dossier / "longue.ipynb", 4)
+    notebook.metadata["atelier_position"] = "reponse-x"
+    nbformat.write(notebook, poste.dossier / "longue.ipynb")
+    for _ in range(2):
+        poste.ouvrir("longue.ipynb")
+        expect(poste.page.locator("h2", has_text="À vous")).to_be_in_viewport()
+        poste.page.goto("about:blank")
+
+
 def test_une_reprise_sans_fin_s_interrompt(poste):
     boucle = "print('parti', flush=True)\nwhile True: __import__('time').sleep(0.05)"
     poste.ecrire("fin.ipynb", {"reponse-un": boucle, "suite": "1 + 1", "reponse-deux": "deux = 2"})

@@ -32,6 +32,16 @@ export function suivre(cahier, actions) {
   }, cahier);
 }
 
+// La cellule à montrer à l'ouverture : celle que vise l'adresse, sinon la position retenue. Un
+// exercice s'ouvre sur son énoncé. `deduite` : l'apprenant n'a rien choisi d'autre que sa position.
+export function aLOuverture(cahier, nom, adresse) {
+  const surLEnonce = (id) => id?.replace(/^(reponse|validation)-/, "enonce-");
+  const position = surLEnonce(cahier.model.getMetadata(CLE));
+  const ancre = decodeURIComponent(adresse.pathname).endsWith(`/${nom}`) && adresse.hash;
+  const visee = ancre ? /^#cell-id=(.+)/.exec(ancre)?.[1] : position;
+  return { rang: rangDe(cahier, visee), deduite: visee === position };
+}
+
 // Sans position retenue : l'exercice qui suit le dernier réussi, si l'on est allé jusque-là.
 function deduire(cellules) {
   const executee = cellules.findLastIndex((c) => c.model.executionCount || sorties(c).length);

@@ -1,10 +1,17 @@
 // Le bouton « Reprendre » : il refait, dans un noyau neuf, ce qu'il faut pour continuer la leçon.
 
-import { aUneBoite, estUnePause, suivre, trouver } from "./position.js";
+import { aLOuverture, aUneBoite, estUnePause, suivre, trouver } from "./position.js";
+
+const ADRESSE = new URL(location.href); // avant que JupyterLab ne la récrive
 
 export function equiper(panneau, lab) {
   const cahier = panneau.content;
   suivre(cahier, lab.notebook.NotebookActions);
+  // Sur un hub, ou rouvert par l'espace de travail, un notebook n'a pas d'ancre dans son adresse.
+  const { rang, deduite } = aLOuverture(cahier, panneau.context.path.split("/").pop(), ADRESSE);
+  let proposee = deduite ? cahier.widgets[rang] : null;
+  if (rang > 0) panneau.revealed.then(() => ouvrirSur(cahier, rang));
+  cahier.node.addEventListener("pointerdown", () => (proposee = null));
   const bouton = new lab.composants.ToolbarButton({
     label: "Reprendre où j'en étais",
     tooltip:
@@ -14,7 +21,7 @@ export function equiper(panneau, lab) {
     async onClick() {
       if (!bouton.enabled) return;
       bouton.enabled = false;
-      const [genre, message] = await reprendre(panneau, lab).catch((erreur) => {
+      const [genre, message] = await reprendre(panneau, lab, proposee).catch((erreur) => {
         return ["error", `La reprise a échoué : ${erreur.message}`];
       });
       lab.apputils.Notification.emit(message, genre, { autoClose: 15000 });
@@ -27,8 +34,8 @@ export function equiper(panneau, lab) {
 }
 
 // Rend le genre et le texte de l'avis à afficher, que JupyterLab coupe à 140 caractères.
-async function reprendre({ content: cahier, sessionContext: session }, { notebook }) {
-  const rang = trouver(cahier, cahier.activeCellIndex > 0);
+async function reprendre({ content: cahier, sessionContext: session }, { notebook }, proposee) {
+  const rang = trouver(cahier, cahier.activeCellIndex > 0 && cahier.activeCell !== proposee);
   const cible = cahier.widgets[rang];
   if (!rang)
     return ["info", "Rien à reprendre : commencez la leçon par le haut, avec Maj + Entrée."];
@@ -90,6 +97,24 @@ async function reprendre({ content: cahier, sessionContext: session }, { noteboo
 
 function erreurDe(cellule) {
   return cellule.model?.outputs.toJSON().find((sortie) => sortie.output_type === "error");
+}
+
+// Les cellules se dessinent peu à peu : on y retourne jusqu'à ce que celle-ci ne bouge plus.
+async function ouvrirSur(cahier, rang) {
+  const cellule = cahier.widgets[(cahier.activeCellIndex = rang)];
+  let geste = false;
+  for (const nom of ["wheel", "pointerdown", "keydown", "touchstart"]) {
+    document.addEventListener(nom, () => (geste = true), { once: true, capture: true });
+  }
+  for (let essais = 0, stables = 0; essais < 300 && stables < 5; essais++) {
+    if (geste || cahier.activeCell !== cellule) return;
+    const { top, height } = cellule.node.getBoundingClientRect();
+    const fenetre = cahier.node.getBoundingClientRect();
+    stables = height && top > fenetre.top - 10 && top < fenetre.bottom - 20 ? stables + 1 : 0;
+    if (!stables && height) cellule.node.scrollIntoView({ block: "start" });
+    if (!height) cahier.scrollToItem(rang, "start").catch(() => {});
+    await new Promise((suite) => setTimeout(suite, 200));
+  }
 }
 
 async function montrer(cahier, cellule) {
