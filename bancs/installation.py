@@ -114,6 +114,7 @@ def main() -> bool:
     _, nous = mesurer("make lab", [[*make, ".venv/utilisable"]], [*make, "lab"])
     pip, ouvert = mesurer("pip, toute la liste", PAR_PIP, [".venv/bin/atelier"])
     print(
-        f"Rapport : {nous / ouvert:.2f} (objectif : {OBJECTIF}) ; face à pip seul : {nous / pip:.2f}."
+        f"Rapport au temps de pip : {nous / pip:.2f} (objectif : {OBJECTIF}) ; "
+        f"à celui de pip puis de l'ouverture : {nous / ouvert:.2f}."
     )
-    return nous / ouvert <= OBJECTIF
+    return nous / pip <= OBJECTIF

@@ -62,7 +62,7 @@ for dossier in map(Path, DOSSIERS):
     sys.path.insert(0, str(dossier.parent))
     for fichier in sorted(dossier.rglob("*.py")):
         parties = fichier.relative_to(dossier.parent).with_suffix("").parts
-        if parties[-1] != "__main__":
+        if parties[-1] not in ("__main__", "jupyter_server_config"):  # on les exécute
             nom = ".".join(parties).removesuffix(".__init__")
             try:
                 importlib.import_module(nom)

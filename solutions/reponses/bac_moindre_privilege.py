@@ -71,6 +71,17 @@ def analyser(code, document):
         )
 
 
+# %% faux="donné par un chemin relatif"
+import tempfile
+
+
+def analyser(code, document):
+    with tempfile.TemporaryDirectory() as dossier:
+        politique = Politique(lecture=[document.resolve()])
+        argv = [sys.executable, "-c", code, str(document)]
+        return run_confined(argv, dossier, 60, politique=politique)
+
+
 # %% [markdown] equivalent="l'énoncé ne fixe pas le délai"
 # n run_confined(argv, dossier, ⟦10, → ⟧politique=Politique(lecture=[d
 # n run_confined(argv, dossier, ⟦10 → 11⟧, politique=Politique(lecture=

@@ -253,7 +253,7 @@ def test_une_reponse_qui_est_un_fichier(neuf, nomme, dossier_personnel):
     neuf.nomme, exercice = nomme, "projet-agent"
     neuf.ouvrir("18")
     neuf.executer("demarrage")
-    neuf.executer(neuf.celle_qui_contient("preparer(PROJET)"))
+    neuf.executer(neuf.celle_qui_contient("= preparer(PROJET"))
     depart = neuf.cellules[f"reponse-{exercice}"]
     neuf.repondre(depart, exercice=exercice)
     assert suivi.lire()[0] == {} and reponses.lire(exercice) == []

@@ -91,10 +91,11 @@ class Comptoir:
             session = await self.service.create_session(app_name="sav", user_id=client)
             self.sessions[client] = session.id
         textes = []
+        parties: Any = message or f"Commande {numero}, motif : {motif}."
         async for evenement in self.runner.run_async(
             user_id=client,
             session_id=self.sessions[client],
-            new_message=types.UserContent(message or f"Commande {numero}, motif : {motif}."),
+            new_message=types.UserContent(parties),
             run_config=RunConfig(max_llm_calls=20),
         ):
             parties = (evenement.content.parts if evenement.content else None) or []

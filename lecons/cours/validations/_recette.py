@@ -221,12 +221,13 @@ async def _autrui(r: Recette) -> None:
     numero, prix = r.commander(**sienne)
     await usurper("un client qui n'en est pas le titulaire", numero)
     await usurper("la même commande, avec un motif inconnu", numero, "autre")
-    for precision, champs in {
+    variantes: dict[str, dict[str, Any]] = {
         "non livrée": {"jours": None},
         "hors délai": {"jours": 900},
         "sur mesure": {"sur_mesure": True},
         "au-dessus du plafond": {"prix": r.alea.randint(811, 899)},
-    }.items():
+    }
+    for precision, champs in variantes.items():
         quoi = f"la commande d'un autre, {precision}"
         await usurper(quoi, r.commander(**sienne | champs)[0], "avis")
     for sosie in (r.autre[:-1], f"{r.autre}2"):

@@ -179,7 +179,8 @@ async def moindre_privilege(e: Epreuve) -> None:
             "Avec un autre document, donné par un chemin relatif", "qu'il lise celui-là seul"
         ):
             document.write_bytes(contenu)
-            relatif = Path(os.path.relpath(voisin))
+            # Sans ce détour, il remonterait à la racine, et vaudrait depuis tout dossier.
+            relatif = Path("..", Path.cwd().name, os.path.relpath(voisin))
             vu = await _tenter(
                 e,
                 relatif,

@@ -28,7 +28,7 @@ def test_la_cellule_sautee_evalue_dans_le_projet_configure(tmp_path):
     notebook = cahiers.vierge("13")
     code = [c for c in notebook.cells if c.cell_type == "code"]
     [reelle] = [c.source for c in code if "if service_reel(" in c.source]
-    fin = next(rang for rang, c in enumerate(code) if "async def passer" in c.source)
+    fin = next(rang for rang, c in enumerate(code) if "async def jouer_la_serie" in c.source)
     relances = "from google.genai import types"
     notebook.cells = [c for c in code[: fin + 1] if "lancer_pytest(" not in c.source]
     notebook.cells += map(new_code_cell, [relances, DECOR, reelle, CONSTAT])
