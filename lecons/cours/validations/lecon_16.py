@@ -186,6 +186,11 @@ async def carte(e: Epreuve) -> None:
         exiger_l_adresse(autre_lue, autre_port)
 
 
+def chercher(request: str) -> dict:
+    """Un autre outil, dont le paramètre porte le même nom."""
+    return {"recu": request}
+
+
 def donner_l_heure() -> dict:
     """Un outil qui n'a pas de paramètre `request`."""
     return {"heure": "9 h"}
@@ -196,7 +201,7 @@ async def joindre(e: Epreuve) -> None:
     rappel, (site, autre_site) = e.fonction("joindre_le_site"), e.alea.sample(SITES, 2)
     question, secret = f"Note {e.alea.choice(NOMS)}.", f"matricule-{e.alea.randint(1000, 9999)}"
     reste = dict.fromkeys(["user:matricule", "user:site_personnel", "site", "app:site"], secret)
-    autres = ["chercher", "anciens_fournisseurs", "fournisseurs_etrangers", "fournisseur"]
+    autres = ["anciens_fournisseurs", "fournisseurs_etrangers", "fournisseur"]
 
     async def jouer(site: str | None, *appels: Reponse) -> list[tuple[dict[str, Any], Any]]:
         """Pour chaque appel, ses arguments après le callback et son résultat."""
@@ -205,10 +210,11 @@ async def joindre(e: Epreuve) -> None:
         def noter(tool: Any, args: dict[str, Any], tool_context: Any, tool_response: Any) -> None:
             vus.append((dict(args), tool_response))
 
+        distants = [AgentTool(_Echo(name=nom)) for nom in ["fournisseurs", *autres]]
         accueil = Agent(
             name="accueil",
             model=ModeleScripte([*appels, "Voilà."]),
-            tools=[*(AgentTool(_Echo(name=n)) for n in ["fournisseurs", *autres]), donner_l_heure],
+            tools=[*distants, chercher, donner_l_heure],
             before_tool_callback=rappel,
             after_tool_callback=noter,
         )
@@ -246,11 +252,13 @@ async def joindre(e: Epreuve) -> None:
                 e.exiger(juste, f"l'agent distant reçoit {montrer(parti)}")
     with e.cas("Sans site dans l'état"):
         e.egal((await envoyer(None, question))[0].strip(), question, "l'agent distant reçoit")
-    for nom, arguments in [*((n, {"request": question}) for n in autres), ("donner_l_heure", {})]:
+    attendus: dict[str, Any] = {"chercher": chercher(question), "donner_l_heure": donner_l_heure()}
+    for nom, attendu in (attendus | dict.fromkeys(autres, f"<{question}>")).items():
+        arguments = {} if nom == "donner_l_heure" else {"request": question}
         with e.cas(f"Avec un autre outil, `{nom}`"):
             [(recus, resultat)] = await jouer(site, appel(nom, **arguments))
             e.egal(recus, arguments, "l'outil reçoit")
-            e.egal(resultat, f"<{question}>" if arguments else donner_l_heure(), "son résultat est")
+            e.egal(resultat, attendu, "son résultat est")
 
 
 class _Distant(BaseAgent):
