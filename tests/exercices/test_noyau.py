@@ -219,7 +219,7 @@ def test_le_journal_ne_garde_pas_en_vie_ce_qu_une_cellule_libere(noyau):
 
 def test_await_de_trop(noyau):
     noyau.executer(REPONSE, JUSTE)
-    verdict = f"✓ {EXERCICE} : 5 cas sur 5"
+    verdict = f"✓ {EXERCICE} : 8 cas sur 8"
     assert noyau.repondre() == verdict
     assert noyau.executer(VALIDATION, f'await valider("{EXERCICE}")') == verdict
     assert noyau.executer("a", 'await bilan("00")') == noyau.executer("a", 'bilan("00")')

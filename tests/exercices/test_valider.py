@@ -80,7 +80,7 @@ def test_une_reussite_reste_acquise():
 
 def test_le_mode_strict_leve_et_n_enregistre_rien(monkeypatch):
     monkeypatch.setenv("ATELIER_STRICT", "1")
-    with pytest.raises(ValidationEchouee, match="1 cas sur 5"):
+    with pytest.raises(ValidationEchouee, match="1 cas sur 8"):
         valider(EXERCICE, espace("return 0"))
     assert suivi.lire() == ({}, [])
 
