@@ -102,7 +102,9 @@ def arreter(serveur: subprocess.Popen[bytes]) -> None:
                 groupe.append(processus)
     with suppress(ProcessLookupError):
         os.killpg(serveur.pid, signal.SIGTERM)
-    psutil.wait_procs(groupe, timeout=30)
+    for survivant in psutil.wait_procs(groupe, timeout=30)[1]:
+        with suppress(psutil.NoSuchProcess):
+            survivant.kill()
 
 
 def main() -> bool:
