@@ -14,10 +14,13 @@ from atelier.cours import code
 RACINE = Path(__file__).parent
 GARDE = RACINE / "tests" / "garde"
 _REGLAGES = ("GOOGLE_", "GEMINI_", "OPENAI_", "BIGQUERY_", "ATELIER_", "ADK_", "MODEL")
+_SERVICES = ("DATABASE_URL", "API_ATELIER_NORD")
+
+pytest_plugins = ["tests.postgresql"]
 
 
 def pytest_configure(config):
-    for nom in [nom for nom in os.environ if nom.startswith(_REGLAGES)]:
+    for nom in [nom for nom in os.environ if nom.startswith(_REGLAGES + _SERVICES)]:
         del os.environ[nom]
     dossier = Path(tempfile.mkdtemp(prefix="atelier-tests-"))
     config.add_cleanup(lambda: shutil.rmtree(dossier, ignore_errors=True))

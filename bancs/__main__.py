@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-os.environ.update(NO_GCE_CHECK="true", MODEL="faux", ATELIER_SANS_ENV="1")
+os.environ.update(NO_GCE_CHECK="true", MODEL="faux", ATELIER_SANS_ENV="1", DATABASE_URL="")
 connus = [m.name for m in pkgutil.iter_modules([str(Path(__file__).parent)]) if m.name[0] != "_"]
 if inconnus := set(sys.argv[1:]) - set(connus):
     sys.exit(f"Banc inconnu : {', '.join(inconnus)}. Choisissez parmi {', '.join(connus)}.")

@@ -43,6 +43,7 @@ def compter(numero: str) -> int:
             "NO_GCE_CHECK": "true",
             "ADK_DISABLE_LOAD_DOTENV": "1",
             "ATELIER_SANS_ENV": "1",
+            "DATABASE_URL": "",
             "ATELIER_DOSSIER": str(Path(dossier) / "travail"),
             "ATELIER_CACHE": str(racine() / "build" / "cache"),
             "JUPYTER_PREFER_ENV_PATH": "1",
