@@ -57,7 +57,7 @@ def test_le_moteur_ne_nomme_rien_de_ce_cours():
         (nom, trouve[0])
         for nom, contenu in lire_le_dossier(PAQUET)
         for trouve in re.finditer(motif, contenu.decode())
-        if not nom.startswith("creation/gabarit/")
+        if not nom.startswith(("creation/gabarit/", "creation/gabarit_projet/"))
     ]
     assert trouves == []
 

@@ -30,6 +30,7 @@ _MODULES = {
     "donnees": "cours",
     "dossier_personnel": "socle.personnel",
     "lancer_pytest": "execution.essais",
+    "nouveau_projet": "creation.projet",
     "progression": "cahier",
     "quiz": "exercices",
     "service_reel": "cahier",

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -25,6 +26,11 @@ def declarer(analyseur: ArgumentParser) -> None:
     installer.add_argument("--oui", action="store_true", help="ne demande pas de confirmation")
     installer.set_defaults(action=_installer)
     actions.add_parser("lister", help="montre les modèles proposés et installés")
+    servir = actions.add_parser("servir", help="sert un modèle à un autre programme")
+    servir.add_argument(
+        "nom", nargs="?", default="", metavar="NOM", help="par défaut, le dernier installé"
+    )
+    servir.set_defaults(action=_servir)
     arreter = actions.add_parser("arreter", help="rend la mémoire sans attendre")
     arreter.set_defaults(action=_arreter)
     supprimer = actions.add_parser("supprimer", help="rend la place d'un modèle sur le disque")
@@ -146,6 +152,29 @@ def _lister(options: Namespace) -> int:
     if installes:
         print(f"\nMODEL=local désigne le dernier installé : {inventaire.trouver().nom}.")
     return 0
+
+
+def _servir(options: Namespace) -> int:
+    from atelier.modeles.local import inventaire, serveur
+
+    modele = inventaire.trouver(options.nom.lower().removeprefix("local/"))
+    joint = serveur.joindre(modele)
+    try:
+        print(
+            f"Le modèle « {modele.nom} » est servi. Copiez ces lignes dans le fichier .env de votre "
+            f"projet :\n\nMODEL=openai/{modele.nom}\nOPENAI_BASE_URL={joint.url}/v1\n"
+            f"OPENAI_API_KEY={joint.cle}\n\nL'adresse et la clé changent à chaque démarrage du "
+            "serveur. Laissez ce terminal ouvert ; Ctrl+C pour finir.",
+            flush=True,
+        )
+        while serveur.retenir(modele.nom) == joint:
+            time.sleep(0.5)
+    except KeyboardInterrupt:
+        print("Il s'arrêtera quand il ne servira plus, ou par « atelier modele arreter ».")
+        return 0
+    raise ErreurAtelier(
+        "Le serveur s'est arrêté, et ces réglages ne valent plus : relancez « atelier modele servir »."
+    )
 
 
 def _arreter(options: Namespace) -> int:

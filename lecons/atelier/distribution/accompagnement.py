@@ -13,7 +13,7 @@ from atelier.socle.livraison import cours_livre
 _A_LA_RACINE = (".env.example", "LICENSE", "requirements.txt", "environment.yml")
 _OUTILS = "# Outils de développement"  # la suite de requirements.txt ne sert pas à un étudiant
 _POUR_L_ENSEIGNANT = (
-    *("creation/", "distribution/", "notation/", "preuves/"),
+    *("creation/gabarit/", "distribution/", "notation/", "preuves/"),
     *("cli/creer.py", "cli/distribuer.py", "cli/noter.py", "cli/verifier.py"),
 )
 _IGNORES = ".env\n.env.txt\n.venv/\n.adk/\nmon_travail/\n__pycache__/\n.ipynb_checkpoints/\n"

@@ -76,6 +76,12 @@ def en_marche(nom: str) -> Serveur | None:
         return _annonce(etat, toucher=False)
 
 
+def retenir(nom: str) -> Serveur | None:
+    """Comme `joindre`, sans rien lancer."""
+    with _seul_client(nom) as etat:
+        return _annonce(etat, toucher=True)
+
+
 def arreter(nom: str) -> bool:
     """Vrai s'il était en marche."""
     with _seul_client(nom) as etat:

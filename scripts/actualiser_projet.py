@@ -1,0 +1,86 @@
+"""`python -m scripts.actualiser_projet` : refait ce que le gabarit d'`atelier nouveau` tient du cours.
+
+Ce sont la copie du service web, et les versions épinglées des paquets dont le projet a besoin.
+"""
+
+from importlib import metadata
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from atelier.creation.projet import GABARIT
+from atelier.socle.emplacements import racine
+from atelier.socle.fichiers import ecrire_sans_risque, lire_le_dossier
+
+SERVICE = racine() / "solutions/agents/courrier/service"
+COPIE = "mon_agent/service/"
+DEPENDANCES = (
+    "google-adk[openai]",
+    "asyncpg",
+    "opentelemetry-exporter-otlp-proto-http",
+    "pytest",
+    "sqlalchemy[asyncio]",
+)
+_EN_TETE = "# Les paquets du projet et ceux qu'ils demandent, aux versions essayées ensemble.\n"
+_SYSTEMES = {"linux": "Linux", "darwin": "Darwin", "win32": "Windows"}
+
+
+def attendu() -> dict[str, bytes]:
+    fichiers = {f"{COPIE}{nom}.txt": contenu for nom, contenu in lire_le_dossier(SERVICE)}
+    return fichiers | {"requirements.txt.txt": _epingler().encode()}
+
+
+def actuel() -> dict[str, bytes]:
+    tous = lire_le_dossier(GABARIT)
+    return {nom: contenu for nom, contenu in tous if nom.startswith((COPIE, "requirements."))}
+
+
+def _epingler() -> str:
+    utiles = _avec_leurs_dependances()
+    lignes = (racine() / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    epingles = [ligne for ligne in lignes if ligne.partition("==")[0] in utiles]
+    return _EN_TETE + "\n".join(epingles) + "\n"
+
+
+def _avec_leurs_dependances() -> set[str]:
+    vus: set[tuple[str, str]] = set()
+    a_voir = [Requirement(texte) for texte in DEPENDANCES]
+    while a_voir:
+        paquet = a_voir.pop()
+        nom = canonicalize_name(paquet.name)
+        for option in {"", *paquet.extras}:
+            if (nom, option) not in vus:
+                vus.add((nom, option))
+                a_voir += [d for d in _demandes(nom) if _sert(d, option)]
+    return {nom for nom, _ in vus}
+
+
+def _demandes(nom: str) -> list[Requirement]:
+    try:
+        return [Requirement(texte) for texte in metadata.requires(nom) or []]
+    except metadata.PackageNotFoundError:  # il ne s'installe que sur un autre système
+        return []
+
+
+def _sert(demande: Requirement, option: str) -> bool:
+    """Sur l'un des trois systèmes, et avec le plus ancien Python du cours, quel que soit le nôtre."""
+    commun = {"extra": option, "python_version": "3.11", "python_full_version": "3.11.0"}
+    return not demande.marker or any(
+        demande.marker.evaluate(commun | {"sys_platform": court, "platform_system": long})
+        for court, long in _SYSTEMES.items()
+    )
+
+
+def main() -> None:
+    avant, apres = actuel(), attendu()
+    for nom in sorted(avant.keys() - apres.keys()):
+        (GABARIT / nom).unlink()
+        print(f"Retiré : {nom}")
+    for nom, contenu in apres.items():
+        if avant.get(nom) != contenu:
+            ecrire_sans_risque(GABARIT / nom, contenu)
+            print(f"Écrit : {nom}")
+
+
+if __name__ == "__main__":
+    main()
