@@ -1,0 +1,69 @@
+"""La ligne de commande du service : le démarrer, ajouter un compte, en retirer un."""
+
+import argparse
+import getpass
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import uvicorn
+from google.adk.apps import App
+
+from .application import creer_application
+from .comptes import CompteRefuse, ajouter_un_compte, lire_les_comptes, retirer_un_compte
+from .jetons import SecretRefuse
+from .sessions import BaseInaccessible
+
+
+def lire_les_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
+    lecteur = argparse.ArgumentParser(description="Sans action, démarre le service.")
+    lecteur.add_argument("--hote", default="127.0.0.1", help="par défaut, cette machine seule")
+    lecteur.add_argument(
+        "--port", type=int, default=os.environ.get("PORT") or 8000, help="par défaut, PORT ou 8000"
+    )
+    actions = lecteur.add_subparsers(dest="action", title="actions")
+    ajout = actions.add_parser("ajouter", help="ajoute un compte")
+    ajout.add_argument("nom")
+    ajout.add_argument("--responsable", action="store_true", help="peut approuver les demandes")
+    ajout.add_argument("--remplacer", action="store_true", help="change le mot de passe et le rôle")
+    actions.add_parser("retirer", help="retire un compte, pas ses données").add_argument("nom")
+    return lecteur.parse_args(arguments)
+
+
+def demander_le_mot_de_passe() -> str:
+    """Au clavier, ou sur l'entrée standard. Jamais en argument : l'historique le garderait."""
+    if not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    mot_de_passe = getpass.getpass("Mot de passe (12 caractères au moins) : ")
+    if mot_de_passe != getpass.getpass("Encore une fois : "):
+        raise CompteRefuse("Les deux mots de passe diffèrent. Relancez la commande.")
+    return mot_de_passe
+
+
+def demarrer(app: App, dossier: Path, hote: str, port: int) -> None:
+    if not 0 < port < 65536:
+        sys.exit("Choisissez un port entre 1 et 65535.")
+    application = creer_application(app, dossier)
+    base = application.state.runner.session_service.db_engine.name
+    print(f"Page : http://{hote}:{port}\nDossier : {dossier}\nSessions : {base}", flush=True)
+    if not lire_les_comptes(dossier):
+        print("Aucun compte : créez-en un par la même commande, suivie de « ajouter NOM ».")
+    uvicorn.run(application, host=hote, port=port, timeout_graceful_shutdown=10)
+
+
+def executer(app: App, dossier: Path, arguments: Sequence[str] | None = None) -> None:
+    choix = lire_les_arguments(arguments)
+    try:
+        if choix.action == "ajouter":
+            options = {"responsable": choix.responsable, "remplacer": choix.remplacer}
+            ajouter_un_compte(dossier, choix.nom, demander_le_mot_de_passe(), **options)
+            role = ", responsable," if choix.responsable else ""
+            print(f"Compte {choix.nom}{role} enregistré dans {dossier}.")
+        elif choix.action == "retirer":
+            retirer_un_compte(dossier, choix.nom)
+            print(f"Compte {choix.nom} retiré. Ses conversations et ses fichiers restent.")
+        else:
+            demarrer(app, dossier, choix.hote, choix.port)
+    except (CompteRefuse, SecretRefuse, BaseInaccessible) as refus:
+        sys.exit(str(refus))
