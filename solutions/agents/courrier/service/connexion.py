@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from .comptes import Compte, annuler_les_jetons, verifier_le_mot_de_passe
 from .fichiers import TAILLE_MAX
 from .jetons import DUREE, lire_un_jeton, signer_un_jeton
-from .limites import PIECES_MAX, TEXTE_MAX
+from .limites import TEXTE_MAX
 
 routes = APIRouter(prefix="/api")
 
@@ -71,5 +71,5 @@ async def se_presenter(compte: Connecte, requete: Request) -> dict:
         "application": runner.app_name,
         "description": runner.agent.description,
         "modele": getattr(modele, "model", modele),
-        "limites": {"texte": TEXTE_MAX, "pieces": PIECES_MAX, "octets": TAILLE_MAX},
+        "limites": {"texte": TEXTE_MAX, "octets": TAILLE_MAX},
     }

@@ -1,6 +1,5 @@
 """Les conversations d'une personne : les lister, les relire, y écrire, en tirer un fichier."""
 
-import asyncio
 from typing import Annotated
 from urllib.parse import quote
 
@@ -42,22 +41,19 @@ async def session_de(runner: Runner, utilisateur: str, session: str) -> Session:
 async def composer_le_message(envoi: Envoi) -> types.Content:
     # Un formulaire écrit ses sauts de ligne \r\n ; PostgreSQL refuse le caractère nul.
     texte = envoi.texte.replace("\r\n", "\n").replace("\0", "").strip()
-    noms = [piece.filename or "" for piece in envoi.pieces]
     if not texte:
         raise HTTPException(422, "Le message est vide. Écrivez ce que vous attendez de l'agent.")
     if len(texte) > TEXTE_MAX:
         raise HTTPException(422, f"Le message dépasse {TEXTE_MAX} caractères. Raccourcissez-le.")
-    if len(noms) > PIECES_MAX:
+    if len(envoi.pieces) > PIECES_MAX:
         raise HTTPException(422, f"Joignez au plus {PIECES_MAX} fichiers par message.")
-    if len(set(noms)) < len(noms):
+    try:
+        pieces = [piece_jointe(p.filename or "", await p.read()) for p in envoi.pieces]
+    except PieceRefusee as refus:
+        raise HTTPException(422, str(refus)) from refus
+    if len({p.inline_data.display_name for p in pieces if p.inline_data}) < len(pieces):
         raise HTTPException(422, "Deux pièces jointes portent le même nom. Renommez-en une.")
-    parties = [types.Part(text=texte)]
-    for nom, piece in zip(noms, envoi.pieces, strict=True):
-        try:
-            parties.append(await asyncio.to_thread(piece_jointe, nom, await piece.read()))
-        except PieceRefusee as refus:
-            raise HTTPException(422, str(refus)) from refus
-    return types.Content(role="user", parts=parties)
+    return types.Content(role="user", parts=[types.Part(text=texte), *pieces])
 
 
 def telechargement(nom: str, fichier: types.Part) -> Response:
