@@ -1,0 +1,289 @@
+"""Leçon 23 : les API de l'entreprise. Aucune requête n'y sort de la mémoire."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import httpx
+from google.adk.agents import Agent
+from google.adk.sessions import InMemorySessionService
+from google.adk.tools import ToolContext
+from google.adk.tools.openapi_tool import OpenAPIToolset
+
+from atelier.execution import Conversation
+from atelier.execution.trace import TourEchoue
+from atelier.exercices import Epreuve, validation
+from atelier.exercices.epreuve import montrer
+from atelier.modeles.demande import appel
+from atelier.modeles.script import ModeleScripte
+
+from ._reseau import sans_journal
+
+# Un client HTTP ordinaire ne connaît pas ce protocole : même une réponse fausse n'ouvre aucun port.
+ADRESSE = "memoire://127.0.0.1"
+OBJETS = ["devis", "stock", "colis", "avoir", "bois", "vernis", "outil", "plan"]
+PERSONNES = ["alix", "basile", "chloe", "dorian", "elsa", "farid"]
+
+
+def _contrat(operations: list[tuple[str, str, str]]) -> dict[str, Any]:
+    chemins: dict[str, Any] = {}
+    for methode, chemin, nom in operations:
+        operation = {"operationId": nom, "responses": {"200": {"description": "Fait."}}}
+        chemins.setdefault(chemin, {})[methode] = operation
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "API fictive", "version": "1"},
+        "servers": [{"url": ADRESSE}],
+        "paths": chemins,
+        "security": [{"oauth": []}],
+        "components": {"securitySchemes": {"oauth": {"type": "oauth2", "flows": {}}}},
+    }
+
+
+@contextmanager
+def _sans_bruit() -> Iterator[None]:
+    with sans_journal(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Setting per-request cookies")  # d'ADK à httpx
+        yield
+
+
+@validation("api-en-lecture-seule")
+async def lecture_seule(e: Epreuve) -> None:
+    fonction = e.fonction("outils_de_lecture")
+    a, b, c = e.alea.sample(OBJETS, 3)
+    une, autre, absente = e.alea.sample(PERSONNES, 3)
+    j1, j2, j3, j4 = (f"Fictif-{n}" for n in e.alea.sample(range(1000, 9999), 4))
+    lectures = [("get", f"/{a}", f"voir{a.title()}"), ("get", f"/{b}", f"etat_{b}")]
+    ecritures = [
+        ("post", f"/{a}", f"lire_{a}"),
+        ("delete", f"/{a}", f"get_{a}"),
+        *((methode, f"/{c}", f"{methode}_{c}") for methode in ("put", "patch", "head", "options")),
+    ]
+    recues: list[httpx.Request] = []
+
+    def repondre(requete: httpx.Request) -> httpx.Response:
+        recues.append(requete)
+        return httpx.Response(200, json={"statut": "lu"})
+
+    def fabrique() -> httpx.AsyncClient:
+        return httpx.AsyncClient(transport=httpx.MockTransport(repondre), trust_env=False)
+
+    async def creer(operations: list[tuple[str, str, str]], coffre: dict[str, str]) -> Any:
+        outils = await e.appeler(fonction, _contrat(operations), coffre, fabrique)
+        e.exiger(
+            isinstance(outils, OpenAPIToolset),
+            f"votre fonction renvoie {montrer(outils)}",
+            "un `OpenAPIToolset`",
+        )
+        return outils
+
+    async def proposer(operations: list[tuple[str, str, str]], attendus: list[str]) -> None:
+        outils = await creer(operations, {une: j1})
+        agent = Agent(name="essai", model=ModeleScripte(["Oui."]), tools=[outils])
+        trace = await Conversation(agent, utilisateur=une).dire("Bonjour.")
+        noms = sorted(outil["name"] for outil in trace.requetes[0].outils)
+        e.egal(noms, sorted(attendus), "le modèle reçoit les outils")
+
+    def ouvrir(outils: Any, qui: str) -> Conversation:
+        script = ModeleScripte([appel(f"etat_{b}"), "Lu."] * 3)
+        return Conversation(Agent(name="essai", model=script, tools=[outils]), utilisateur=qui)
+
+    async def lire(conversation: Conversation, jeton: str | None) -> None:
+        recues.clear()
+        try:
+            with _sans_bruit():
+                await conversation.dire("Lis.")
+        except TourEchoue as echec:
+            if isinstance(echec.__cause__, httpx.UnsupportedProtocol):
+                e.refuser("la requête ne passe pas par `fabrique`", "le client qu'elle crée")
+            raise
+        e.exiger(recues, "ADK bloque la requête", "qu'elle parte, même vers une adresse privée")
+        recu = recues[0].headers.get("Authorization")
+        e.exiger(
+            recu == (jeton and f"Bearer {jeton}"),
+            "l'API ne reçoit aucun jeton" if recu is None else f"l'API reçoit {montrer(recu)}",
+            f"`Bearer {jeton}`" if jeton else "aucun en-tête `Authorization`",
+        )
+
+    with e.cas("Avec deux opérations GET parmi huit"):
+        await proposer(ecritures[:1] + lectures + ecritures[1:], [f"voir_{a}", f"etat_{b}"])
+    with e.cas("Avec un contrat sans opération GET"):
+        await proposer(ecritures, [])
+    if not e.joues[0].reussi:
+        return
+    coffre = {une: j1, autre: j2}
+    outils = await creer(lectures, coffre)
+    conversation = ouvrir(outils, une)
+    with e.cas(f"Quand {une} appelle un outil"):
+        await lire(conversation, j1)
+    with e.cas(f"Quand {autre} l'appelle ensuite"):
+        await lire(ouvrir(outils, autre), j2)
+    with e.cas(f"Quand {absente}, qui ne figure pas dans le coffre, l'appelle"):
+        await lire(ouvrir(outils, absente), None)
+    with e.cas(f"Quand le jeton de {une} change entre deux tours"):
+        coffre[une] = j3
+        await lire(conversation, j3)
+    with e.cas(f"Quand le jeton de {une} est retiré du coffre"):
+        coffre.pop(une)
+        await lire(conversation, None)
+    with e.cas("Quand le coffre, vide au départ, reçoit un jeton"):
+        vide: dict[str, str] = {}
+        outils = await creer(lectures, vide)
+        vide[absente] = j4
+        await lire(ouvrir(outils, absente), j4)
+
+
+class _Pages:
+    """Une API dont les pages ont ces tailles ; celle de rang `panne` répond `statut`."""
+
+    def __init__(self, e: Epreuve, tailles: list[int], panne: int = -1, statut: int = 503) -> None:
+        self._e, self._panne, self._statut = e, panne, statut
+        numeros = iter(e.alea.sample(range(1000), sum(tailles)))
+        self.pages = [[{"numero": f"T-{next(numeros)}"} for _ in range(n)] for n in tailles]
+        self.curseurs = ["", *(f"{n}+é&p=#/" for n in e.alea.sample(range(999), len(tailles) - 1))]
+        self.lues: list[int] = []
+        transport = httpx.MockTransport(self._repondre)
+        self.client = httpx.AsyncClient(base_url=ADRESSE, transport=transport, trust_env=False)
+
+    def _repondre(self, requete: httpx.Request) -> httpx.Response:
+        e, curseur = self._e, requete.url.params.get("curseur", "")
+        e.egal(f"{requete.method} {requete.url.path}", "GET /tickets", "votre fonction demande")
+        e.exiger(
+            curseur in self.curseurs,
+            f"votre fonction envoie le curseur {montrer(curseur)}",
+            "aucun curseur, puis la `suite` de chaque page, intacte",
+        )
+        rang = self.curseurs.index(curseur)
+        e.exiger(rang not in self.lues, f"votre fonction relit la page {rang + 1}", "une lecture")
+        self.lues.append(rang)
+        if rang == self._panne:
+            return httpx.Response(self._statut, json={"detail": "Panne mise en scène."})
+        suite = [*self.curseurs, None][rang + 1]
+        return httpx.Response(200, json={"tickets": self.pages[rang], "suite": suite})
+
+
+@validation("api-tourner-les-pages")
+async def pages(e: Epreuve) -> None:
+    fonction = e.fonction("tout_lire")
+
+    async def lire(api: _Pages, pages_max: int, lues: int, complet: bool) -> None:
+        obtenu = await e.appeler(fonction, api.client, pages_max)
+        e.egal(len(api.lues), lues, "le nombre de pages lues est")
+        tickets = [ticket for page in api.pages[:lues] for ticket in page]
+        e.egal(e.champ(obtenu, "tickets", "votre fonction"), tickets, "`tickets` vaut")
+        dit = e.champ(obtenu, "complet", "votre fonction")
+        e.exiger(dit is complet, f"`complet` vaut {montrer(dit)}", f"`{complet}`")
+        e.exiger(not api.client.is_closed, "votre fonction ferme `client`", "un client ouvert")
+
+    n = e.alea.randint(3, 5)
+    for situation, tailles, pages_max, lues, complet in [
+        (f"Avec {n} pages", [3] * (n - 1) + [1], 10, n, True),
+        ("Avec une seule page", [2], 10, 1, True),
+        ("Sans aucun ticket", [0], 10, 1, True),
+        (f"Avec {n} pages", [3] * n, n, n, True),
+        (f"Avec {n + 1} pages", [3] * (n + 1), n, n, False),
+        ("Avec deux pages", [4, 1], 1, 1, False),
+        ("Avec une seule page", [3], 1, 1, True),
+        ("Avec une page vide ou courte avant la fin", [0, 5, 0, 1, 2, 0], 10, 6, True),
+        ("Avec trois pages vides", [0, 0, 0], 2, 2, False),
+        ("Avec 25 pages", [1] * 25, 30, 25, True),
+        ("Avec une seule page", [2], 0, 0, False),
+    ]:
+        with e.cas(f"{situation}, et pages_max = {pages_max}"):
+            await lire(_Pages(e, tailles), pages_max, lues, complet)
+    with e.cas("Quand deux pages contiennent le même ticket"):
+        api = _Pages(e, [2, 2])
+        api.pages[1][0] = api.pages[0][1]
+        await lire(api, 5, 2, True)
+    for panne, statut in [(0, 401), (1, 503), (2, 404)]:
+        with e.cas(f"Quand la page {panne + 1} répond {statut}", "`httpx.HTTPStatusError`"):
+            try:
+                obtenu = await e.appeler(fonction, _Pages(e, [2, 2, 2], panne, statut).client, 5)
+            except httpx.HTTPStatusError:
+                continue
+            e.refuser(f"votre fonction renvoie {montrer(obtenu)}")
+
+
+@validation("api-cle-d-idempotence")
+async def idempotence(e: Epreuve) -> None:
+    fonction = e.fonction("cle_d_idempotence")
+    qui, autre = e.alea.sample(PERSONNES, 2)
+    numero, (piece, seconde) = f"C-{e.alea.randint(100, 899)}", e.alea.sample(OBJETS, 2)
+    cles: list[str] = []
+
+    async def expedier(demandes: list[list[str]], tool_context: ToolContext) -> dict[str, str]:
+        """Calcule la clé de chaque demande."""
+        for commande, objet in demandes:
+            cle = await e.appeler(fonction, commande, objet, tool_context)
+            e.exiger(
+                isinstance(cle, str) and re.fullmatch(r"[A-Za-z0-9-]{1,64}", cle),
+                f"votre fonction renvoie {montrer(cle)}",
+                "un texte de 1 à 64 lettres sans accent, chiffres ou tirets",
+            )
+            cles.append(cle)
+        return {"statut": "fait"}
+
+    async def jouer(tours: list[Any], utilisateur: str = qui, session: str = "s1") -> None:
+        """Chaque tour est une liste d'appels, et chaque appel une liste de demandes."""
+        service = InMemorySessionService()
+        await service.create_session(app_name="atelier", user_id=utilisateur, session_id=session)
+        arguments = [[{"demandes": demandes} for demandes in tour] for tour in tours]
+        conversation = e.faire_appeler(
+            expedier, arguments, service=service, utilisateur=utilisateur, session_id=session
+        )
+        for rang in range(len(tours)):
+            await conversation.dire(f"Message {rang + 1}.")
+
+    @contextmanager
+    def comparer(situation: str, egales: bool) -> Iterator[None]:
+        with e.cas(situation, "la même clé" if egales else "des clés différentes"):
+            cles.clear()
+            yield
+            if egales:
+                e.exiger(len(set(cles)) == 1, "la clé change")
+            else:
+                e.exiger(len(set(cles)) == len(cles), "deux demandes ont la même clé")
+
+    demande = [numero, piece]
+    with comparer("Quand le modèle refait le même appel dans un tour", True):
+        await jouer([[[demande], [demande]]])
+    with comparer("Quand le modèle réessaie au tour suivant", True):
+        await jouer([[[demande]], [[demande]]])
+    with comparer("Quand il réessaie après avoir expédié une autre pièce", True):
+        await jouer([[[demande, [numero, seconde], demande]]])
+        del cles[1]
+    with comparer("Quand la session est rouverte, sans son état ni son historique", True):
+        await jouer([[[demande]]])
+        await jouer([[[demande]]])
+    long = "pied de table en chêne, côté fenêtre, " * 4
+    separateurs = ["", *" -_:|/,;.#\n\t\0\x1f", "::", ", ", '", "', "', '"]
+    for situation, demandes in [
+        ("deux pièces pour une commande", [demande, [numero, seconde]]),
+        ("la même pièce pour deux commandes", [demande, ["C-900", piece]]),
+        ("une commande et une pièce interverties", [demande, demande[::-1]]),
+        ("deux longs noms qui diffèrent à la fin", [[numero, long + fin] for fin in "12"]),
+        (
+            "des textes qui diffèrent d'un accent, d'une majuscule ou d'une espace",
+            [[numero, p] for p in ("clé", "cle", "clè", "cl", "Clé", "clé ", "")]
+            + [[numero.lower(), "clé"], [f" {numero}", "clé"]],
+        ),
+        (
+            "des textes qui se confondent une fois mis bout à bout, même avec un séparateur",
+            [d for s in separateurs for d in ([f"C{s}2", "vis"], ["C", f"2{s}vis"])],
+        ),
+        ("trois cents pièces", [[numero, f"vis {n}"] for n in range(300)]),
+    ]:
+        with comparer(f"Avec {situation}", False):
+            await jouer([[[*demandes]]])
+    with comparer("Avec la même demande dans deux sessions", False):
+        for session in ("s1", "s2"):
+            await jouer([[[demande]]], session=session)
+    with comparer("Avec deux utilisateurs dont les sessions ont le même identifiant", False):
+        for utilisateur in (qui, autre):
+            await jouer([[[demande]]], utilisateur)
+    with comparer("Avec un utilisateur et une session qui se confondent bout à bout", False):
+        for s in ("", ":", "-"):
+            await jouer([[[demande]]], f"a{s}b", "c")
+            await jouer([[[demande]]], "a", f"b{s}c")

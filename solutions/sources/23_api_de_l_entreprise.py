@@ -1,0 +1,521 @@
+# %% [markdown] partie="Livrer" prerequis=["06"] regles=["courrier_api"]
+# # Les API de l'entreprise
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - tirer des outils d'une API, et les appeler au nom de chaque utilisateur ;
+# - tenir un secret hors de la session, du modèle et des journaux ;
+# - relancer une écriture sans la faire deux fois.
+
+# %%
+from atelier import Conversation, ModeleFaux, ModeleScripte, appel, bilan, demarrer, quiz, servir
+from atelier import tableau, valider
+
+MODELE = demarrer("23")
+
+# %% [markdown]
+# ## Le problème
+#
+# Chez Atelier Nord, chaque réclamation devient un ticket, confié à un conseiller. Une API HTTP
+# permet de lire ces tickets et d'expédier des pièces de rechange. L'agent du courrier doit s'en
+# servir, mais Malo ne doit pas lire les tickets de Camille, ni un client recevoir deux colis parce
+# que le réseau a flanché.
+#
+# ```mermaid
+# flowchart LR
+#     M[Modèle] -->|lire_ticket| O[Outil]
+#     C[(Coffre)] -->|jeton de Camille| O
+#     O -->|GET /tickets/T-1| A[API d'Atelier Nord]
+# ```
+#
+# ## 1. Du contrat aux outils
+#
+# Lançons une **doublure** de cette API : un vrai serveur, sur votre machine, dont les données et les
+# secrets sont fictifs. Elle publie son *contrat*, la description de ses opérations au format OpenAPI.
+
+# %%
+import httpx
+from google.adk.agents import Agent
+from google.adk.tools.openapi_tool import OpenAPIToolset
+
+from cours.api_nord import CLIENT_ID, CLIENT_SECRET, JETONS, RETOUR, ApiNord
+
+# %%
+nord = ApiNord()
+serveur = servir("nord", nord.application)
+client = httpx.AsyncClient(base_url=serveur.url, timeout=60)
+contrat = (await client.get("/openapi.json")).json()
+contrat["info"]
+
+# %% [markdown]
+# `OpenAPIToolset` fait un outil de chaque opération.
+
+# %%
+outils = await OpenAPIToolset(spec_dict=contrat).get_tools()
+assert "lireTicket" in str(contrat) and outils[1].name == "lire_ticket"
+tableau({"outil": o.name, "méthode": o.endpoint.method, "chemin": o.endpoint.path} for o in outils)
+
+# %% [markdown]
+# L'opération `lireTicket` est devenue `lire_ticket` : c'est ce nom que la consigne doit citer. Et le
+# modèle pourrait supprimer un ticket ! Nous choisirons ses outils avec `tool_filter`.
+#
+# ## 2. Un jeton par personne
+#
+# Un *jeton d'accès* est un secret qui dit à l'API qui l'appelle. Avec un seul jeton pour tout l'agent,
+# chacun aurait les droits de tous. Gardons-en un par personne dans un *coffre*, ici un dictionnaire.
+# Avant chaque requête, ADK demande ses en-têtes HTTP à la fonction `header_provider`.
+
+# %%
+COFFRE = JETONS | {"noa": "jeton-fictif-perime"}
+
+
+def brancher(prive: bool = True, **reglages) -> OpenAPIToolset:
+    return OpenAPIToolset(
+        spec_dict=contrat | {"security": []},  # sinon, ADK veut obtenir le jeton lui-même
+        tool_filter=["lire_ticket", "lister_tickets"],
+        header_provider=lambda contexte: {"Authorization": f"Bearer {COFFRE[contexte.user_id]}"},
+        allow_private_network_access=prive,
+        **reglages,
+    )
+
+
+# %% [markdown]
+# Essayons d'abord avec `allow_private_network_access=False`, sa valeur par défaut.
+
+# %%
+QUESTION = "Montre le ticket T-1."
+LECTEUR = ModeleScripte([appel("lire_ticket", numero="T-1"), "Fin du script."])
+
+
+def ouvrir(outils: OpenAPIToolset, qui: str = "camille", modele=LECTEUR) -> Conversation:
+    return Conversation(Agent(name="courrier", model=modele, tools=[outils]), utilisateur=qui)
+
+
+trace = await ouvrir(brancher(prive=False)).dire(QUESTION)
+assert "Blocked host" in trace.resultats[0]["error"]
+trace
+
+# %% [markdown]
+# ADK refuse les adresses privées, pour qu'un contrat venu d'ailleurs ne puisse pas viser votre réseau
+# interne. Celui-ci est le nôtre : levons l'interdiction.
+
+# %%
+await ouvrir(brancher(), "camille", MODELE).dire(QUESTION)
+
+# %% [markdown]
+# Malo pose la même question.
+
+# %% tags=["avertissement"]
+trace = await ouvrir(brancher(), "malo").dire(QUESTION)
+assert "404" in trace.resultats[0]["error"]
+trace
+
+# %% [markdown]
+# **C'est l'API qui décide des droits**, quoi que demande le modèle. Son refus ne lève pas
+# d'exception : il devient un résultat, sous la clé `error`.
+
+# %% [markdown] exercice="api-en-lecture-seule" titre="Une API en lecture seule" difficulte=1
+# `outils_de_lecture` renvoie un `OpenAPIToolset` pour une autre API. Comme la nôtre, elle a une
+# adresse privée, et une clé `security` à la racine de son contrat.
+#
+# - Il propose toutes les opérations `GET`, et elles seules. `tool_filter` accepte aussi une
+#   fonction `(outil, contexte) -> bool`.
+# - Chaque requête porte le jeton que `coffre` contient à cet instant pour l'utilisateur. S'il n'y
+#   figure pas, elle part sans en-tête `Authorization`.
+# - Passez `fabrique` à `httpx_client_factory` : cette fonction crée le client HTTP.
+
+
+# %% depart=true
+def outils_de_lecture(contrat: dict, coffre: dict[str, str], fabrique) -> OpenAPIToolset:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je n'ai aucun outil"
+# Regardez la colonne « méthode » du premier tableau : `outil.endpoint.method` est en minuscules.
+
+# %% [markdown] indice="J'obtiens `KeyError`, ou `auth_credential is empty`"
+# Pour un inconnu, `header_provider` doit renvoyer un dictionnaire vide. Et comme dans `brancher`,
+# videz `security`.
+
+
+# %% solution=true
+def outils_de_lecture(contrat: dict, coffre: dict[str, str], fabrique) -> OpenAPIToolset:
+    def en_tetes(contexte) -> dict[str, str]:
+        jeton = coffre.get(contexte.user_id)
+        return {"Authorization": f"Bearer {jeton}"} if jeton else {}
+
+    return OpenAPIToolset(
+        spec_dict=contrat | {"security": []},
+        tool_filter=lambda outil, contexte: outil.endpoint.method == "get",
+        header_provider=en_tetes,
+        httpx_client_factory=fabrique,
+        allow_private_network_access=True,
+    )
+
+
+# %% [markdown]
+# ## 3. Obtenir un jeton : OAuth
+#
+# Avec *OAuth*, Camille obtient son jeton sans confier son mot de passe à l'agent. Elle se connecte
+# sur le site de l'API, qui la renvoie vers votre application avec un *code* à usage unique. L'agent
+# échange ce code contre le jeton, en prouvant sa propre identité par son *secret client*.
+#
+# Laissons cette fois `security` dans le contrat : ADK y lit les adresses de cet échange.
+
+# %%
+from google.adk.auth import AuthConfig, AuthCredential, OAuth2Auth
+from google.genai import types
+
+identite = OAuth2Auth(client_id=CLIENT_ID, client_secret=CLIENT_SECRET, redirect_uri=RETOUR)
+acces = AuthCredential(auth_type="oauth2", oauth2=identite)
+oauth = OpenAPIToolset(spec_dict=contrat, auth_credential=acces, allow_private_network_access=True)
+
+# %% replie=true
+# Coulisses : ecouter() recueille les journaux ; ou_est(secret, …) dit où un secret se retrouve
+import io
+import logging
+from contextlib import contextmanager
+
+
+@contextmanager
+def ecouter():
+    """Recueille tous les journaux, jusqu'au niveau DEBUG, au lieu de les afficher."""
+    journal, racine, adk = io.StringIO(), logging.getLogger(), logging.getLogger("google_adk")
+    avant = racine.level, racine.handlers, adk.handlers
+    racine.handlers, adk.handlers = [logging.StreamHandler(journal)], []
+    racine.setLevel(logging.DEBUG)
+    try:
+        yield journal
+    finally:
+        niveau, racine.handlers, adk.handlers = avant
+        racine.setLevel(niveau)
+
+
+async def ou_est(secret: str, conversation: Conversation, journal: io.StringIO) -> list[str]:
+    session = await conversation.session()
+    lieux = {
+        "requêtes au modèle": repr([trace.requetes for trace in conversation.traces]),
+        "état": repr(session.state),
+        "événements": "".join(evenement.model_dump_json() for evenement in session.events),
+        "journaux": journal.getvalue(),
+    }
+    return [lieu for lieu, texte in lieux.items() if secret in texte]
+
+
+# %% [markdown]
+# Faute de jeton, le tour s'arrête sur un appel nommé `adk_request_credential`. Il s'adresse à votre
+# application, et contient la page où envoyer Camille.
+
+# %%
+conversation = ouvrir(oauth)
+trace = await conversation.dire(QUESTION)
+demande = [a for e in trace.evenements for a in e.get_function_calls()][-1]
+assert demande.name == "adk_request_credential"
+config = AuthConfig.model_validate(demande.args["authConfig"])
+connexion = config.exchanged_auth_credential.oauth2
+connexion.auth_uri
+
+# %% [markdown]
+# Jouons le navigateur de Camille, que la doublure croit sur parole. Nous rendons ensuite à ADK
+# l'adresse de retour, qui porte le code : il fait l'échange, puis reprend l'appel interrompu.
+
+# %%
+retour = await client.get(connexion.auth_uri + "&conseiller=camille")
+connexion.auth_response_uri = retour.headers["location"]
+reponse = types.FunctionResponse(id=demande.id, name=demande.name, response=config.model_dump())
+with ecouter() as journal:
+    trace = await conversation.dire(types.UserContent(types.Part(function_response=reponse)))
+assert trace.resultats[0]["objet"] == "Pied cassé"
+connexion.auth_response_uri, trace.resultats[0]
+
+# %% [markdown]
+# ## 4. Où vont les secrets
+#
+# `ou_est` cherche un secret dans les requêtes au modèle, l'état, les événements et les journaux. Où
+# sont le jeton de Camille et le secret client ? Faites un pronostic.
+
+# %%
+for secret in (nord.dernier_jeton, CLIENT_SECRET):
+    print(secret, ":", lieux := await ou_est(secret, conversation, journal))
+    assert lieux == ["état", "événements"]
+
+# %% [markdown]
+# Le modèle ne les a pas vus, mais ADK a écrit **les deux dans la session**, en clair. Qui lit votre
+# base de sessions, ou reçoit les événements bruts, les connaît.
+#
+# Et avec le coffre ? Essayons le jeton de Camille, puis celui de Noa, qui est périmé.
+
+
+# %%
+async def suivre_le_jeton(qui: str, **reglages) -> list[str]:
+    conversation = ouvrir(brancher(**reglages), qui)
+    with ecouter() as journal:
+        print(qui, ":", (await conversation.dire(QUESTION)).resultats[0])
+    print("  jeton retrouvé dans :", lieux := await ou_est(COFFRE[qui], conversation, journal))
+    return lieux
+
+
+assert await suivre_le_jeton("camille") == []
+assert await suivre_le_jeton("noa") == ["requêtes au modèle", "événements", "journaux"]
+
+# %% [markdown]
+# Un jeton accepté ne laisse aucune trace : en production, menez donc l'échange OAuth dans votre
+# application, et rangez le jeton au coffre.
+#
+# Mais notre doublure a un défaut, mis en scène : son refus cite le jeton, et ADK recopie ce refus
+# partout. Interceptons-le dans le client HTTP, avant qu'ADK le lise. Une `ValueError` levée là
+# devient le résultat de l'outil.
+
+
+# %%
+async def taire_le_refus(reponse: httpx.Response) -> None:
+    if reponse.is_error:
+        raise ValueError(f"L'API répond {reponse.status_code}.")
+
+
+def client_discret() -> httpx.AsyncClient:
+    return httpx.AsyncClient(event_hooks={"response": [taire_le_refus]}, timeout=60)
+
+
+assert await suivre_le_jeton("noa", httpx_client_factory=client_discret) == []
+
+# %% [markdown] quiz="api-secret-dans-la-session"
+# Vous laissez ADK mener l'échange OAuth, et votre page web reçoit les événements bruts de la session
+# de Camille. Que peut-elle y lire ?
+#
+# - [x] Son jeton, et le secret client de l'agent
+#   Tous deux sont dans l'événement qui modifie l'état. N'envoyez à la page que les champs qu'elle
+#   affiche.
+# - [ ] Son jeton, mais pas le secret client
+#   `ou_est` a trouvé les deux. Le secret client est le plus grave : il est commun à tout le monde.
+# - [ ] Aucun secret, puisque le modèle n'en voit aucun
+#   Un événement contient plus que ce que lit le modèle : il porte aussi les changements d'état.
+# - [ ] Son jeton, et son propre mot de passe
+#   Le mot de passe ne se saisit que sur le site de l'API : c'est la raison d'être d'OAuth.
+
+# %% [markdown]
+# ## 5. Une page à la fois
+#
+# Camille a sept tickets. Combien le modèle en reçoit-il ?
+
+# %%
+script = ModeleScripte([appel("lister_tickets"), "Vous avez trois tickets."])
+trace = await ouvrir(brancher(), modele=script).dire("Combien ai-je de tickets ?")
+assert len(trace.resultats[0]["tickets"]) == 3 and trace.resultats[0]["suite"]
+trace
+
+# %% [markdown]
+# Trois : l'API répond par pages, et ADK ne les tourne pas. `suite` est un *curseur*, à renvoyer pour
+# obtenir la page suivante. Notre script met en scène un modèle qui l'ignore. Mieux vaut confier cette
+# boucle à du code, qui dira s'il a tout lu.
+
+# %% [markdown] exercice="api-tourner-les-pages" titre="Tourner les pages" difficulte=2
+# `await client.get("/tickets", params={"curseur": …})` demande une page ; la première se demande
+# sans curseur. Son JSON contient `tickets`, une liste parfois vide, et `suite`, qui vaut `None` à la
+# dernière page seulement.
+#
+# `tout_lire` lit chaque page une fois, au plus `pages_max`, et renvoie
+# `{"tickets": […], "complet": …}` : les tickets lus, dans l'ordre, et un booléen, vrai si elle a lu
+# la dernière page. Sur une réponse en erreur, laissez `raise_for_status()` lever son exception. Ne
+# fermez pas `client`.
+
+
+# %% depart=true
+async def tout_lire(client: httpx.AsyncClient, pages_max: int) -> dict:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je relis toujours la première page"
+# Gardez les paramètres dans une variable : vide au départ, elle reçoit ensuite la `suite` de chaque
+# page.
+
+# %% [markdown] indice="`complet` est faux alors que j'ai tout lu"
+# La dernière page permise peut être la dernière tout court. Décidez d'après `suite`, et non d'après
+# le nombre de pages ou de tickets.
+
+# %% solution=true
+from solutions.agents.courrier.api import tout_lire
+
+# %% [markdown]
+# ## 6. Quand la réponse ne vient pas
+#
+# Par défaut, un outil OpenAPI supporte dix minutes de silence. Ce délai se règle sur le client HTTP.
+# Mettons en scène une API muette.
+
+# %% tags=["avertissement"]
+from google.adk.tools.openapi_tool.openapi_spec_parser.rest_api_tool import _DEFAULT_TIMEOUT
+
+nord.pannes = ["silence"]
+impatient = brancher(httpx_client_factory=lambda: httpx.AsyncClient(timeout=0.1))
+trace = await ouvrir(impatient).dire(QUESTION)
+assert _DEFAULT_TIMEOUT.read == 600 and "timed out" in trace.resultats[0]["error"]
+trace
+
+# %% [markdown]
+# ADK ne relance pas la requête : il invite le modèle à le faire. Pour que le code en décide, faites
+# de l'appel un nœud de `Workflow`. Avec un `RetryConfig`, un nœud qui lève une exception est rejoué.
+#
+# Essayons sur une écriture, avec une autre panne : l'API expédie un pied de table, mais sa première
+# réponse se perd. Combien de colis partiront ?
+
+# %%
+from google.adk.events import Event
+from google.adk.runners import InMemoryRunner
+from google.adk.workflow import START, RetryConfig, Workflow, node
+
+
+async def poster(en_tetes: dict[str, str]) -> Event:
+    en_tetes = en_tetes | {"Authorization": f"Bearer {COFFRE['camille']}"}
+    pied = {"commande": "C-302", "piece": "pied"}
+    reponse = await client.post("/expeditions", json=pied, headers=en_tetes)
+    return Event(output=reponse.raise_for_status().json())
+
+
+async def jouer(fonction) -> list[Event]:
+    nord.pannes, nord.expeditions = ["reponse-perdue"], []
+    relance = RetryConfig(max_attempts=3, initial_delay=0.01)  # en production : une seconde
+    graphe = Workflow(name="envoi", edges=[(START, node(fonction, retry_config=relance))])
+    runner = InMemoryRunner(node=graphe, app_name="courrier")
+    await runner.session_service.create_session(
+        app_name="courrier", user_id="camille", session_id="s"
+    )
+    tour = runner.run_async(user_id="camille", session_id="s", new_message=types.UserContent("Go."))
+    return [evenement async for evenement in tour]
+
+
+# %% tags=["avertissement"]
+async def expedier() -> Event:
+    return await poster({})
+
+
+evenements = await jouer(expedier)
+assert len(nord.expeditions) == 2
+tableau(nord.expeditions)
+
+# %% [markdown]
+# Deux. **Une erreur ne dit pas que rien n'a été fait.** Cette API accepte donc une *clé
+# d'idempotence* : si elle a déjà vu la clé, elle renvoie le premier résultat sans rien refaire. Il en
+# faut une qui reste la même d'un essai à l'autre, comme `invocation_id`, l'identifiant du tour.
+
+
+# %% tags=["avertissement"]
+async def expedier_une_fois(ctx) -> Event:
+    return await poster({"Idempotency-Key": ctx.invocation_id})
+
+
+evenements = await jouer(expedier_une_fois)
+assert len(nord.expeditions) == 1 and evenements[0].error_code and evenements[0].is_final_response()
+tableau(
+    {"erreur": e.error_code, "final": e.is_final_response(), "sortie": e.output} for e in evenements
+)
+
+# %% [markdown]
+# Un seul colis. Remarquez que l'essai manqué a émis un événement « final » : une application qui
+# s'arrêterait au premier annoncerait un échec. Lisez le tour jusqu'au bout.
+
+# %% [markdown] quiz="api-cle-a-chaque-essai"
+# Dans `expedier_une_fois`, un collègue remplace `ctx.invocation_id` par `str(uuid.uuid4())`, un
+# identifiant tiré au hasard. La première réponse se perd. Que se passe-t-il ?
+#
+# - [x] Le client reçoit deux colis
+#   Le nœud est rejoué en entier, tirage compris. Pour l'API, une autre clé est une autre demande.
+# - [ ] Le client reçoit un seul colis
+#   Il faudrait que la clé soit tirée une seule fois, avant le nœud qui est rejoué.
+# - [ ] L'API refuse le second essai
+#   Elle n'a jamais vu cette clé : rien ne lui signale un doublon.
+# - [ ] ADK ne rejoue pas le nœud
+#   ADK ignore ce que fait le nœud : il ne voit que l'exception.
+
+# %% [markdown] exercice="api-cle-d-idempotence" titre="Une clé pour un outil" difficulte=2
+# Dans un outil, `invocation_id` ne suffit plus : le modèle peut expédier deux pièces dans le même
+# tour, ou réessayer au tour suivant. Écrivez la fonction qui calcule la clé.
+#
+# - Elle renvoie un texte de 1 à 64 caractères : lettres sans accent, chiffres ou tirets.
+# - Deux appels ont la même clé si, et seulement si, ils ont le même utilisateur, la même session
+#   (`tool_context.session.id`), la même `commande` et la même `piece`. Ces quatre textes sont
+#   quelconques, et se comparent tels quels.
+
+# %% depart=true
+import hashlib
+import json
+
+from google.adk.tools import ToolContext
+
+
+def cle_d_idempotence(commande: str, piece: str, tool_context: ToolContext) -> str:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Ma clé est trop longue, ou contient des accents"
+# `hashlib.sha256(texte.encode()).hexdigest()` résume tout texte en 64 caractères. Évitez `hash`,
+# dont le résultat change quand Python redémarre.
+
+# %% [markdown] indice="Deux demandes différentes ont la même clé"
+# Mis bout à bout, `"C-30"` et `"2 vis"` se confondent avec `"C-302"` et `" vis"`. Un séparateur peut
+# lui aussi figurer dans un texte ; `json.dumps`, sur une liste, ne confond rien.
+
+# %% solution=true
+import hashlib
+import json
+
+from google.adk.tools import ToolContext
+
+from solutions.agents.courrier.api import cle_d_idempotence
+
+# %% [markdown]
+# ## 7. Un modèle de secours
+#
+# Le modèle est lui aussi derrière une API. `FallbackModel`, encore expérimental, passe au modèle
+# suivant quand le premier est indisponible. Mettons en scène un quota épuisé (erreur 429), puis une
+# coupure du réseau.
+
+# %% tags=["avertissement"]
+from google.adk.models import FallbackModel
+
+
+def couper(demande):
+    raise httpx.ConnectError("coupure mise en scène")
+
+
+traces = []
+for principal in (ModeleFaux(panne="429"), ModeleScripte([couper])):
+    modele = FallbackModel(models=[principal, ModeleScripte(["Ici le modèle de secours."])])
+    traces.append(await Conversation(Agent(name="courrier", model=modele)).essayer("Bonjour."))
+assert "secours" in traces[0].reponse and isinstance(traces[1].exception, httpx.ConnectError)
+[trace.erreur or trace.reponse for trace in traces]
+
+# %% [markdown]
+# Le secours répond au 429, mais pas à la coupure : il lui faut un statut HTTP. Votre application doit
+# donc toujours prévoir qu'un tour échoue.
+#
+# ## Ce qui casse en production
+#
+# **Une coupure n'est pas un refus.** Un 404 ou un délai dépassé donnent un résultat d'outil ; une API
+# injoignable, elle, fait échouer tout le tour.
+
+# %%
+coupe = brancher(
+    httpx_client_factory=lambda: httpx.AsyncClient(transport=httpx.MockTransport(couper))
+)
+trace = await ouvrir(coupe).essayer(QUESTION)
+assert isinstance(trace.exception, httpx.ConnectError)
+trace
+
+# %% [markdown]
+# Dans l'agent terminé, `courrier/api.py`, le client HTTP traduit aussi cette erreur en une phrase.
+#
+# **Une clé ne vaut que si l'API la respecte.** Sinon, ne relancez pas une écriture sans avoir vérifié
+# ce qui a été fait.
+#
+# **Le coffre croit `user_id`.** Qui peut choisir cet identifiant choisit son jeton : il doit venir de
+# la connexion à votre application, jamais de la requête du navigateur.
+#
+# ## Je sais faire
+#
+# - Tirer d'un contrat OpenAPI les seuls outils utiles, avec un jeton par personne.
+# - Mener un échange OAuth, et chercher où un secret a été recopié.
+# - Lire toutes les pages, ou dire qu'il en reste.
+# - Borner une attente, relancer une écriture sans doublon, prévoir un modèle de secours.
+
+# %%
+bilan("23")
