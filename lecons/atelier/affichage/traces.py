@@ -22,7 +22,7 @@ def vue_trace(trace: Trace) -> Vue:
     avec_etat = any(etape.changements or etape.outil for etape in trace.etapes)
     titres = ["qui", "quoi", *(["état modifié"] if avec_etat else [])]
     lignes = []
-    for etape in [Etape(trace.utilisateur, "texte", trace.message), *trace.etapes]:
+    for etape in [*trace.envoi, *trace.etapes]:
         diff = _changements(etape.changements)
         etat = f'<td class="etat">{diff}</td>' if diff else "<td></td>"
         lignes.append(f"<tr>{_qui_et_quoi(etape)}{etat if avec_etat else ''}</tr>")
@@ -51,6 +51,12 @@ def _qui_et_quoi(etape: Etape) -> str:
     elif etape.genre == "resultat":
         qui, classe = etape.outil, "qui outil"
         quoi = f'<span class="discret">renvoie</span> {code(str(etape))}'
+    elif etape.genre == "fichier":
+        fichier = etape.valeur
+        quoi = (
+            f'<span class="discret">{escape(fichier.verbe)}</span> {code(fichier.titre)} '
+            f'<span class="discret">({escape(fichier.details)})</span>'
+        )
     else:
         quoi = f'<span class="discret">{escape(etape.texte or "écrit dans l’état")}</span>'
     return f'<td class="{classe}">{escape(qui)}</td><td>{quoi}</td>'

@@ -1,12 +1,13 @@
 """Un `Runner`, une session et la boucle sur les événements, pour jouer un tour en une ligne."""
 
 from collections.abc import Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from atelier.execution.erreurs import decrire_exception, reponse_manquante
-from atelier.execution.etapes import copier, lire_evenement
-from atelier.execution.trace import TourEchoue, Trace
+from atelier.execution.etapes import copier, lire_evenement, lire_les_fichiers
+from atelier.execution.trace import Fichier, TourEchoue, Trace
 from atelier.socle.erreurs import ErreurAtelier
 
 if TYPE_CHECKING:
@@ -15,13 +16,15 @@ if TYPE_CHECKING:
     from google.adk.sessions import BaseSessionService, Session
     from google.genai import types
 
+    Message = str | types.Content | types.Part | Sequence[str | types.Part]
+
 
 class Conversation:
     """Une session avec un agent, un `Workflow` ou une `App`.
 
     `etat` est l'état de départ. Deux conversations qui partagent un `service` partagent ce qu'il
     garde (`user:`, `app:`). `session_id` reprend une session de ce service, au lieu d'en créer
-    une. Les autres arguments nommés vont au `Runner` (`memory_service`…).
+    une. Les autres arguments nommés vont au `Runner` (`artifact_service`, `memory_service`…).
     """
 
     def __init__(
@@ -82,24 +85,18 @@ class Conversation:
         self.session_id = session.id
         return session
 
-    async def dire(
-        self, message: "str | types.Content", config: "RunConfig | None" = None
-    ) -> Trace:
+    async def dire(self, message: "Message", config: "RunConfig | None" = None) -> Trace:
         """Joue un tour. S'il échoue ou reste sans réponse finale, lève `TourEchoue`."""
         trace = await self.essayer(message, config)
         if trace.erreur:
             raise TourEchoue(trace) from trace.exception
         return trace
 
-    async def essayer(
-        self, message: "str | types.Content", config: "RunConfig | None" = None
-    ) -> Trace:
+    async def essayer(self, message: "Message", config: "RunConfig | None" = None) -> Trace:
         """Comme `dire`, mais un échec reste dans `trace.erreur` : pour observer une panne."""
-        from google.genai import types
-
-        if not isinstance(message, types.Content):
-            message = types.Content(role="user", parts=[types.Part(text=str(message))])
-        trace = Trace(_resumer(message), self.utilisateur)
+        message = _composer(message)
+        pieces = lire_les_fichiers(message.parts or [])
+        trace = Trace(_resumer(message), self.utilisateur, pieces=pieces)
         session = await self.session()
         etat = {cle: copier(valeur) for cle, valeur in session.state.items()}
         evenements = self.runner.run_async(
@@ -116,9 +113,42 @@ class Conversation:
             trace.erreur = decrire_exception(trace.exception)
         finally:
             trace.requetes = self._temoin.terminer()
+        for etape in trace.etapes:
+            if etape.genre == "fichier":
+                etape.valeur = await self._completer(etape.valeur)
         trace.etat = (await self.session()).state
         self.traces.append(trace)
         return trace
+
+    async def _completer(self, fichier: Fichier) -> Fichier:
+        """Un événement ne donne que le nom et la version d'un artefact : le service sait le reste."""
+        piece = None
+        if fichier.version is not None and (service := self.runner.artifact_service):
+            with suppress(Exception):  # un service en panne ne doit pas faire perdre la trace
+                piece = await service.load_artifact(
+                    app_name=self.runner.app_name,
+                    user_id=self.utilisateur,
+                    session_id=self.session_id,
+                    filename=fichier.nom,
+                    version=fichier.version,
+                )
+        if piece and piece.text is not None:
+            return replace(fichier, type="text/plain", taille=len(piece.text.encode()))
+        if piece and (lus := lire_les_fichiers([piece])):
+            return replace(lus[0], nom=fichier.nom, version=fichier.version)
+        return fichier
+
+
+def _composer(message: object) -> "types.Content":
+    from google.genai import types
+
+    if isinstance(message, types.Content):
+        return message
+    elements = message if isinstance(message, list | tuple) else [message]
+    if not any(isinstance(element, types.Part) for element in elements):
+        elements = [message]
+    parties = [e if isinstance(e, types.Part) else types.Part(text=str(e)) for e in elements]
+    return types.Content(role="user", parts=parties)
 
 
 def _resumer(message: "types.Content") -> str:
@@ -127,4 +157,5 @@ def _resumer(message: "types.Content") -> str:
         if (r := partie.function_response)
         else partie.text or ""
         for partie in message.parts or []
+        if not (partie.inline_data or partie.file_data)
     )

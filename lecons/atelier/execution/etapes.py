@@ -1,15 +1,18 @@
 """Des événements d'ADK aux lignes d'une trace."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
-from atelier.execution.trace import Changement, Etape
+from atelier.execution.trace import Changement, Etape, Fichier
 
 if TYPE_CHECKING:
     from google.adk.events import Event
+    from google.genai import types
 
 _ABSENT = object()
+# `SaveFilesAsArtifactsPlugin` vide cette clé en annonçant ses artefacts, qui ont déjà leur ligne.
+_RELAIS_DU_PLUGIN = ":pending_delta"
 
 
 def copier(valeur: Any) -> Any:
@@ -39,6 +42,21 @@ def comparer(chemin: str, avant: Any, apres: Any) -> Iterator[Changement]:
         yield Changement(chemin, ancien, nouveau)
 
 
+def lire_les_fichiers(
+    parties: "Iterable[types.Part | types.FunctionResponsePart]",
+) -> list[Fichier]:
+    """Ceux que portent ces parties, en octets ou par référence."""
+    fichiers = []
+    for partie in parties:
+        if blob := partie.inline_data:
+            taille = len(blob.data or b"")
+            fichiers.append(Fichier(blob.display_name or "", blob.mime_type or "", taille))
+        elif lien := partie.file_data:
+            adresse = lien.file_uri or "?"
+            fichiers.append(Fichier(lien.display_name or "", lien.mime_type or "", None, adresse))
+    return fichiers
+
+
 def lire_evenement(evenement: "Event", etat: dict[str, Any]) -> list[Etape]:
     """Les lignes que donne un événement. `etat` avance au passage."""
     if evenement.partial:
@@ -57,6 +75,10 @@ def lire_evenement(evenement: "Event", etat: dict[str, Any]) -> list[Etape]:
             )
         elif retour := partie.function_response:
             etapes.append(Etape(auteur, "resultat", "", retour.name or "", copier(retour.response)))
+            joints = lire_les_fichiers(retour.parts or [])
+            etapes += [Etape(retour.name or auteur, "fichier", valeur=f) for f in joints]
+        elif fichiers := lire_les_fichiers([partie]):
+            etapes.append(Etape(auteur, "fichier", valeur=fichiers[0]))
         elif partie.text and not partie.thought:
             if etapes and etapes[-1].genre == "texte":
                 etapes[-1].texte += partie.text
@@ -65,12 +87,15 @@ def lire_evenement(evenement: "Event", etat: dict[str, Any]) -> list[Etape]:
 
     changements: list[Changement] = []
     for cle, valeur in actions.state_delta.items():
-        changements += comparer(cle, etat.get(cle, _ABSENT), valeur)
+        if not (actions.artifact_delta and cle.endswith(_RELAIS_DU_PLUGIN) and valeur == {}):
+            changements += comparer(cle, etat.get(cle, _ABSENT), valeur)
         etat[cle] = copier(valeur)
     if changements:
         etapes = etapes or [Etape(auteur, "etat")]
         etapes[-1].changements = changements
 
+    for nom, version in actions.artifact_delta.items():
+        etapes.append(Etape(auteur, "fichier", valeur=Fichier(nom, version=version)))
     if actions.transfer_to_agent:
         etapes.append(Etape(auteur, "action", f"passe la main à {actions.transfer_to_agent}"))
     if actions.escalate:

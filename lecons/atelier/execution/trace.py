@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from atelier.socle.cles import masquer
 from atelier.socle.erreurs import ErreurAtelier
-from atelier.socle.francais import compter
+from atelier.socle.francais import accorder, compter
 
 if TYPE_CHECKING:
     from google.adk.events import Event
@@ -22,12 +22,49 @@ class Changement:
     apres: str | None
 
 
+@dataclass(frozen=True)
+class Fichier:
+    """Un fichier : ses octets dans un message, une `adresse`, ou la `version` d'un artefact."""
+
+    nom: str = ""
+    type: str = ""
+    taille: int | None = None  # en octets ; inconnue derrière une adresse
+    adresse: str = ""
+    version: int | None = None
+
+    @property
+    def verbe(self) -> str:
+        return "joint" if self.version is None else "enregistre l'artefact"
+
+    @property
+    def titre(self) -> str:
+        return self.nom or "un fichier sans nom"
+
+    @property
+    def details(self) -> str:
+        taille = "" if self.taille is None else en_octets(self.taille)
+        if self.version is not None:
+            details = [f"version {self.version}", self.type, taille]
+        elif self.taille is None:
+            details = [self.type, f"par référence à {self.adresse}"]
+        else:
+            details = [self.type, f"{taille} dans le message"]
+        return ", ".join(filter(None, details))
+
+    def __str__(self) -> str:
+        return f"{self.verbe} {self.titre} ({self.details})"
+
+
+def en_octets(taille: int) -> str:
+    return f"{taille:_} {accorder(taille, 'octet')}".replace("_", "\N{NO-BREAK SPACE}")
+
+
 @dataclass
 class Etape:
-    """Une ligne de la trace. `valeur` porte les arguments d'un appel ou le résultat d'un outil."""
+    """Une ligne de la trace. `valeur` : les arguments d'un appel, un résultat ou un `Fichier`."""
 
     auteur: str
-    genre: Literal["texte", "appel", "resultat", "etat", "action"]
+    genre: Literal["texte", "appel", "resultat", "etat", "action", "fichier"]
     texte: str = ""
     outil: str = ""
     valeur: Any = None
@@ -37,6 +74,8 @@ class Etape:
         if self.genre == "appel":
             arguments = ", ".join(f"{nom}={valeur!r}" for nom, valeur in self.valeur.items())
             return f"{self.outil}({arguments})"
+        if self.genre == "fichier":
+            return str(self.valeur)
         return repr(self.valeur) if self.genre == "resultat" else self.texte
 
 
@@ -52,20 +91,33 @@ class Requete:
     reglages: dict[str, Any]
 
     def __str__(self) -> str:
-        """Tout ce que le modèle a lu : `"mot" in str(requete)` dit s'il a vu ce mot."""
+        """Tout le texte reçu par le modèle : `"mot" in str(requete)` dit s'il a vu ce mot."""
         return masquer("\n".join(f"--- {titre}\n{texte}" for titre, texte in self.rubriques()))
 
     def rubriques(self) -> list[tuple[str, str]]:
         def ecrire(valeur: Any) -> str:
             return json.dumps(valeur, ensure_ascii=False, indent=2)
 
-        historique = [json.dumps(contenu, ensure_ascii=False) for contenu in self.historique]
+        historique = [json.dumps(_abreger(c), ensure_ascii=False) for c in self.historique]
         return [
             ("Consigne", self.consigne or "(aucune)"),
             ("Outils déclarés", ecrire(self.outils) if self.outils else "(aucun)"),
             ("Historique", "\n".join(historique) or "(vide)"),
             *([("Réglages", ecrire(self.reglages))] if self.reglages else []),
         ]
+
+
+def _abreger(contenu: dict[str, Any]) -> dict[str, Any]:
+    """Une copie où le base64 d'un fichier laisse la place à sa taille."""
+    contenu = dict(contenu)
+    if blob := contenu.get("inline_data"):
+        taille = len(blob.get("data", "").rstrip("=")) * 3 // 4
+        contenu["inline_data"] = blob | {"data": f"({en_octets(taille)}, non affichés)"}
+    if retour := contenu.get("function_response"):
+        contenu["function_response"] = _abreger(retour)
+    if parties := contenu.get("parts"):
+        contenu["parts"] = list(map(_abreger, parties))
+    return contenu
 
 
 @dataclass(frozen=True)
@@ -101,6 +153,20 @@ class Trace:
     etat: dict[str, Any] = field(default_factory=dict)  # relu dans le service après le tour
     erreur: str = ""
     exception: Exception | None = None
+    pieces: list[Fichier] = field(default_factory=list)  # jointes au message
+
+    @property
+    def envoi(self) -> list[Etape]:
+        """Les lignes de l'utilisateur : son texte, puis ses pièces jointes."""
+        texte = Etape(self.utilisateur, "texte", self.message)
+        pieces = [Etape(self.utilisateur, "fichier", valeur=piece) for piece in self.pieces]
+        return [texte, *pieces] if self.message or not pieces else pieces
+
+    @property
+    def artefacts(self) -> list[Fichier]:
+        """Ceux qui ont été enregistrés pendant le tour."""
+        fichiers = [etape.valeur for etape in self.etapes if etape.genre == "fichier"]
+        return [fichier for fichier in fichiers if fichier.version is not None]
 
     @property
     def reponse(self) -> str:
@@ -145,12 +211,13 @@ class Trace:
         return ConsigneSuivie([*phrases], all(n["seules"] for n in notes)) if notes else None
 
     def __repr__(self) -> str:
-        lignes = [f"{self.utilisateur} : {self.message}"]
-        for etape in self.etapes:
+        lignes = []
+        for etape in [*self.envoi, *self.etapes]:
             debut = {
                 "appel": f"{etape.auteur} appelle",
                 "resultat": f"{etape.outil} renvoie",
                 "etat": f"{etape.auteur} modifie l'état",
+                "fichier": etape.auteur,
             }.get(etape.genre, f"{etape.auteur} :")
             lignes.append(f"{debut} {etape}".rstrip())
             for c in etape.changements:

@@ -65,6 +65,9 @@ def _avouer(demande: Demande, concernes: list[ModuleType], incompris: list[Incom
         phrases.append(str(min(incompris, key=lambda reste: len("".join(reste.passages)))))
     elif concernes and demande.message.strip():
         phrases.append(str(Incompris(" ".join(demande.message.split()))))
+    parties = [partie for contenu in demande.requete.contents for partie in contenu.parts or []]
+    if any(partie.inline_data or partie.file_data for partie in parties):
+        phrases.append("Je n'ouvre aucun fichier joint : ni image, ni PDF, ni tableau.")
     if inconnus := _outils_inconnus(concernes, demande):
         phrases.append(
             f"Je n'ai aucune règle pour {', '.join(f'`{nom}`' for nom in inconnus)} : je reconnais "
