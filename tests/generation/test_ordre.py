@@ -47,6 +47,14 @@ def test_carte_liens_et_progression_suivent_l_ordre_de_lecture(tmp_path):
     assert re.findall(r"^\d\d", suivi.dessiner_cours(cours).texte, re.MULTILINE) == ordre
 
 
+def test_le_chemin_court_ne_passe_que_par_les_prerequis(tmp_path):
+    options = {"50": "", "51": "", "52": 'prerequis=["50"]', "53": 'prerequis=["50"]'}
+    creer(tmp_path, options | {"54": 'prerequis=["53", "02"] aboutissement="un robot"'})
+    chemin = (tmp_path / "README.md").read_text(encoding="utf-8").partition("vers un robot")[2]
+    assert re.findall(r"\[(\d\d)\]\(lecons/", chemin) == ["50", "53", "54"]
+    assert "soit 15 min" in chemin
+
+
 @pytest.mark.parametrize(
     ("reprises", "ordre"),
     [

@@ -11,7 +11,7 @@ from atelier.cours import Cours, Exercice, Lecon
 from atelier.exercices import enregistre, reponses
 from atelier.exercices.enregistre import normaliser
 from atelier.exercices.reponses import Reponse
-from atelier.socle.fichiers import decoder, ecrire_sans_risque
+from atelier.socle.fichiers import decoder, ecrire_sans_risque, en_octets
 
 Manques = Sequence[tuple[Exercice, Reponse]]
 
@@ -83,6 +83,5 @@ def _retablir(
     if rendus:
         notebook["metadata"].pop(enregistre.POSITION, None)  # elle date d'avant ces réponses
         sauvegarder(octets)
-        texte = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
-        ecrire_sans_risque(fichier, texte.encode(errors="backslashreplace"))
+        ecrire_sans_risque(fichier, en_octets(notebook))
     return rendus

@@ -13,6 +13,7 @@ from atelier.generation import definitions, duree, pause, prose, quiz
 from atelier.generation.cellules import Bloc
 from atelier.generation.source import D_UN_EXERCICE, ORDINAIRES, Source
 from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
+from atelier.socle.fichiers import en_octets as en_octets
 
 FORMAT = 1
 # Fait partie du format : c'est à ce début que la notation reconnaît un rappel ôté d'un examen.
@@ -30,11 +31,6 @@ def empreinte(cellules: Sequence[dict[str, Any]]) -> str:
         [c["cell_type"], "".join(c["source"])] for c in cellules if "".join(c["source"]).strip()
     ]
     return hashlib.sha256(json.dumps(textes).encode()).hexdigest()[:16]
-
-
-def en_octets(contenu: dict[str, Any]) -> bytes:
-    """La mise en forme de Jupyter : enregistrer un notebook intact ne le change pas."""
-    return (json.dumps(contenu, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
 def _exiger_un_identifiant(nom: str) -> None:

@@ -73,7 +73,26 @@ def carte(cours: Sequence[Source], dossier: str = "") -> str:
             _durees(source),
         ]
         lignes.append(f"| {' | '.join(colonnes)} | {', '.join(source.prerequis) or '—'} |")
-    return "\n".join(lignes)
+    chemins = [_chemin(source, cours, dossier) for source in cours if source.aboutissement]
+    return "\n\n".join(["\n".join(lignes), *chemins])
+
+
+def _chemin(but: Source, cours: Sequence[Source], dossier: str) -> str:
+    etapes = chemin_court(but, cours)
+    liens = " → ".join(f"[{etape.numero}]({dossier}{etape.nom}.ipynb)" for etape in etapes)
+    total = duree(sum(etape.minutes for etape in etapes))
+    return f"**Le chemin le plus court vers {but.aboutissement}** : {liens}, soit {total}."
+
+
+def chemin_court(but: Source, cours: Sequence[Source]) -> list[Source]:
+    """Cette leçon, ses prérequis, les leurs, et ainsi de suite, dans l'ordre de lecture."""
+    prerequis = {source.numero: source.prerequis for source in cours}
+    requis, a_voir = set(), [but.numero]
+    while a_voir:
+        if (numero := a_voir.pop()) not in requis:
+            requis.add(numero)
+            a_voir += prerequis.get(numero, [])
+    return [source for source in cours if source.numero in requis]
 
 
 def enonce(titre: str, difficulte: int, minutes: int, texte: str) -> str:

@@ -17,6 +17,7 @@ DE_LA_LECON = {
     "prerequis": Option(["01"], "markdown"),
     "apres": Option("01", "markdown"),
     "regles": Option(["mon_agent"], "markdown"),
+    "aboutissement": Option("un agent en ligne", "markdown"),
 }
 D_UN_EXERCICE = {
     "exercice": Option("mon-exercice", "markdown"),
@@ -56,6 +57,7 @@ class Source:
     reprise: bool = False
     apres: str = ""
     seances: list[int] = field(default_factory=list)  # les minutes de chacune, d'après la règle
+    aboutissement: str = ""  # ce qu'on obtient au bout du chemin qui mène à cette leçon
 
     @property
     def numero(self) -> str:
@@ -105,6 +107,7 @@ def lire(fichier: Path) -> Source:
         fichier=fichier,
         apres=numero_de(tete.get("apres", "")),
         seances=seances,
+        aboutissement=tete.get("aboutissement", ""),
     )
 
 

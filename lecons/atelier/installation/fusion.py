@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from atelier.socle.fichiers import decoder, ecrire_sans_risque
+from atelier.socle.fichiers import decoder, ecrire_sans_risque, en_octets
 
 Cellule = dict[str, Any]
 AVIS = (
@@ -72,8 +72,7 @@ def fusionner(ancien: bytes, mien: bytes, nouveau: bytes) -> Fusion:
     for cle in ("kernelspec", "atelier_position"):  # le noyau choisi, et la place de l'apprenant
         if valeur := travail.get("metadata", {}).get(cle):
             resultat["metadata"][cle] = valeur
-    texte = json.dumps(resultat, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
-    return Fusion(texte.encode(errors="backslashreplace"), a_revoir)
+    return Fusion(en_octets(resultat), a_revoir)
 
 
 def reponses(notebook: bytes) -> dict[str, str]:

@@ -2,9 +2,11 @@
 
 import codecs
 import glob
+import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 
 def decoder(octets: bytes) -> str:
@@ -17,6 +19,12 @@ def decoder(octets: bytes) -> str:
         return octets.decode("utf-8-sig")
     except UnicodeDecodeError:
         return octets.decode("cp1252", errors="replace")
+
+
+def en_octets(contenu: dict[str, Any]) -> bytes:
+    """La mise en forme de Jupyter : enregistrer un notebook intact ne le change pas."""
+    texte = json.dumps(contenu, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    return texte.encode(errors="backslashreplace")
 
 
 def ecrire_sans_risque(fichier: Path, contenu: bytes, durable: bool = False) -> None:
