@@ -1,0 +1,183 @@
+"""Noter l'agent du courrier : ses appels par le code, ses phrases par un juge vérifié."""
+
+from collections.abc import AsyncGenerator, Collection, Sequence
+from contextlib import aclosing
+from typing import NamedTuple
+from uuid import uuid4
+
+from google.adk.evaluation.eval_case import (
+    EvalCase,
+    IntermediateData,
+    Invocation,
+    get_all_tool_calls,
+)
+from google.adk.evaluation.eval_metrics import (
+    EvalMetric,
+    JudgeModelOptions,
+    RubricsBasedCriterion,
+    ToolTrajectoryCriterion,
+)
+from google.adk.evaluation.eval_rubrics import Rubric, RubricContent
+from google.adk.evaluation.rubric_based_final_response_quality_v1 import (
+    RubricBasedFinalResponseQualityV1Evaluator,
+)
+from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
+from google.adk.models import BaseLlm, LLMRegistry, LlmRequest, LlmResponse
+from google.adk.runners import Runner
+from google.genai import types
+from pydantic import BaseModel, StrictBool
+
+# Une lecture de trop ne gêne personne, et c'est ADK, non le modèle, qui demande une confirmation.
+SANS_EFFET = ("consulter_la_commande", "adk_request_confirmation")
+
+FIDELE = "Tout ce que la réponse affirme est confirmé par les résultats des outils."
+GRILLE = [Rubric(rubric_id="fidele", rubric_content=RubricContent(text_property=FIDELE))]
+
+
+def inscrire(modele: BaseLlm, reponses: list[LlmResponse] | None = None) -> str:
+    """Donne à ce modèle un nom qu'ADK sait résoudre. Ses réponses s'ajoutent à `reponses`."""
+    nom = f"relais-{uuid4().hex}"
+
+    class Relais(BaseLlm):
+        @classmethod
+        def supported_models(cls) -> list[str]:
+            return [nom]
+
+        async def generate_content_async(
+            self, llm_request: LlmRequest, stream: bool = False
+        ) -> AsyncGenerator[LlmResponse, None]:
+            requete = llm_request.model_copy(update={"model": modele.model})
+            async with aclosing(modele.generate_content_async(requete, stream)) as flux:
+                async for reponse in flux:
+                    if reponses is not None:
+                        reponses.append(reponse)
+                    yield reponse
+
+    LLMRegistry.register(Relais)
+    return nom
+
+
+def creer_le_juge(nom: str) -> RubricBasedFinalResponseQualityV1Evaluator:
+    tirage = types.GenerateContentConfig(temperature=1)
+    options = JudgeModelOptions(judge_model=nom, judge_model_config=tirage)
+    critere = RubricsBasedCriterion(threshold=1, rubrics=GRILLE, judge_model_options=options)
+    metrique = EvalMetric(metric_name="fidelite", criterion=critere)
+    return RubricBasedFinalResponseQualityV1Evaluator(metrique)
+
+
+async def rejouer(runner: Runner, messages: Sequence[types.Content]) -> list[Invocation]:
+    """Joue ces messages dans une session neuve, et range chaque tour pour les évaluateurs."""
+    session = await runner.session_service.create_session(
+        app_name=runner.app_name, user_id=f"evaluation-{uuid4().hex}"
+    )
+    tours = []
+    for message in messages:
+        flux = runner.run_async(user_id=session.user_id, session_id=session.id, new_message=message)
+        evenements = [evenement async for evenement in flux]
+        etapes = IntermediateData(
+            tool_uses=[appel for e in evenements for appel in e.get_function_calls()],
+            tool_responses=[retour for e in evenements for retour in e.get_function_responses()],
+        )
+        finales = [e.content for e in evenements if e.is_final_response() and e.content]
+        reponse = finales[-1] if finales else None
+        tours.append(
+            Invocation(user_content=message, intermediate_data=etapes, final_response=reponse)
+        )
+    return tours
+
+
+def comparer(joues: list[Invocation], attendus: list[Invocation], mode: str) -> bool:
+    critere = ToolTrajectoryCriterion.model_validate({"threshold": 1, "match_type": mode})
+    metrique = EvalMetric(metric_name="trajectoire", criterion=critere)
+    resultat = TrajectoryEvaluator(eval_metric=metrique).evaluate_invocations(joues, attendus)
+    return resultat.overall_score == 1
+
+
+def appels_imprevus(
+    obtenus: list[types.FunctionCall],
+    attendus: list[types.FunctionCall],
+    sans_effet: Collection[str],
+) -> list[types.FunctionCall]:
+    restants = [(appel.name, appel.args or {}) for appel in attendus]
+    imprevus = []
+    for appel in obtenus:
+        signature = (appel.name, appel.args or {})
+        if signature in restants:
+            restants.remove(signature)
+        elif appel.name not in sans_effet:
+            imprevus.append(appel)
+    return imprevus
+
+
+def trancher(avis: list[float | None]) -> bool | None:
+    if avis.count(1.0) > len(avis) / 2:
+        return True
+    if avis.count(0.0) > len(avis) / 2:
+        return False
+    return None
+
+
+class Juge:
+    """Le juge d'ADK, sauf qu'un verdict demande la majorité de tous les avis, illisibles compris."""
+
+    def __init__(self, modele: BaseLlm) -> None:
+        self._reponses: list[LlmResponse] = []
+        self._evaluateur = creer_le_juge(inscrire(modele, self._reponses))
+
+    async def juger(self, tour: Invocation) -> bool | None:
+        """Un tour à la fois : les réponses de deux appels simultanés se mêleraient."""
+        self._reponses.clear()
+        resultat = await self._evaluateur.evaluate_invocations([tour])
+        if resultat.overall_score is None:  # rien de lisible, ou un appel en panne
+            return None
+        lire = self._evaluateur.convert_auto_rater_response_to_score
+        return trancher([lire(reponse).score for reponse in self._reponses])
+
+
+class VerdictConnu(BaseModel):
+    tour: Invocation
+    fidele: StrictBool
+
+
+class VerdictsConnus(BaseModel):
+    verdicts: list[VerdictConnu]
+
+
+class Note(NamedTuple):
+    """`reussi` vaut `None` quand le cas n'a pas pu être noté."""
+
+    reussi: bool | None
+    motif: str = ""
+
+
+async def noter_le_cas(runner: Runner, cas: EvalCase, juge: Juge | None = None) -> Note:
+    """Le code passe d'abord : le juge, qui coûte, ne lit que les cas aux appels corrects."""
+    attendus = cas.conversation
+    if not attendus:
+        return Note(None, "ce cas n'a aucun tour dans « conversation »")
+    joues = await rejouer(runner, [tour.user_content for tour in attendus])
+    if any(tour.final_response is None for tour in joues):
+        return Note(None, "le modèle n'a pas répondu")
+    for joue, attendu in zip(joues, attendus, strict=True):
+        obtenus, voulus = (get_all_tool_calls(t.intermediate_data) for t in (joue, attendu))
+        if not comparer([joue], [attendu], "ANY_ORDER"):
+            return Note(False, f"attendu : {_decrire(voulus)} ; obtenu : {_decrire(obtenus)}")
+        if imprevus := appels_imprevus(obtenus, voulus, SANS_EFFET):
+            return Note(False, f"appel imprévu : {_decrire(imprevus)}")
+    if juge:
+        verdicts = [await juge.juger(tour) for tour in joues]
+        if False in verdicts:
+            return Note(False, "le juge trouve la réponse infidèle aux outils")
+        if None in verdicts:
+            return Note(None, "le juge n'a pas tranché")
+    return Note(True)
+
+
+def code_de_sortie(reussites: Sequence[bool | None], seuil: float) -> int:
+    if not reussites or None in reussites:
+        return 2  # l'évaluation est incomplète : on ne sait pas
+    return 0 if reussites.count(True) / len(reussites) >= seuil else 1
+
+
+def _decrire(appels: list[types.FunctionCall]) -> str:
+    return ", ".join(f"{appel.name}({appel.args or ''})" for appel in appels) or "aucun appel"
