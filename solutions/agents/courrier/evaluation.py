@@ -78,7 +78,7 @@ async def rejouer(runner: Runner, messages: Sequence[types.Content]) -> list[Inv
             tool_uses=[appel for e in evenements for appel in e.get_function_calls()],
             tool_responses=[retour for e in evenements for retour in e.get_function_responses()],
         )
-        finales = [e.content for e in evenements if e.is_final_response() and e.content]
+        finales = [e.content for e in evenements if e.is_final_response() and not e.error_code]
         reponse = finales[-1] if finales else None
         tours.append(
             Invocation(user_content=message, intermediate_data=etapes, final_response=reponse)
