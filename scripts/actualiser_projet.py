@@ -16,8 +16,12 @@ SERVICE = racine() / "solutions/agents/courrier/service"
 COPIE = "mon_agent/service/"
 DEPENDANCES = (
     "google-adk[openai]",
+    "argon2-cffi",
     "asyncpg",
+    "filelock",
     "opentelemetry-exporter-otlp-proto-http",
+    "pyjwt",
+    "pypdf",  # pour l'outil qui lit une pièce jointe, que l'on reprend du cours
     "pytest",
     "sqlalchemy[asyncio]",
 )

@@ -14,11 +14,13 @@ from pathlib import Path
 
 import pytest
 
+from atelier import nouveau_projet
 from atelier.cli.ouvrir import CONFIGURATION
 from atelier.socle.emplacements import racine
 from scripts.essais.parcours import cellules, repondre, reponses
 from tests import cahiers
 from tests.creation import exemple
+from tests.creation.projet import contenu
 
 pytestmark = pytest.mark.xdist_group("roue")
 LECON = "lecons/02_outils_et_etat.ipynb"
@@ -179,6 +181,12 @@ def test_un_cours_a_soi_se_cree_se_prouve_se_distribue_et_se_note(maison, lancer
         ("par-coeur", "00"): [1],
         ("par-coeur", "50"): [0],
     }
+    assert not (maison / "atelier-adk").exists()
+
+
+def test_un_projet_a_soi_s_ecrit_depuis_la_roue(maison, lancer, tmp_path):
+    lancer("atelier", "nouveau", "mon projet")
+    assert contenu(maison / "mon projet") == contenu(nouveau_projet(tmp_path / "attendu"))
     assert not (maison / "atelier-adk").exists()
 
 
