@@ -1,0 +1,92 @@
+import pytest
+from google.adk.agents import Agent
+from google.genai import types
+
+from atelier import Conversation, ModeleFaux, ModeleScripte, appel
+from solutions.agents.courrier.remboursement import creer_les_outils, lire_le_registre
+from solutions.agents.courrier.service.approbations import CONFIRMATION, approbations_en_attente
+from tests.agents.courrier.guichet import demander, dire, guichet, resultats, trancher
+from tests.regles.outils import decline
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def sous_sqlite(monkeypatch):
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+
+
+def converser(dossier, modele=None):
+    modele = modele or ModeleFaux(regles=["courrier", "courrier_remboursement"])
+    agent = Agent(name="courrier", model=modele, tools=creer_les_outils(dossier))
+    return Conversation(agent, utilisateur="camille")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        *({"montant": m} for m in (240.01, 0, -5, 0.001, 12.345, 1e300, "beaucoup", "nan", "inf")),
+        *({"montant": m} for m in (True, [40], "")),
+        *({"numero": n} for n in ("C-999", "", None, 302)),
+    ],
+    ids=str,
+)
+async def test_une_demande_invalide_ne_derange_personne(tmp_path, arguments):
+    script = ModeleScripte([appel("rembourser", **{"numero": "C-302"} | arguments), "Non."])
+    conversation = converser(tmp_path / "registre", script)
+    (resultat,) = (await conversation.dire("Rembourse.")).resultats
+    assert resultat.keys() & {"erreur", "error"}
+    assert await approbations_en_attente(conversation.runner) == []
+    assert not (tmp_path / "registre").exists()
+
+
+@pytest.mark.parametrize(("montant", "centimes"), [("0,01", 1), ("19.99", 1999), ("240", 24000)])
+async def test_le_montant_paye_est_celui_que_le_responsable_a_lu(tmp_path, montant, centimes):
+    async with guichet(tmp_path) as runner:
+        demande = await demander(runner, f"Merci de rembourser {montant} € sur c-302.")
+        await trancher(runner, demande)
+    assert montant.replace(".", ",") in demande.motif
+    assert [ligne["centimes"] for ligne in lire_le_registre(tmp_path)] == [centimes]
+
+
+async def test_une_commande_n_est_remboursee_qu_une_fois(tmp_path):
+    async with guichet(tmp_path) as runner:
+        demandes = [await demander(runner, qui=qui) for qui in ("camille", "camille", "malo")]
+        issues = [resultats(await trancher(runner, demande))[0] for demande in demandes]
+        issues += resultats(await dire(runner))
+        assert await approbations_en_attente(runner) == []
+    assert issues[1:] == [{"erreur": "La commande C-302 a déjà été remboursée."}] * 3
+    assert issues[0]["statut"] == "remboursé" and len(lire_le_registre(tmp_path)) == 1
+
+
+@pytest.mark.parametrize(
+    "payload", [None, "noa", {}, *({"responsable": nom} for nom in ("", "camille", ["noa"]))]
+)
+async def test_un_accord_sans_autre_responsable_ne_paie_rien(tmp_path, payload):
+    conversation = converser(tmp_path)
+    await conversation.dire("Rembourse la commande C-302.")
+    (demande,) = await approbations_en_attente(conversation.runner)
+    accord = {"confirmed": True, "payload": payload}
+    retour = types.FunctionResponse(id=demande.appel, name=CONFIRMATION, response=accord)
+    trace = await conversation.dire(types.UserContent(types.Part(function_response=retour)))
+    assert "Rien n'est remboursé" in trace.reponse and lire_le_registre(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Ne rembourse pas la commande C-302.",
+        "Rembourse la commande C-302 demain.",
+        "Rembourse la moitié de la commande C-302.",
+        "Rembourse -40 € sur la commande C-302.",
+        "Rembourse 1 000 € sur la commande C-302.",
+        "Rembourse 40 € sur C-301 et C-302.",
+    ],
+)
+async def test_le_faux_modele_ne_devine_pas_un_remboursement(tmp_path, message):
+    assert decline(await converser(tmp_path).dire(message))
