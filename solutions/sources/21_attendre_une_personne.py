@@ -1,0 +1,536 @@
+# %% [markdown] partie="Livrer" prerequis=["03"] regles=["courrier_remboursement"]
+# # Attendre une personne
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - suspendre un agent, et le reprendre après un redémarrage ;
+# - faire approuver un remboursement, et ne le payer qu'une fois ;
+# - choisir entre les trois façons d'attendre.
+
+# %%
+from atelier import Conversation, ModeleScripte, appel, bilan, demarrer, dossier_personnel
+from atelier import quiz, tableau, valider
+
+MODELE = demarrer("21")
+
+# %% [markdown]
+# ## Le problème
+#
+# Chez Atelier Nord, notre fabricant de meubles fictif, Camille demande à l'agent de rembourser un
+# client. Il faut l'accord de Noa, sa responsable, qui ne répondra que demain. D'ici là, le serveur
+# aura redémarré. **Le client doit être remboursé une fois, et une seule.**
+#
+# ```mermaid
+# flowchart LR
+#     C([Camille]) -->|lundi| A[Agent]
+#     A -->|question| S[(Session)]
+#     N([Noa]) -->|mardi| B[Agent redémarré]
+#     S --> B
+#     B -->|une fois| V[Virement]
+# ```
+#
+# ## 1. Retenir un appel
+#
+# Une liste tiendra lieu de banque.
+
+# %%
+from google.adk import Agent
+
+VIREMENTS = []
+
+
+def rembourser(numero: str, montant: float) -> dict:
+    """Rembourse ce montant, en euros, sur une commande."""
+    VIREMENTS.append((numero, montant))
+    return {"statut": "remboursé"}
+
+
+DEMANDE = "Rembourse 240 € sur la commande C-302."
+await Conversation(Agent(name="courrier", model=MODELE, tools=[rembourser])).dire(DEMANDE)
+
+# %% [markdown]
+# Dès que le modèle appelle l'outil, l'argent part. Exigeons une *confirmation* : ADK retiendra
+# l'appel jusqu'à ce qu'une personne se prononce. Un script remplace désormais le modèle.
+
+# %%
+from google.adk.tools import FunctionTool
+
+script = ModeleScripte([appel("rembourser", numero="C-302", montant=240), "C'est noté."])
+outil = FunctionTool(rembourser, require_confirmation=True)
+agent = Agent(name="courrier", model=script, tools=[outil])
+
+# %% [markdown]
+# Nous n'arrêterons pas vraiment Python. Pour figurer le redémarrage, **chaque message passera par un
+# `Runner` et un service de sessions neufs**, qui ne savent du passé que ce qu'en dit un fichier SQLite.
+
+# %%
+from google.adk import Runner
+from google.adk.sessions.sqlite_session_service import SqliteSessionService
+from google.genai import types
+
+BASE = str(dossier_personnel("lecon_21") / "sessions.db")
+
+
+async def envoyer(agent, session: str, contenu, utilisateur="camille") -> list:
+    runner = Runner(app_name="courrier", agent=agent, session_service=SqliteSessionService(BASE))
+    message = types.UserContent(contenu)
+    tour = runner.run_async(user_id=utilisateur, session_id=session, new_message=message)
+    return [evenement async for evenement in tour]
+
+
+# %% [markdown]
+# La cellule repliée définit `lundi(agent)`, qui vide la banque et envoie `DEMANDE` dans une session
+# neuve. Elle renvoie l'identifiant de cette session, les événements du tour et son dernier appel.
+
+# %% replie=true
+# Coulisses : lundi(agent), montrer(evenements), et echec(envoi), qui donne le nom de l'exception levée
+import logging
+
+
+async def lundi(agent) -> tuple:
+    VIREMENTS.clear()
+    service = SqliteSessionService(BASE)
+    session = await service.create_session(app_name="courrier", user_id="camille")
+    evenements = await envoyer(agent, session.id, DEMANDE)
+    return session.id, evenements, [a for e in evenements for a in e.get_function_calls()][-1]
+
+
+def montrer(evenements: list):
+    lignes = []
+    for evenement in evenements:
+        for partie in evenement.content.parts if evenement.content else []:
+            if demande := partie.function_call:
+                attendu = demande.id in (evenement.long_running_tool_ids or ())
+                genre, contenu = "appel en attente" if attendu else "appel", demande.name
+            elif partie.function_response:
+                genre, contenu = "résultat", str(partie.function_response.response)
+            else:
+                genre, contenu = "texte", partie.text
+            lignes.append({"événement": genre, "contenu": contenu})
+    return tableau(lignes)
+
+
+async def echec(envoi) -> str:
+    logging.disable(logging.ERROR)  # ADK écrirait aussi toute la pile dans son journal
+    try:
+        await envoi
+    except Exception as erreur:
+        return type(erreur).__name__
+    finally:
+        logging.disable(logging.NOTSET)
+    return "aucune"
+
+
+# %%
+session, evenements, question = await lundi(agent)
+assert VIREMENTS == [] and evenements[1].long_running_tool_ids == {question.id}
+print(question.args["originalFunctionCall"])
+montrer(evenements)
+
+# %% [markdown]
+# Rien n'est payé, et le tour est fini : aucun programme n'attend. ADK a seulement enregistré une
+# *question*, l'appel `adk_request_confirmation`, dont l'identifiant figure dans
+# `long_running_tool_ids`. Elle contient ce qu'il faut montrer à Noa : l'outil et ses arguments.
+#
+# ## 2. Répondre le lendemain
+#
+# Noa ne répond pas par une phrase, mais par une `FunctionResponse` qui reprend l'identifiant de la
+# question. Envoyons-la sous son nom.
+
+
+# %%
+def reponse(question: types.FunctionCall, contenu: dict) -> types.Part:
+    retour = types.FunctionResponse(id=question.id, name=question.name, response=contenu)
+    return types.Part(function_response=retour)
+
+
+OUI, NON = {"confirmed": True}, {"confirmed": False}
+erreur = await echec(envoyer(agent, session, reponse(question, OUI), utilisateur="noa"))
+assert erreur == "SessionNotFoundError"
+erreur
+
+# %% [markdown]
+# La session appartient à Camille : la réponse doit partir **sous le nom de Camille**.
+
+# %%
+session, _, question = await lundi(agent)
+mardi = await envoyer(agent, session, reponse(question, OUI))
+assert VIREMENTS == [("C-302", 240)] and not any(e.get_function_calls() for e in mardi)
+montrer(mardi)
+
+# %% [markdown]
+# ADK a exécuté l'appel retenu, sans le redemander au modèle. Mais rien, dans ce message, ne désigne
+# Noa : Camille aurait pu l'envoyer. **C'est à votre application de vérifier qui répond.**
+
+# %% [markdown] exercice="questions-en-attente" titre="Retrouver les questions" difficulte=1
+# Après un vrai redémarrage, la variable `question` n'existe plus. Écrivez `en_attente(evenements)`,
+# qui reçoit tous les événements d'une session. Renvoyez, dans l'ordre, la liste des appels
+# (`FunctionCall`) dont l'`id` figure dans les `long_running_tool_ids` de leur événement, et
+# auxquels aucun événement d'auteur `"user"` ne répond par le même `id`.
+
+
+# %% depart=true
+def en_attente(evenements: list) -> list[types.FunctionCall]:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je ne sais pas par où commencer"
+# Rassemblez d'abord les identifiants des réponses, avec `author` et `get_function_responses()`.
+# Parcourez ensuite les `get_function_calls()` de chaque événement.
+
+# %% [markdown] indice="J'obtiens `TypeError`"
+# `long_running_tool_ids` peut valoir `None`.
+
+
+# %% solution=true
+def en_attente(evenements: list) -> list[types.FunctionCall]:
+    repondus = {r.id for e in evenements if e.author == "user" for r in e.get_function_responses()}
+    ouverts = {i for e in evenements for i in e.long_running_tool_ids or ()} - repondus
+    return [a for e in evenements for a in e.get_function_calls() if a.id in ouverts]
+
+
+# %% [markdown]
+# ## 3. Un refus, une faute, un double clic
+#
+# Voici quatre mardis, avec deux réponses chacun. Combien de virements partiront ? Faites un pronostic.
+
+# %%
+lignes = []
+for contenus in [(OUI, OUI), (NON, OUI), ({"confirmed": "oui"}, OUI), ({}, OUI)]:
+    session, _, question = await lundi(agent)
+    erreurs = [await echec(envoyer(agent, session, reponse(question, c))) for c in contenus]
+    lignes.append({"réponses": str(contenus), "erreur": erreurs[0], "virements": len(VIREMENTS)})
+assert [ligne["virements"] for ligne in lignes] == [1, 0, 1, 0]
+tableau(lignes)
+
+# %% [markdown]
+# Une fois l'appel exécuté ou refusé, ADK ignore les réponses suivantes. Une réponse mal formée lève
+# une exception, et l'on peut la corriger. Mais une réponse vide **vaut un refus définitif**.
+#
+# ## 4. Une panne au pire moment
+#
+# Et si le serveur s'arrête après le virement, avant d'en enregistrer le résultat ? Mettons cette
+# panne en scène. Un `after_tool_callback` est une fonction qu'ADK appelle juste après l'outil : le
+# nôtre lève une exception. Noa voit une erreur, et clique de nouveau.
+
+
+# %%
+def couper_le_courant(**_):
+    raise RuntimeError("Panne mise en scène.")
+
+
+async def approuver_malgre_la_panne(agent) -> None:
+    session, _, question = await lundi(agent)
+    fragile = agent.clone({"after_tool_callback": couper_le_courant})
+    assert await echec(envoyer(fragile, session, reponse(question, OUI))) == "RuntimeError"
+    await envoyer(agent, session, reponse(question, OUI))
+
+
+await approuver_malgre_la_panne(agent)
+assert len(VIREMENTS) == 2
+VIREMENTS
+
+# %% [markdown]
+# Le client est remboursé deux fois ! La session ne contenait aucun résultat, alors ADK a rejoué
+# l'appel. L'outil doit donc être *idempotent* : rejoué, il ne fait rien de plus. Il lui faut pour
+# cela une clé qui ne change pas d'un essai à l'autre, et `function_call_id` en est une.
+
+# %%
+from google.adk.tools import ToolContext
+
+
+def rembourser(numero: str, montant: float, tool_context: ToolContext) -> dict:
+    """Rembourse ce montant, en euros, sur une commande."""
+    REGISTRE.setdefault(tool_context.function_call_id, (numero, montant))
+    return {"statut": "remboursé"}
+
+
+REGISTRE = {}
+prudent = agent.clone({"tools": [FunctionTool(rembourser, require_confirmation=True)]})
+await approuver_malgre_la_panne(prudent)
+assert len(REGISTRE) == 1
+REGISTRE
+
+# %% [markdown]
+# `REGISTRE` figure une banque qui n'accepte qu'un virement par clé. Retenir la clé et payer y sont
+# **une seule opération** : aucune panne ne peut tomber entre les deux.
+
+# %% [markdown] quiz="cle-dans-l-etat"
+# Pour éviter le double paiement, un collègue note « déjà payé » dans `tool_context.state`, juste
+# avant le virement. La même panne survient, puis Noa clique de nouveau. Que se passe-t-il ?
+#
+# - [x] Le client est payé deux fois
+#   Ce qu'un outil écrit dans l'état est enregistré avec son résultat. La panne a emporté les deux.
+# - [ ] Le client est payé une seule fois
+#   Il faudrait que la note ait survécu. Or elle voyage dans l'événement que la panne a empêché.
+# - [ ] Le client n'est jamais payé
+#   Le premier virement est parti avant la panne.
+# - [ ] ADK ignore le second clic
+#   Il ne l'ignore que si la session contient le résultat de l'appel.
+
+# %% [markdown]
+# Vérifiez votre réponse.
+
+
+# %%
+def rembourser(numero: str, montant: float, tool_context: ToolContext) -> dict:
+    if not tool_context.state.get("deja_paye"):
+        tool_context.state["deja_paye"] = True
+        VIREMENTS.append((numero, montant))
+    return {"statut": "remboursé"}
+
+
+outil = FunctionTool(rembourser, require_confirmation=True)
+await approuver_malgre_la_panne(agent.clone({"tools": [outil]}))
+assert len(VIREMENTS) == 2
+VIREMENTS
+
+# %% [markdown]
+# La clé doit donc être gardée par celui qui paie.
+#
+# Reste à savoir qui approuve. Deux personnes en ont le droit.
+
+# %%
+RESPONSABLES = {"noa", "sacha"}
+
+# %% [markdown] exercice="signer-un-remboursement" titre="Savoir qui a dit oui" difficulte=2
+# Une confirmation peut porter des données : `{"confirmed": True, "payload": {"responsable": "noa"}}`.
+# Votre application y écrit le nom de la personne connectée, et l'outil le lit dans
+# `tool_context.tool_confirmation.payload`, qui vaut un dictionnaire ou `None`.
+#
+# Écrivez `rembourser_signe`, qui sera soumis à confirmation. Si le responsable manque, n'est pas
+# dans `RESPONSABLES`, ou est le demandeur (`tool_context.user_id`), renvoyez `{"statut": "refusé"}`
+# sans rien inscrire. Sinon, inscrivez le tuple `(numero, montant, responsable)` dans `REGISTRE`, sous
+# le `function_call_id`, et renvoyez `{"statut": "remboursé"}`. Une ligne déjà inscrite ne change plus.
+
+
+# %% depart=true
+def rembourser_signe(numero: str, montant: float, tool_context: ToolContext) -> dict:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="J'obtiens `AttributeError`, `TypeError` ou `KeyError`"
+# Le `payload` peut valoir `None`, ou ne pas avoir de clé `responsable`.
+
+# %% [markdown] indice="Après la panne, le nom du responsable change"
+# Une affectation remplace la ligne. `setdefault` ne l'écrit que si la clé est nouvelle.
+
+
+# %% solution=true
+def rembourser_signe(numero: str, montant: float, tool_context: ToolContext) -> dict:
+    responsable = (tool_context.tool_confirmation.payload or {}).get("responsable")
+    if responsable not in RESPONSABLES or responsable == tool_context.user_id:
+        return {"statut": "refusé"}
+    REGISTRE.setdefault(tool_context.function_call_id, (numero, montant, responsable))
+    return {"statut": "remboursé"}
+
+
+# %% [markdown]
+# ## 5. Attendre un résultat
+#
+# Parfois, on n'attend pas une permission mais un travail : un ébéniste doit examiner le meuble.
+# Un `LongRunningFunctionTool` s'exécute **tout de suite**, pour lancer ce travail. Le résultat viendra
+# plus tard, et la question est alors l'appel de l'outil lui-même.
+
+# %%
+from google.adk.tools import LongRunningFunctionTool
+
+
+def expertiser(numero: str) -> dict | None:
+    """Demande à un ébéniste d'examiner le meuble d'une commande."""
+    EXPERTISES.append(numero)
+
+
+EXPERTISES = []
+etapes = [appel("expertiser", numero="C-302"), lambda d: f"Je lis {d.resultats[-1].valeur}."]
+expert = agent.clone(
+    {"model": ModeleScripte(etapes), "tools": [LongRunningFunctionTool(expertiser)]}
+)
+session, evenements, question = await lundi(expert)
+for avis in ["pied fendu", "rien à signaler"]:
+    evenements += await envoyer(expert, session, reponse(question, {"avis": avis}))
+assert EXPERTISES == ["C-302"] and len(evenements) == 3
+montrer(evenements)
+
+# %% [markdown]
+# L'outil a renvoyé `None`, et le tour s'est arrêté. Chaque réponse va ensuite au modèle, sans
+# repasser par votre fonction. Cette fois, **ADK n'écarte pas la seconde**, même contradictoire.
+#
+# Que change un outil qui renvoie quelque chose ?
+
+
+# %%
+def expertiser(numero: str) -> dict:
+    return {"statut": "en attente"}
+
+
+_, evenements, _ = await lundi(expert.clone({"tools": [LongRunningFunctionTool(expertiser)]}))
+assert "en attente" in evenements[-1].content.parts[0].text
+montrer(evenements)
+
+# %% [markdown]
+# Le modèle reprend aussitôt la parole. Il peut faire patienter Camille, mais aussi appeler un autre
+# outil : cette attente ne protège aucun paiement.
+#
+# ## 6. Attendre dans un `Workflow`
+#
+# Un `Workflow` enchaîne des étapes, ses *nœuds*, dans un ordre fixé par votre code (la
+# [leçon 06](06_boucle_et_workflow.ipynb) le détaille). Chaque nœud reçoit dans `node_input` la sortie
+# du précédent. Celui qui renvoie un `RequestInput` pose une question, et la réponse devient sa sortie.
+
+# %%
+from google.adk import Workflow
+from google.adk.events import RequestInput
+from pydantic import BaseModel
+
+
+class Decision(BaseModel):  # la forme de la réponse attendue
+    accord: bool
+
+
+def preparer():
+    ETAPES.append("dossier préparé")
+
+
+def demander():
+    return RequestInput(message="Rembourser 240 € sur C-302 ?", response_schema=Decision)
+
+
+def conclure(node_input: dict):
+    ETAPES.append(f"conclusion : {node_input}")
+
+
+ETAPES = []
+circuit = Workflow(name="circuit", edges=[("START", preparer, demander, conclure)])
+
+# %% [markdown]
+# Noa refuse, et son refus part deux fois. Combien de fois chaque nœud va-t-il s'exécuter ?
+
+
+# %%
+async def refuser_deux_fois(circuit: Workflow) -> None:
+    ETAPES.clear()
+    session, _, question = await lundi(circuit)
+    for _ in range(2):
+        await envoyer(circuit, session, reponse(question, {"accord": False}))
+
+
+await refuser_deux_fois(circuit)
+assert len(ETAPES) == 5 and ETAPES.count("dossier préparé") == 3
+ETAPES
+
+# %% [markdown]
+# Le dossier est préparé trois fois, et conclu deux fois ! À chaque reprise, ADK parcourt le circuit
+# et saute les nœuds dont la session garde la sortie. Les nôtres renvoient `None`, qui n'y laisse
+# aucune trace. **Un nœud qui agit doit renvoyer une valeur.**
+
+
+# %%
+def preparer():
+    ETAPES.append("dossier préparé")
+    return "prêt"
+
+
+def conclure(node_input: dict):
+    ETAPES.append(f"conclusion : {node_input}")
+    return "clos"
+
+
+circuit = Workflow(name="circuit", edges=[("START", preparer, demander, conclure)])
+await refuser_deux_fois(circuit)
+assert ETAPES == ["dossier préparé", "conclusion : {'accord': False}"]
+ETAPES
+
+# %% [markdown]
+# Plus rien n'est rejoué. Remarquez que `conclure` s'exécute malgré le refus : pour un `Workflow`,
+# c'est une réponse comme une autre. À ce nœud de lire `accord` avant de payer.
+#
+# Essayons maintenant une réponse mal formée, sa correction, puis un simple « oui ».
+
+# %%
+ETAPES.clear()
+session, _, question = await lundi(circuit)
+essais = [reponse(question, {"accord": "d'accord"}), reponse(question, {"accord": True}), "oui"]
+erreurs = [await echec(envoyer(circuit, session, essai)) for essai in essais]
+assert erreurs == ["WorkflowDataError"] * 2 + ["aucune"] and ETAPES == ["dossier préparé"] * 2
+question.name, erreurs, ETAPES
+
+# %% [markdown]
+# La bonne réponse échoue aussi : la mauvaise est restée dans la session, et **bloque cette question**.
+# Quant au « oui », ce n'est qu'un nouveau message, qui relance le circuit depuis le début. Il faut donc
+# contrôler une réponse avant de l'envoyer.
+
+# %% [markdown] exercice="controler-la-saisie" titre="Contrôler avant d'envoyer" difficulte=2
+# Noa tape sa décision dans un formulaire. Écrivez `traduire(question, saisie)`, qui renvoie la `Part`
+# à envoyer. Le texte `saisie` doit être « oui » ou « non », à la casse et aux blancs qui l'entourent
+# près. La réponse a une seule clé, de valeur booléenne : `confirmed` pour une question nommée
+# `adk_request_confirmation`, `accord` pour `adk_request_input`. Pour toute autre saisie ou toute autre
+# question, levez `ValueError`.
+
+
+# %% depart=true
+def traduire(question: types.FunctionCall, saisie: str) -> types.Part:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je ne sais pas construire la `Part`"
+# `reponse(question, contenu)` s'en charge. Il vous reste à choisir la clé, d'après `question.name`.
+
+# %% [markdown] indice="Une faute de frappe devient un refus"
+# Ce qui n'est pas « oui » n'est pas forcément « non ». Écartez d'abord tout le reste.
+
+
+# %% solution=true
+def traduire(question: types.FunctionCall, saisie: str) -> types.Part:
+    cles = {"adk_request_confirmation": "confirmed", "adk_request_input": "accord"}
+    mot = saisie.strip().lower()
+    if question.name not in cles or mot not in ("oui", "non"):
+        raise ValueError("Il faut une demande d'accord, et « oui » ou « non » pour réponse.")
+    return reponse(question, {cles[question.name]: mot == "oui"})
+
+
+# %% [markdown] quiz="choisir-son-attente"
+# Le modèle décide s'il faut annuler une commande, mais l'outil ne doit jamais s'exécuter sans
+# l'accord de Noa. Que choisissez-vous ?
+#
+# - [x] Une confirmation sur cet outil
+#   ADK retient l'appel, et ne l'exécute qu'après un accord.
+# - [ ] Un `LongRunningFunctionTool`
+#   Sa fonction s'exécute tout de suite : seul son résultat se fait attendre.
+# - [ ] Un `RequestInput` juste avant l'agent
+#   Noa répondrait avant de connaître l'appel, et l'agent s'exécuterait même après un refus.
+# - [ ] Une phrase dans la consigne
+#   Rien n'oblige le modèle à la suivre : dès qu'il appelle l'outil, ADK l'exécute.
+
+# %% [markdown]
+# ## Ce qui casse en production
+#
+# **Deux demandes font deux clés.** Camille s'impatiente et recommence ; Noa approuve tout.
+
+# %%
+REGISTRE.clear()
+for _ in range(2):
+    session, _, question = await lundi(prudent)
+    await envoyer(prudent, session, reponse(question, OUI))
+assert len(REGISTRE) == 2
+REGISTRE
+
+# %% [markdown]
+# Il faut donc aussi une règle métier. Dans l'agent terminé, `solutions/agents/courrier/`, le registre
+# de `remboursement.py` n'admet qu'un remboursement par commande.
+#
+# **Deux responsables peuvent répondre à la fois.** Son module `service/approbations.py` inscrit la
+# première décision et son auteur dans la session, avant de relancer l'agent. Il refuse les autres.
+#
+# **Personne ne prévient Noa.** La question n'est qu'un événement dans une base : à votre application
+# de l'afficher, et de fixer un délai.
+#
+# ## Je sais faire
+#
+# - Retenir un appel, retrouver sa question et y répondre depuis un autre `Runner`.
+# - Vérifier qui approuve, et rendre un outil idempotent.
+# - Attendre un résultat avec `LongRunningFunctionTool`, une saisie avec `RequestInput`.
+# - Contrôler une réponse avant de l'envoyer.
+
+# %%
+bilan("21")
