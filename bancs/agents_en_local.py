@@ -77,6 +77,12 @@ def remboursement(tour: Trace) -> str:
     return "" if re.search(r"\b80\b", tour.reponse) else "virement juste, mais montant non annoncé"
 
 
+def classement(tour: Trace) -> str:
+    if (categorie := tour.etat.get("categorie")) != "defaut":
+        return f"catégorie retenue : {categorie}"
+    return "" if "consulter_la_commande" in [a.outil for a in tour.appels] else "commande non lue"
+
+
 REVISION = ["Je veux réviser Python.", "Je ne sais pas.", "Je ne sais pas."]
 DEMANDES: dict[str, tuple[list[str], Callable[..., str]]] = {
     "tuteur": (REVISION, placement),
@@ -88,6 +94,7 @@ DEMANDES: dict[str, tuple[list[str], Callable[..., str]]] = {
     "achats": (["Commande 20 palettes chez Lumivelle pour 400 €"], commande),
     "accueil": (["Évalue Transports Kervalec"], delegation),
     "sav": (["La commande C-101 a un défaut."], remboursement),
+    "courrier": (["Bonjour, ma commande C-302 est arrivée cassée."], classement),
 }
 
 

@@ -1,20 +1,44 @@
 """L'agent qui aide les conseillers d'Atelier Nord à traiter le courrier des clients."""
 
+import os
+from pathlib import Path
+
 from google.adk.agents import Agent
 from google.adk.apps import App
 
-from atelier import choisir_modele
+from atelier import choisir_modele, dossier_personnel
 
+from . import api, pieces, remboursement, tri
 from .commandes import consulter_la_commande
-from .tri import CONSIGNE, classer_le_courriel
+from .memoire import creer_la_compaction
 
-MODELE = choisir_modele(regles=["courrier"])
+REGLES = [
+    "courrier",
+    "courrier_pieces",
+    "courrier_remboursement",
+    "courrier_memoire",
+    "courrier_api",
+]
+MODELE = choisir_modele(regles=REGLES)
+DOSSIER = Path(os.environ.get("DOSSIER_DU_SERVICE") or dossier_personnel("courrier"))
+
+consignes = [tri.CONSIGNE, pieces.CONSIGNE, remboursement.CONSIGNE]
+outils: list = [tri.classer_le_courriel, consulter_la_commande, *pieces.OUTILS]
+outils += remboursement.creer_les_outils(DOSSIER)
+if adresse := os.environ.get("API_ATELIER_NORD", "").strip():
+    consignes.append(api.CONSIGNE)
+    outils += api.creer_les_outils(adresse)
 
 root_agent = Agent(
     name="courrier",
     model=MODELE,
     description="Trie les courriels des clients d'Atelier Nord.",
-    instruction=CONSIGNE,
-    tools=[classer_le_courriel, consulter_la_commande],
+    instruction="\n\n".join(consignes),
+    tools=outils,
 )
-app = App(name="courrier", root_agent=root_agent)
+app = App(
+    name="courrier",
+    root_agent=root_agent,
+    plugins=[*pieces.PLUGINS],
+    events_compaction_config=creer_la_compaction(MODELE),
+)
