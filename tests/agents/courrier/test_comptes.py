@@ -2,6 +2,7 @@
 
 import io
 import os
+import socket
 
 import pytest
 
@@ -50,6 +51,13 @@ def test_une_commande_refusee_dit_pourquoi_et_ne_change_rien(
     with pytest.raises(SystemExit, match=mot):
         taper(*arguments, entree=entree)
     assert comptes.lire_les_comptes(tmp_path) == avant
+
+
+def test_un_port_pris_ou_un_dossier_inutilisable_est_nomme(taper, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as prise, pytest.raises(SystemExit, match="--port"):
+        taper("--port", str(prise.getsockname()[1]))
+    with pytest.raises(SystemExit, match="vérifiez ce dossier"):
+        commande.executer(creer_l_app([]), tmp_path / "comptes.json", ["retirer", "noa"])
 
 
 def test_le_secret_est_tire_une_fois_sauf_si_un_reglage_le_donne(taper, tmp_path, monkeypatch):

@@ -112,6 +112,10 @@ def test_de_la_connexion_a_l_approbation(service):
         controler(page, "conversation")
         page.set_viewport_size({"width": 360, "height": 700})
         controler(page, "conversation-etroite")
+        page.get_by_role("button", name="Menu").click()
+        controler(page, "menu")
+        page.get_by_role("button", name="Nouvelle conversation").click()
+        voir(page, "#fil .accueil", "Un agent d'essai.")
 
         page.get_by_role("button", name="Se déconnecter").click()
         page.get_by_label("Nom").wait_for()

@@ -3,8 +3,10 @@
 import argparse
 import getpass
 import os
+import socket
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
@@ -41,15 +43,27 @@ def demander_le_mot_de_passe() -> str:
     return mot_de_passe
 
 
-def demarrer(app: App, dossier: Path, hote: str, port: int) -> None:
+def ecouter(hote: str, port: int) -> socket.socket:
     if not 0 < port < 65536:
         sys.exit("Choisissez un port entre 1 et 65535.")
-    application = creer_application(app, dossier)
-    base = application.state.runner.session_service.db_engine.name
-    print(f"Page : http://{hote}:{port}\nDossier : {dossier}\nSessions : {base}", flush=True)
-    if not lire_les_comptes(dossier):
-        print("Aucun compte : créez-en un par la même commande, suivie de « ajouter NOM ».")
-    uvicorn.run(application, host=hote, port=port, timeout_graceful_shutdown=10)
+    try:
+        famille = socket.AF_INET6 if ":" in hote else socket.AF_INET
+        return socket.create_server((hote, port), family=famille)
+    except OSError as erreur:
+        sys.exit(
+            f"Impossible d'écouter ({erreur.strerror}). Changez de --port, ou vérifiez --hote."
+        )
+
+
+def demarrer(app: App, dossier: Path, hote: str, port: int) -> None:
+    with ecouter(hote, port) as prise:
+        application = creer_application(app, dossier)
+        base = application.state.runner.session_service.db_engine.name
+        if not lire_les_comptes(dossier):
+            print("Aucun compte : créez-en un par la même commande, suivie de « ajouter NOM ».")
+        print(f"Page : http://{hote}:{port}\nDossier : {dossier}\nSessions : {base}", flush=True)
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(uvicorn.Config(application, timeout_graceful_shutdown=10)).run([prise])
 
 
 def executer(app: App, dossier: Path, arguments: Sequence[str] | None = None) -> None:
@@ -62,8 +76,12 @@ def executer(app: App, dossier: Path, arguments: Sequence[str] | None = None) ->
             print(f"Compte {choix.nom}{role} enregistré dans {dossier}.")
         elif choix.action == "retirer":
             retirer_un_compte(dossier, choix.nom)
-            print(f"Compte {choix.nom} retiré. Ses conversations et ses fichiers restent.")
+            print(f"Compte {choix.nom} retiré. Un compte du même nom retrouverait ses données.")
         else:
             demarrer(app, dossier, choix.hote, choix.port)
     except (CompteRefuse, SecretRefuse, BaseInaccessible) as refus:
         sys.exit(str(refus))
+    except OSError as erreur:
+        sys.exit(
+            f"Impossible d'utiliser {dossier} ({erreur.strerror}) : vérifiez ce dossier et ses droits."
+        )

@@ -9,7 +9,8 @@ const chemin = (session) => `conversations/${encodeURIComponent(session)}`;
 
 let moi = null;
 let jointes = [];
-let envoiEnCours = false;
+let envoiEnCours = false; // puis l'identifiant de la conversation qui reçoit le message
+let decisionEnCours = false;
 let aSuivre = false; // la conversation ouverte attend un responsable, ou la fin d'un tour
 const affiche = {};
 
@@ -226,6 +227,11 @@ async function listerLesDemandes() {
   if (!aChange("demandes", demandes)) return;
   $("nombre").textContent = demandes.length;
   $("demandes").replaceChildren(...demandes.map(dessinerUneDemande));
+  // La liste vient de bouger : un clic destiné à une demande ne doit pas en approuver une autre.
+  for (const choix of $("demandes").querySelectorAll("button")) {
+    choix.disabled = true;
+    setTimeout(() => (choix.disabled = decisionEnCours), 700);
+  }
 }
 
 function dessinerUneDemande(demande) {
@@ -235,7 +241,8 @@ function dessinerUneDemande(demande) {
   if (demande.decision) {
     const { responsable, accord } = demande.decision;
     const sens = accord ? "Approuvée" : "Refusée";
-    carte.append(element("p", `${sens} par ${responsable}, mais pas encore exécutée. Si cela dure, ${responsable} doit renvoyer sa décision.`));
+    const conseil = `Si cela dure, ${responsable} doit renvoyer sa décision.`;
+    carte.append(element("p", `${sens} par ${responsable}, mais pas encore exécutée. ${conseil}`));
   }
   if (demande.demandeur === moi.nom) {
     return dans(carte, element("p", "C'est votre demande : un autre responsable doit décider.", "note"));
@@ -246,6 +253,7 @@ function dessinerUneDemande(demande) {
 }
 
 async function trancher({ demandeur, session, appel }, accord) {
+  decisionEnCours = true;
   for (const choix of $("demandes").querySelectorAll("button")) choix.disabled = true;
   $("erreur").textContent = $("verdict").textContent = "";
   try {
@@ -254,6 +262,7 @@ async function trancher({ demandeur, session, appel }, accord) {
   } catch (erreur) {
     signaler(erreur);
   }
+  decisionEnCours = false;
   delete affiche.demandes;
   await listerLesDemandes().catch(signaler);
 }
