@@ -44,11 +44,13 @@ def spans(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows tue le serveur sans le laisser finir")
-def test_le_serveur_sert_le_courrier_et_ses_traces_taisent_les_messages(spans, tmp_path):
+@pytest.mark.parametrize("schema", ["", "1"], ids=["format actuel", "ancien format"])
+def test_le_serveur_sert_le_courrier_et_ses_traces_taisent_les_messages(spans, tmp_path, schema):
     port = port_libre()
     adresse = f"http://127.0.0.1:{port}"
     commande = [sys.executable, "-m", "solutions.agents.courrier.serveur", "--port", str(port)]
     environnement = os.environ | {"DOSSIER_DU_SERVICE": str(tmp_path)}
+    environnement["ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN"] = schema
     with (
         serveur(commande, f"{adresse}/sante", cwd=racine(), env=environnement) as processus,
         httpx.Client(base_url=adresse, timeout=300, trust_env=False) as client,

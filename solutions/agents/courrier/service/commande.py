@@ -48,7 +48,9 @@ def ecouter(hote: str, port: int) -> socket.socket:
         sys.exit("Choisissez un port entre 1 et 65535.")
     try:
         famille = socket.AF_INET6 if ":" in hote else socket.AF_INET
-        return socket.create_server((hote, port), family=famille)
+        prise = socket.create_server((hote, port), family=famille)
+        prise.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # chaque morceau part aussitôt
+        return prise
     except OSError as erreur:
         sys.exit(
             f"Impossible d'écouter ({erreur.strerror}). Changez de --port, ou vérifiez --hote."

@@ -36,8 +36,8 @@ def exporter_les_traces(nom: str) -> BatchSpanProcessor | None:
     """Ne fait rien sans `OTEL_EXPORTER_OTLP_ENDPOINT`. À l'arrêt, appelez `shutdown()`."""
     if not os.environ.get("OTEL_EXPORTER_OTLP_ENDPOINT", "").strip():
         return None
-    # Sauf si ce réglage vaut « false », ADK copie dans ses spans les messages, les arguments et
-    # les résultats des outils. Vide, il ne vaut pas « false ».
+    # ADK ne met les messages dans ses spans que sur demande, sauf dans son ancien format
+    # (ADK_TELEMETRY_SCHEMA_VERSION_OPT_IN=1), où il faut ce réglage pour les en retirer.
     if os.environ.get("ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS", "").lower() not in ("true", "1"):
         os.environ["ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS"] = "false"
     # ADK écrit dans le fournisseur global, qui ne se choisit qu'une fois par processus.
