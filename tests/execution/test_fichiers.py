@@ -41,8 +41,8 @@ def test_chaque_piece_a_sa_ligne(forme):
     trace = dire(forme(["Voici.", piece(), lien]))
     assert repr(trace).splitlines() == [
         "vous : Voici.",
-        "vous joint a.png (image/png, 1\xa0234 octets dans le message)",
-        "vous joint un fichier sans nom (application/pdf, par référence à gs://fictif/b.pdf)",
+        "vous : pièce jointe a.png (image/png, 1\xa0234 octets dans le message)",
+        "vous : pièce jointe sans nom (application/pdf, par référence à gs://fictif/b.pdf)",
         "a : Reçu.",
     ]
     assert trace.pieces[0] == Fichier("a.png", "image/png", 1234) and trace.artefacts == []
@@ -53,7 +53,10 @@ def test_chaque_piece_a_sa_ligne(forme):
 
 def test_une_piece_seule_ne_laisse_pas_de_ligne_vide():
     trace = dire(piece(octets=b""))
-    assert repr(trace).splitlines()[0] == "vous joint a.png (image/png, 0 octet dans le message)"
+    assert (
+        repr(trace).splitlines()[0]
+        == "vous : pièce jointe a.png (image/png, 0 octet dans le message)"
+    )
     assert '<div class="texte"></div>' not in vue_trace(trace).html
 
 
@@ -80,7 +83,7 @@ def test_une_piece_rangee_par_le_plugin_devient_un_artefact():
     plugins, service = [SaveFilesAsArtifactsPlugin()], InMemoryArtifactService()
     trace = dire(["Voici.", piece()], plugins=plugins, artifact_service=service)
     assert trace.artefacts == [Fichier("a.png", "image/png", 1234, version=0)]
-    assert "a enregistre l'artefact a.png (version 0, image/png, 1\xa0234 octets)" in repr(trace)
+    assert "a : enregistre l'artefact a.png (version 0, image/png, 1\xa0234 octets)" in repr(trace)
     assert "version 0, image/png" in vue_trace(trace).html and "pending_delta" not in repr(trace)
 
 
@@ -101,7 +104,7 @@ def test_un_service_qui_ne_relit_pas_laisse_le_nom_et_la_version():
 
 def test_le_fichier_que_renvoie_un_outil_a_sa_ligne():
     trace = dire("Dessine.", appel("dessiner"))
-    assert "\ndessiner joint " in repr(trace) and "1\xa0234 octets" in repr(trace)
+    assert "\ndessiner : pièce jointe " in repr(trace) and "1\xa0234 octets" in repr(trace)
     assert "eHh4" not in vue_trace(trace).html
 
 

@@ -54,7 +54,7 @@ def _qui_et_quoi(etape: Etape) -> str:
     elif etape.genre == "fichier":
         fichier = etape.valeur
         quoi = (
-            f'<span class="discret">{escape(fichier.verbe)}</span> {code(fichier.titre)} '
+            f'<span class="discret">{escape(fichier.mention)}</span> {code(fichier.titre)} '
             f'<span class="discret">({escape(fichier.details)})</span>'
         )
     else:

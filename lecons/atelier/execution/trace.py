@@ -33,12 +33,12 @@ class Fichier:
     version: int | None = None
 
     @property
-    def verbe(self) -> str:
-        return "joint" if self.version is None else "enregistre l'artefact"
+    def mention(self) -> str:
+        return "pièce jointe" if self.version is None else "enregistre l'artefact"
 
     @property
     def titre(self) -> str:
-        return self.nom or "un fichier sans nom"
+        return self.nom or "sans nom"
 
     @property
     def details(self) -> str:
@@ -52,7 +52,7 @@ class Fichier:
         return ", ".join(filter(None, details))
 
     def __str__(self) -> str:
-        return f"{self.verbe} {self.titre} ({self.details})"
+        return f"{self.mention} {self.titre} ({self.details})"
 
 
 def en_octets(taille: int) -> str:
@@ -217,7 +217,6 @@ class Trace:
                 "appel": f"{etape.auteur} appelle",
                 "resultat": f"{etape.outil} renvoie",
                 "etat": f"{etape.auteur} modifie l'état",
-                "fichier": etape.auteur,
             }.get(etape.genre, f"{etape.auteur} :")
             lignes.append(f"{debut} {etape}".rstrip())
             for c in etape.changements:

@@ -46,8 +46,8 @@ def verifier_le_nom(nom: str) -> str:
     nom = " ".join(unicodedata.normalize("NFC", nom).split())
     if not nom.isprintable() or re.search(r'^\.|^$|[\\/:*?"<>|]', nom):
         raise PieceRefusee(
-            "Ce nom de fichier est refusé : donnez-lui un nom sans point au début, sans caractère "
-            'invisible et sans \\ / : * ? " < > |.'
+            f"Ce nom de fichier est refusé : {nom[:40]!r}. Donnez-lui un nom sans point au début, "
+            'sans caractère invisible et sans \\ / : * ? " < > |.'
         )
     if len(nom.encode()) > 150:
         raise PieceRefusee(f"Le nom « {nom[:30]}… » est trop long : raccourcissez-le.")
