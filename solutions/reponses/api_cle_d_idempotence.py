@@ -59,3 +59,19 @@ import uuid
 def cle_d_idempotence(commande, piece, tool_context):
     session = tool_context.session
     return str(uuid.uuid5(uuid.NAMESPACE_OID, repr((piece, commande, session.id, session.user_id))))
+
+
+# %% faux="Après un redémarrage"
+def cle_d_idempotence(commande, piece, tool_context):
+    return str(hash((tool_context.user_id, tool_context.session.id, commande, piece)))
+
+
+# %% faux="Après un redémarrage"
+import uuid
+
+CLES = {}
+
+
+def cle_d_idempotence(commande, piece, tool_context):
+    intention = (tool_context.user_id, tool_context.session.id, commande, piece)
+    return CLES.setdefault(intention, str(uuid.uuid4()))

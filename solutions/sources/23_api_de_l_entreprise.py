@@ -61,8 +61,9 @@ tableau({"outil": o.name, "méthode": o.endpoint.method, "chemin": o.endpoint.pa
 #
 # ## 2. Un jeton par personne
 #
-# Un *jeton d'accès* est un secret qui dit à l'API qui l'appelle. Avec un seul jeton pour tout l'agent,
-# chacun aurait les droits de tous. Gardons-en un par personne dans un *coffre*, ici un dictionnaire.
+# L'API reconnaît son utilisateur à un secret, le *jeton d'accès* (sans rapport avec les jetons d'un
+# modèle). Avec un seul jeton pour tout l'agent, chacun aurait les droits de tous. Gardons-en un par
+# personne dans un *coffre*, ici un dictionnaire.
 # Avant chaque requête, ADK demande ses en-têtes HTTP à la fonction `header_provider`.
 
 # %%
@@ -97,7 +98,7 @@ trace
 
 # %% [markdown]
 # ADK refuse les adresses privées, pour qu'un contrat venu d'ailleurs ne puisse pas viser votre réseau
-# interne. Celui-ci est le nôtre : levons l'interdiction.
+# interne. Ce contrat-ci est le nôtre : levons l'interdiction.
 
 # %%
 await ouvrir(brancher(), "camille", MODELE).dire(QUESTION)
@@ -118,10 +119,10 @@ trace
 # `outils_de_lecture` renvoie un `OpenAPIToolset` pour une autre API. Comme la nôtre, elle a une
 # adresse privée, et une clé `security` à la racine de son contrat.
 #
-# - Il propose toutes les opérations `GET`, et elles seules. `tool_filter` accepte aussi une
+# - Le toolset propose toutes les opérations `GET`, et elles seules. `tool_filter` accepte aussi une
 #   fonction `(outil, contexte) -> bool`.
-# - Chaque requête porte le jeton que `coffre` contient à cet instant pour l'utilisateur. S'il n'y
-#   figure pas, elle part sans en-tête `Authorization`.
+# - Chaque requête porte, après `Bearer`, le jeton que `coffre` contient à cet instant pour
+#   l'utilisateur. Pour un inconnu, elle part sans en-tête `Authorization`.
 # - Passez `fabrique` à `httpx_client_factory` : cette fonction crée le client HTTP.
 
 
@@ -160,7 +161,7 @@ def outils_de_lecture(contrat: dict, coffre: dict[str, str], fabrique) -> OpenAP
 # sur le site de l'API, qui la renvoie vers votre application avec un *code* à usage unique. L'agent
 # échange ce code contre le jeton, en prouvant sa propre identité par son *secret client*.
 #
-# Laissons cette fois `security` dans le contrat : ADK y lit les adresses de cet échange.
+# La clé `security` du contrat réclame cet échange. Laissons-la cette fois : ADK va le mener.
 
 # %%
 from google.adk.auth import AuthConfig, AuthCredential, OAuth2Auth
@@ -262,9 +263,9 @@ assert await suivre_le_jeton("noa") == ["requêtes au modèle", "événements", 
 # Un jeton accepté ne laisse aucune trace : en production, menez donc l'échange OAuth dans votre
 # application, et rangez le jeton au coffre.
 #
-# Mais notre doublure a un défaut, mis en scène : son refus cite le jeton, et ADK recopie ce refus
-# partout. Interceptons-le dans le client HTTP, avant qu'ADK le lise. Une `ValueError` levée là
-# devient le résultat de l'outil.
+# Mais notre doublure a un défaut, mis en scène : son refus cite le jeton, qui arrive ainsi
+# jusqu'au modèle et aux journaux. Interceptons ce refus dans le client HTTP, avant qu'ADK le lise.
+# Une `ValueError` levée là devient le résultat de l'outil.
 
 
 # %%
@@ -311,8 +312,8 @@ trace
 
 # %% [markdown] exercice="api-tourner-les-pages" titre="Tourner les pages" difficulte=2
 # `await client.get("/tickets", params={"curseur": …})` demande une page ; la première se demande
-# sans curseur. Son JSON contient `tickets`, une liste parfois vide, et `suite`, qui vaut `None` à la
-# dernière page seulement.
+# sans curseur. Son JSON contient `tickets`, une liste parfois vide, et `suite`, un texte non vide ou, à la
+# dernière page, `None`.
 #
 # `tout_lire` lit chaque page une fois, au plus `pages_max`, et renvoie
 # `{"tickets": […], "complet": …}` : les tickets lus, dans l'ordre, et un booléen, vrai si elle a lu
@@ -337,6 +338,13 @@ async def tout_lire(client: httpx.AsyncClient, pages_max: int) -> dict:
 from solutions.agents.courrier.api import tout_lire
 
 # %% [markdown]
+# Donnons à `client` le jeton de Camille. Vous pourrez alors essayer `await tout_lire(client, 10)` sur
+# la doublure.
+
+# %%
+client.headers["Authorization"] = f"Bearer {COFFRE['camille']}"
+
+# %% [markdown]
 # ## 6. Quand la réponse ne vient pas
 #
 # Par défaut, un outil OpenAPI supporte dix minutes de silence. Ce délai se règle sur le client HTTP.
@@ -346,49 +354,51 @@ from solutions.agents.courrier.api import tout_lire
 from google.adk.tools.openapi_tool.openapi_spec_parser.rest_api_tool import _DEFAULT_TIMEOUT
 
 nord.pannes = ["silence"]
-impatient = brancher(httpx_client_factory=lambda: httpx.AsyncClient(timeout=0.1))
+impatient = brancher(httpx_client_factory=lambda: httpx.AsyncClient(timeout=0.05))
 trace = await ouvrir(impatient).dire(QUESTION)
 assert _DEFAULT_TIMEOUT.read == 600 and "timed out" in trace.resultats[0]["error"]
 trace
 
 # %% [markdown]
 # ADK ne relance pas la requête : il invite le modèle à le faire. Pour que le code en décide, faites
-# de l'appel un nœud de `Workflow`. Avec un `RetryConfig`, un nœud qui lève une exception est rejoué.
-#
-# Essayons sur une écriture, avec une autre panne : l'API expédie un pied de table, mais sa première
-# réponse se perd. Combien de colis partiront ?
+# de l'appel un nœud de `Workflow`. Avec un `RetryConfig`, ADK rejoue le nœud qui lève l'une des
+# `exceptions` prévues. Nos délais sont très courts ; en production, comptez en secondes.
 
 # %%
 from google.adk.events import Event
-from google.adk.runners import InMemoryRunner
+from google.adk.runners import Runner
+from google.adk.sessions import InMemorySessionService
 from google.adk.workflow import START, RetryConfig, Workflow, node
 
+RELANCE = RetryConfig(max_attempts=3, initial_delay=0.01, exceptions=[httpx.HTTPError])
 
+
+async def jouer(fonction) -> list[Event]:
+    graphe = Workflow(name="envoi", edges=[(START, node(fonction, retry_config=RELANCE))])
+    runner = Runner(node=graphe, session_service=InMemorySessionService(), auto_create_session=True)
+    message = types.UserContent("Expédie un pied.")
+    tour = runner.run_async(user_id="camille", session_id="essai", new_message=message)
+    return [evenement async for evenement in tour]
+
+
+# %% [markdown]
+# Essayons sur une écriture, avec une autre panne : l'API expédie un pied de table, mais sa première
+# réponse se perd. Combien de colis partiront ? Faites un pronostic.
+
+
+# %% tags=["avertissement"]
 async def poster(en_tetes: dict[str, str]) -> Event:
-    en_tetes = en_tetes | {"Authorization": f"Bearer {COFFRE['camille']}"}
     pied = {"commande": "C-302", "piece": "pied"}
     reponse = await client.post("/expeditions", json=pied, headers=en_tetes)
     return Event(output=reponse.raise_for_status().json())
 
 
-async def jouer(fonction) -> list[Event]:
-    nord.pannes, nord.expeditions = ["reponse-perdue"], []
-    relance = RetryConfig(max_attempts=3, initial_delay=0.01)  # en production : une seconde
-    graphe = Workflow(name="envoi", edges=[(START, node(fonction, retry_config=relance))])
-    runner = InMemoryRunner(node=graphe, app_name="courrier")
-    await runner.session_service.create_session(
-        app_name="courrier", user_id="camille", session_id="s"
-    )
-    tour = runner.run_async(user_id="camille", session_id="s", new_message=types.UserContent("Go."))
-    return [evenement async for evenement in tour]
-
-
-# %% tags=["avertissement"]
 async def expedier() -> Event:
     return await poster({})
 
 
-evenements = await jouer(expedier)
+nord.pannes, nord.expeditions = ["reponse-perdue"], []
+await jouer(expedier)
 assert len(nord.expeditions) == 2
 tableau(nord.expeditions)
 
@@ -403,6 +413,7 @@ async def expedier_une_fois(ctx) -> Event:
     return await poster({"Idempotency-Key": ctx.invocation_id})
 
 
+nord.pannes, nord.expeditions = ["reponse-perdue"], []
 evenements = await jouer(expedier_une_fois)
 assert len(nord.expeditions) == 1 and evenements[0].error_code and evenements[0].is_final_response()
 tableau(
@@ -431,9 +442,10 @@ tableau(
 # tour, ou réessayer au tour suivant. Écrivez la fonction qui calcule la clé.
 #
 # - Elle renvoie un texte de 1 à 64 caractères : lettres sans accent, chiffres ou tirets.
-# - Deux appels ont la même clé si, et seulement si, ils ont le même utilisateur, la même session
-#   (`tool_context.session.id`), la même `commande` et la même `piece`. Ces quatre textes sont
-#   quelconques, et se comparent tels quels.
+# - La clé ne dépend que de quatre textes : `tool_context.user_id`, `tool_context.session.id`,
+#   `commande` et `piece`. Les mêmes textes redonnent la même clé, même après un redémarrage.
+# - Si ces textes diffèrent, si peu que ce soit, la clé diffère. Ils peuvent contenir n'importe quel
+#   caractère.
 
 # %% depart=true
 import hashlib
@@ -502,7 +514,8 @@ assert isinstance(trace.exception, httpx.ConnectError)
 trace
 
 # %% [markdown]
-# Dans l'agent terminé, `courrier/api.py`, le client HTTP traduit aussi cette erreur en une phrase.
+# Dans l'agent terminé (`solutions/agents/courrier/api.py`), le client HTTP intercepte aussi cette
+# erreur. Pour essayer cet agent, lancez la doublure par `python -m cours.api_nord`.
 #
 # **Une clé ne vaut que si l'API la respecte.** Sinon, ne relancez pas une écriture sans avoir vérifié
 # ce qui a été fait.

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
 import httpx
@@ -206,6 +207,16 @@ async def pages(e: Epreuve) -> None:
             e.refuser(f"votre fonction renvoie {montrer(obtenu)}")
 
 
+def _memoire_jetable(e: Epreuve, sel: int) -> dict[str, Any]:
+    """Des copies des dictionnaires et des listes du notebook, et un autre `hash`."""
+    copies = {
+        nom: copy(valeur)
+        for nom, valeur in list(e.espace.items())
+        if isinstance(valeur, dict | list) and not nom.startswith("__")
+    }
+    return copies | {"hash": lambda valeur: hash((sel, valeur))}
+
+
 @validation("api-cle-d-idempotence")
 async def idempotence(e: Epreuve) -> None:
     fonction = e.fonction("cle_d_idempotence")
@@ -254,9 +265,12 @@ async def idempotence(e: Epreuve) -> None:
     with comparer("Quand il réessaie après avoir expédié une autre pièce", True):
         await jouer([[[demande, [numero, seconde], demande]]])
         del cles[1]
-    with comparer("Quand la session est rouverte, sans son état ni son historique", True):
-        await jouer([[[demande]]])
-        await jouer([[[demande]]])
+    with comparer(
+        "Après un redémarrage, qui vide la mémoire et change le résultat de `hash`", True
+    ):
+        for sel in range(2):
+            with e.remplacer(**_memoire_jetable(e, sel)):
+                await jouer([[[[numero, "charnière"]]]])
     long = "pied de table en chêne, côté fenêtre, " * 4
     separateurs = ["", *" -_:|/,;.#\n\t\0\x1f", "::", ", ", '", "', "', '"]
     for situation, demandes in [
@@ -264,9 +278,10 @@ async def idempotence(e: Epreuve) -> None:
         ("la même pièce pour deux commandes", [demande, ["C-900", piece]]),
         ("une commande et une pièce interverties", [demande, demande[::-1]]),
         ("deux longs noms qui diffèrent à la fin", [[numero, long + fin] for fin in "12"]),
+        ("deux longues commandes", [[long + fin, piece] for fin in "12"]),
         (
             "des textes qui diffèrent d'un accent, d'une majuscule ou d'une espace",
-            [[numero, p] for p in ("clé", "cle", "clè", "cl", "Clé", "clé ", "")]
+            [[numero, p] for p in ("clé", "cle", "clè", "cle\u0301", "cl", "Clé", "clé ", "")]
             + [[numero.lower(), "clé"], [f" {numero}", "clé"]],
         ),
         (
@@ -278,12 +293,12 @@ async def idempotence(e: Epreuve) -> None:
         with comparer(f"Avec {situation}", False):
             await jouer([[[*demandes]]])
     with comparer("Avec la même demande dans deux sessions", False):
-        for session in ("s1", "s2"):
+        for session in ("s1", "s2", "S1"):
             await jouer([[[demande]]], session=session)
     with comparer("Avec deux utilisateurs dont les sessions ont le même identifiant", False):
-        for utilisateur in (qui, autre):
+        for utilisateur in (qui, autre, qui.title()):
             await jouer([[[demande]]], utilisateur)
     with comparer("Avec un utilisateur et une session qui se confondent bout à bout", False):
-        for s in ("", ":", "-"):
+        for s in ("", *":-|/"):
             await jouer([[[demande]]], f"a{s}b", "c")
             await jouer([[[demande]]], "a", f"b{s}c")

@@ -1,13 +1,16 @@
 import asyncio
 import json
 import logging
+import subprocess
+import sys
+from types import SimpleNamespace
 
 import httpx
 import pytest
 from google.adk.agents import Agent
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, servir
-from cours.api_nord import JETONS, ApiNord
+from cours.api_nord import CLIENT_ID, CLIENT_SECRET, JETONS, RETOUR, ApiNord
 from solutions.agents.courrier import api
 from tests.regles.outils import decline
 
@@ -125,3 +128,32 @@ def test_des_jetons_mal_ecrits_sont_refuses_sans_etre_cites(reglage):
 
 def test_un_ordre_a_moitie_compris_n_expedie_rien(nord):
     assert decline(dire(ouvrir(nord), "Expédie un pied pour la commande C-302, mais demain."))
+
+
+def test_une_commande_lance_la_doublure_et_donne_les_reglages_de_l_agent(monkeypatch):
+    commande = [sys.executable, "-X", "utf8", "-m", "cours.api_nord", "--port"]
+    with subprocess.Popen([*commande, "0"], stdout=subprocess.PIPE, encoding="utf-8") as serveur:
+        try:
+            avis, _, *lignes = (serveur.stdout.readline().strip() for _ in range(4))
+            reglages = dict(ligne.split("=") for ligne in lignes)
+            monkeypatch.setenv("API_ATELIER_NORD_JETONS", reglages["API_ATELIER_NORD_JETONS"])
+            monkeypatch.setenv("no_proxy", "127.0.0.1")
+            url = reglages["API_ATELIER_NORD"]
+            trace = dire(ouvrir(SimpleNamespace(url=url), "user"), MESSAGES[0])
+            port = str(httpx.URL(url).port)
+            second = subprocess.run([*commande, port], capture_output=True, encoding="utf-8")
+        finally:
+            serveur.terminate()
+    assert avis.startswith("Doublure") and "Pied cassé" in trace.reponse
+    assert second.returncode == 1 and "--port" in second.stderr
+
+
+def test_un_code_oauth_ne_sert_qu_une_fois_et_exige_le_secret_client(nord):
+    demande = {"client_id": CLIENT_ID, "redirect_uri": RETOUR, "state": "x", "conseiller": "malo"}
+    with httpx.Client(base_url=nord.url, timeout=60) as client:
+        retour = httpx.URL(client.get("/autoriser", params=demande).headers["location"])
+        statuts = [
+            client.post("/jeton", data=dict(retour.params), auth=(CLIENT_ID, secret)).status_code
+            for secret in ("autre", CLIENT_SECRET, CLIENT_SECRET)
+        ]
+    assert statuts == [401, 200, 400] and nord.porteurs[nord.dernier_jeton] == "malo"
