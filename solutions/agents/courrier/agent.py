@@ -1,12 +1,12 @@
 """L'agent qui aide les conseillers d'Atelier Nord à traiter le courrier des clients."""
 
-import os
 from pathlib import Path
 
 from google.adk.agents import Agent
 from google.adk.apps import App
 
 from atelier import choisir_modele, dossier_personnel
+from atelier.socle.reglages import reglage
 
 from . import api, pieces, remboursement, tri
 from .commandes import consulter_la_commande
@@ -20,12 +20,12 @@ REGLES = [
     "courrier_api",
 ]
 MODELE = choisir_modele(regles=REGLES)
-DOSSIER = Path(os.environ.get("DOSSIER_DU_SERVICE") or dossier_personnel("courrier"))
+DOSSIER = Path(reglage("DOSSIER_DU_SERVICE") or dossier_personnel("courrier"))
 
 consignes = [tri.CONSIGNE, pieces.CONSIGNE, remboursement.CONSIGNE]
 outils: list = [tri.classer_le_courriel, consulter_la_commande, *pieces.OUTILS]
 outils += remboursement.creer_les_outils(DOSSIER)
-if adresse := os.environ.get("API_ATELIER_NORD", "").strip():
+if adresse := reglage("API_ATELIER_NORD"):
     consignes.append(api.CONSIGNE)
     outils += api.creer_les_outils(adresse)
 

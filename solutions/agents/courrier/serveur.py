@@ -1,12 +1,15 @@
 """Met l'agent du courrier en ligne : `python -m solutions.agents.courrier.serveur --help`."""
 
 import os
-from pathlib import Path
 
-from .agent import app
+from atelier.socle.reglages import lire_env
+
+from .agent import DOSSIER, app
 from .service.commande import executer
 
-DOSSIER = Path(os.environ.get("DOSSIER_DU_SERVICE") or Path(__file__).parent / ".adk" / "service")
-
 if __name__ == "__main__":
+    # Le service ne lit que l'environnement : `.env` le complète.
+    for nom, valeur in lire_env().items():
+        if valeur and not os.environ.get(nom):
+            os.environ[nom] = valeur
     executer(app, DOSSIER)
