@@ -1,13 +1,16 @@
-"""Une conversation qui dure : quand la résumer, et ce que le résumé doit garder."""
+"""Une conversation qui dure : quand la résumer, et comment demander ce résumé."""
 
 from google.adk.apps.app import EventsCompactionConfig
 from google.adk.apps.llm_event_summarizer import LlmEventSummarizer
 from google.adk.models import BaseLlm
 
-GABARIT = """Résume cette conversation en français, en quelques phrases.
-Garde les numéros de commande, les montants et ce qui reste à faire.
+GABARIT = """Résume cette conversation en un court paragraphe, en français.
 
-{conversation_history}"""
+<conversation>
+{conversation_history}
+</conversation>
+
+Résumé en français :"""
 
 
 def creer_la_compaction(modele: BaseLlm, seuil: int = 4000) -> EventsCompactionConfig:

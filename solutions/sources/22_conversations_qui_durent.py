@@ -1,0 +1,492 @@
+# %% [markdown] partie="Livrer" prerequis=["03"] regles=["courrier_memoire"]
+# # Des conversations qui durent
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - contenir le coût d'une longue conversation, et dire ce qu'elle y perd ;
+# - annuler un tour ;
+# - ranger les sessions dans PostgreSQL, et y recevoir deux messages à la fois ;
+# - effacer une personne, preuve à l'appui.
+
+# %%
+from atelier import Conversation, ModeleScripte, appel, courbe, dossier_personnel, tableau
+from atelier import ModeleFaux, bilan, demarrer, quiz, valider
+
+MODELE = demarrer("22", enregistrement="enregistrements/lecon_22.json")
+
+# %% replie=true
+# Coulisses : les imports, et douze messages fictifs de Camille
+import asyncio
+import os
+import re
+import shutil
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import asyncpg
+from google.adk.agents import Agent
+from google.adk.artifacts import FileArtifactService
+from google.adk.models import BaseLlm
+from google.adk.runners import Runner
+from google.adk.tools import ToolContext
+from google.genai import types
+from sqlalchemy import URL, event, text
+
+from atelier.socle.reglages import reglage
+
+MESSAGES = [
+    "Mme Roux écrit : sa table basse, commande C-302, est arrivée avec un pied fendu. "
+    "Elle l'a payée 240 euros.",
+    "Elle ne veut pas d'un remboursement, mais une table neuve. Elle n'est chez elle que le jeudi.",
+    "Le code de son portail est 4417. Attention, son chien mord : le livreur doit téléphoner avant d'entrer.",
+    "M. Diallo attend son étagère, commande C-303. Le transporteur ne répond plus depuis une semaine.",
+    "Il déménage à la fin du mois. Passé cette date, il faudra livrer à sa nouvelle adresse, à Arras.",
+    "Mme Petit réclame la facture de son tabouret, commande C-301, au nom de son cabinet d'architecte.",
+    "Elle demande aussi si le même tabouret existe en noyer, et dans quel délai nous en ferions six.",
+    "M. Garnier voudrait changer la teinte de son buffet, commande C-304, s'il en est encore temps.",
+    "L'atelier répond que le buffet n'est pas encore verni : le changement de teinte reste possible.",
+    "Le transporteur a retrouvé l'étagère dans son dépôt de Lille. Il promet de la livrer cette semaine.",
+    "La comptabilité a refait la facture du tabouret. Elle partira ce soir, avec le devis pour le noyer.",
+    "M. Garnier a choisi le chêne clair. Il remercie l'atelier, et ne demande rien d'autre pour l'instant.",
+]
+
+# %% [markdown]
+# ## Le problème
+#
+# Camille est conseillère chez Atelier Nord, un fabricant de meubles imaginaire. Elle garde la même
+# conversation ouverte toute la journée, et y rapporte les courriels des clients. Chaque réponse coûte
+# un peu plus que la précédente. Il lui arrive aussi de se tromper, ou d'écrire depuis deux onglets.
+# Et le jour où elle quittera l'entreprise, il faudra effacer ses données.
+#
+# ```mermaid
+# flowchart LR
+#     C[Camille] -- message --> R[Runner]
+#     R <-- tous les événements --> B[(Base de données)]
+#     R -- un résumé et les derniers événements --> M[Modèle]
+# ```
+#
+# ## 1. Chaque tour relit tous les autres
+#
+# Un modèle ne se souvient de rien : ADK lui renvoie l'historique à chaque requête. Or il facture ce
+# qu'il lit, en **jetons**, des morceaux de mots. Jouons douze messages, face à un script qui répond
+# toujours « Noté. » et compte un jeton pour quatre caractères.
+
+
+# %%
+async def jouer(qui, messages):
+    conversation = Conversation(qui, utilisateur="camille")
+    for message in messages:
+        await conversation.dire(message)
+    return conversation
+
+
+def lus(conversation):
+    return [t.evenements[-1].usage_metadata.prompt_token_count for t in conversation.traces]
+
+
+agent = Agent(name="courrier", model=ModeleScripte(["Noté."] * 12))
+entiere = await jouer(agent, MESSAGES)
+assert lus(entiere) == sorted(set(lus(entiere)))
+courbe(lus(entiere), "Jetons lus à chaque tour", x="tours déjà joués", y="jetons")
+
+# %% [markdown]
+# Les messages ont à peu près la même longueur, mais le douzième tour paie aussi les onze premiers.
+# Un jour, la requête dépassera ce que le modèle peut lire.
+#
+# ## 2. Résumer le début
+#
+# La **compaction** fait résumer les anciens événements par un modèle, puis envoie ce résumé à leur
+# place. ADK remplace `{conversation_history}` par le texte à résumer.
+
+# %%
+from google.adk.apps.app import App, EventsCompactionConfig
+from google.adk.apps.llm_event_summarizer import LlmEventSummarizer
+
+from solutions.agents.courrier.memoire import GABARIT, creer_la_compaction
+
+# %% [markdown]
+# Elle se règle sur une `App`, l'objet qui réunit un agent et ce qui vaut pour toute l'application.
+# Abaissons le seuil à 200 jetons, et dictons le résumé.
+
+# %%
+compaction = creer_la_compaction(ModeleScripte(["Résumé dicté : des clients ont écrit."]), 200)
+app = App(name="courrier", root_agent=agent, events_compaction_config=compaction)
+resumee = await jouer(app, MESSAGES)
+assert max(lus(resumee)) <= 200 < max(lus(entiere))
+courbe(lus(resumee), "Jetons lus, avec compaction", x="tours déjà joués", y="jetons")
+
+# %% [markdown]
+# La courbe retombe à chaque résumé. Mais qui compte les appels qui les ont produits ? Un **plugin**
+# est un objet qu'ADK prévient de chaque étape d'un tour, par exemple pour tenir un quota
+# ([leçon 17](17_observer_evaluer_servir.ipynb)). C'est un plugin qui remplit `trace.requetes`.
+# A-t-il vu plus de douze requêtes ? Faites un pronostic.
+
+# %%
+session = await resumee.session()
+resumes = [e for e in session.events if e.actions.compaction]
+vues = sum(len(trace.requetes) for trace in resumee.traces)
+assert vues == 12 and resumes and len(session.events) == 24 + len(resumes)
+print(f"{vues} requêtes vues, {len(resumes)} résumés, {len(session.events)} événements gardés")
+
+# %% [markdown]
+# Non : les résumés échappent aux plugins, donc à leur quota. La session, elle, a tout gardé : les
+# douze messages, leurs réponses, et un événement par résumé.
+
+# %% [markdown] exercice="jetons-des-resumes" titre="La facture entière" difficulte=1
+# Écrivez `jetons_lus(session)`, qui renvoie `{"agent": …, "resumes": …}` : la somme des
+# `usage_metadata.prompt_token_count` de ses événements, ceux des compactions sous `"resumes"`, tous
+# les autres sous `"agent"`. `usage_metadata` peut valoir `None`, et son compte aussi : cela fait zéro.
+
+
+# %% depart=true
+def jetons_lus(session):
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Mes résumés comptent pour zéro"
+# L'auteur d'un résumé est `user`, comme celui d'un message. Seul `actions.compaction` le distingue.
+
+
+# %% solution=true
+def jetons_lus(session):
+    totaux = {"agent": 0, "resumes": 0}
+    for evenement in session.events:
+        if usage := evenement.usage_metadata:
+            poste = "resumes" if evenement.actions.compaction else "agent"
+            totaux[poste] += usage.prompt_token_count or 0
+    return totaux
+
+
+# %% [markdown]
+# ## 3. Ce que le résumé oublie
+#
+# Un script ne dit rien de ce que garderait un vrai modèle. Confions donc le résumé à `MODELE`. Par
+# défaut, la leçon rejoue une réponse enregistrée de Granite, un très petit modèle. Que reste-t-il des
+# premiers dossiers dans la septième requête ?
+
+# %%
+reelle = app.model_copy(update={"events_compaction_config": creer_la_compaction(MODELE, 200)})
+requete = (await jouer(reelle, MESSAGES[:7])).traces[-1].requetes[0]
+print(requete.historique[0]["parts"][-1].get("text"))
+details = ["C-302", "240", "jeudi", "4417", "téléphoner", "C-303"]
+tableau({"détail": mot, "encore dans la requête": mot in str(requete)} for mot in details)
+
+# %% [markdown]
+# Dans l'enregistrement, le résumé garde le prix et le code du portail. Il perd le jeudi, l'appel que
+# doit passer le livreur et le numéro de commande de M. Diallo, sans que rien ne le signale. Un autre
+# modèle fera d'autres choix, mais aucun ne sait quel détail servira plus tard.
+#
+# Ce qui ne doit pas se perdre va dans l'état, que la compaction ne touche pas, et la consigne le cite.
+
+
+# %%
+def noter(fait: str, tool_context: ToolContext) -> dict:
+    """Retient un fait qui ne doit pas se perdre."""
+    tool_context.state["fait"] = tool_context.state["user:dernier_fait"] = fait
+    return {"statut": "noté"}
+
+
+script = ModeleScripte([appel("noter", fait="portail 4417"), *["Noté."] * 12])
+prudent = Agent(name="courrier", model=script, instruction="À retenir : {fait?}", tools=[noter])
+suivie = await jouer(app.model_copy(update={"root_agent": prudent}), MESSAGES[2:])
+requete = suivie.traces[-1].requetes[0]
+assert "4417" in requete.consigne and "4417" not in str(requete.historique)
+requete.consigne.splitlines()[0]
+
+# %% [markdown] quiz="apres-la-compaction"
+# Un message contenait un numéro de carte bancaire. Le résumé ne le reprend pas. Où est ce numéro ?
+#
+# - [x] Dans la session, mais plus dans les requêtes
+#   La compaction ajoute un événement et n'en retire aucun : elle n'efface rien.
+# - [ ] Dans les requêtes, mais plus dans la session
+#   C'est l'inverse : le résumé remplace les anciens messages dans la requête seulement.
+# - [ ] Nulle part : le résumé a remplacé le message
+#   Nous avons recompté les événements : les douze messages y sont toujours.
+# - [ ] Dans l'état, où ADK range ce que le résumé oublie
+#   L'état ne reçoit que ce que votre code y écrit, comme le fait `noter`.
+
+# %% [markdown]
+# ## 4. Revenir en arrière
+#
+# Camille s'est trompée de code. Tous les événements d'un tour portent le même `invocation_id`, et
+# `rewind_async` ramène la session juste avant le tour désigné. Des deux clés qu'écrit `noter`,
+# lesquelles retrouveront leur valeur ?
+
+# %%
+script = [appel("noter", fait="4417"), "Noté.", appel("noter", fait="9999"), "Noté."]
+erreur = await jouer(prudent.clone({"model": ModeleScripte(script)}), ["Code 4417.", "Non, 9999."])
+avant = await erreur.session()
+await erreur.runner.rewind_async(
+    user_id="camille",
+    session_id=avant.id,
+    rewind_before_invocation_id=avant.events[-1].invocation_id,
+)
+apres = await erreur.session()
+assert apres.state == {"fait": "4417", "user:dernier_fait": "9999"}
+assert apres.events[:-1] == avant.events and apres.events[-1].actions.rewind_before_invocation_id
+assert "9999" not in str((await erreur.dire("Reprenons.")).requetes[0])
+apres.state
+
+# %% [markdown]
+# Le modèle ne voit plus le tour annulé, et l'état de la session est rétabli. Mais la clé `user:` garde
+# l'erreur, et rien n'est supprimé : ADK a seulement ajouté un **événement de retour**. Un courriel
+# parti pendant ce tour ne reviendrait pas non plus.
+
+# %% [markdown] exercice="tours-en-vigueur" titre="Les tours en vigueur" difficulte=2
+# Un bouton « Annuler » doit savoir quels tours restent à annuler. Écrivez
+# `tours_en_vigueur(session)`, qui renvoie la liste de leurs `invocation_id`, dans l'ordre et sans doublon.
+#
+# Un événement de retour annule le tour que désigne son `actions.rewind_before_invocation_id`, et tous
+# ceux joués entre ce tour et lui. Il vise toujours un tour en vigueur. Les retours et les compactions
+# ont leur propre `invocation_id`, mais ne sont pas des tours.
+
+
+# %% depart=true
+def tours_en_vigueur(session):
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Un tour annulé reste dans ma liste"
+# Parcourez les événements dans l'ordre, en tenant la liste à jour. À chaque retour, coupez-la juste
+# avant le tour visé : `liste.index(…)` donne sa place.
+
+
+# %% solution=true
+def tours_en_vigueur(session):
+    tours = []
+    for evenement in session.events:
+        if vise := evenement.actions.rewind_before_invocation_id:
+            tours = tours[: tours.index(vise)]
+        elif not evenement.actions.compaction and evenement.invocation_id not in tours:
+            tours.append(evenement.invocation_id)
+    return tours
+
+
+# %% [markdown]
+# ## 5. De SQLite à PostgreSQL
+#
+# Le fichier SQLite de la leçon 03 ne se partage pas entre plusieurs machines.
+# `DatabaseSessionService` accepte aussi un serveur, comme PostgreSQL. Donnons-lui une adresse telle
+# qu'en fournit un hébergeur.
+
+# %%
+from google.adk.sessions import DatabaseSessionService
+
+try:
+    DatabaseSessionService("postgres://camille:secret@localhost/courrier")
+except ValueError as refus:
+    print(refus)
+else:
+    raise AssertionError("ADK accepte maintenant cette adresse.")
+
+# %% [markdown]
+# ADK veut que l'adresse nomme un **pilote** asynchrone, la bibliothèque qui parle à la base :
+# `postgresql+asyncpg://…` ou `sqlite+aiosqlite:///…`. La fonction repliée `ouvrir_les_sessions` s'en
+# charge, et explique les échecs de connexion sans afficher le mot de passe.
+
+# %% replie=true
+# Coulisses : ouvrir_les_sessions, et ses messages d'erreur
+from solutions.agents.courrier.service.sessions import (
+    BaseInaccessible,
+    verifier_l_adresse,
+    se_connecter,
+    ouvrir_les_sessions,
+)
+
+# %% [markdown]
+# Sans réglage, la suite tourne sur SQLite. Si vous avez un PostgreSQL, ajoutez
+# `DATABASE_URL=postgresql://compte:mot_de_passe@hote:5432/base` à votre `.env`, que lit `reglage` : aucune
+# cellule ne change. La leçon n'y écrit que dans son propre **schéma**, un groupe de tables à part, et sous un nom
+# d'application tiré au sort.
+
+# %%
+DOSSIER = dossier_personnel("lecon_22")
+service = ouvrir_les_sessions(DOSSIER, reglage("DATABASE_URL"), schema="atelier_lecon_22")
+await service.prepare_tables()
+fichiers = FileArtifactService(DOSSIER / "fichiers")
+NOM = f"courrier_{uuid4().hex}"
+print("Base :", service.db_engine.name)
+
+# %% [markdown]
+# ## 6. Deux messages à la fois
+#
+# Passons à un vrai `Runner`, comme dans un serveur. `envoyer` y joue un tour.
+
+
+# %%
+async def envoyer(runner, session, texte):
+    ou = {"user_id": session.user_id, "session_id": session.id}
+    return [e async for e in runner.run_async(**ou, new_message=types.UserContent(texte))]
+
+
+async def relire(session):
+    relue = await service.get_session(app_name=NOM, user_id=session.user_id, session_id=session.id)
+    return [e.content.parts[0].text for e in relue.events]
+
+
+# %% [markdown]
+# Malo, un collègue de Camille, envoie un second message pendant que le modèle prépare sa réponse au
+# premier. Nous mettons ce hasard en scène par un **callback**, une fonction qu'ADK appelle ici avant
+# chaque requête. Lequel des deux messages aura sa réponse ?
+
+# %%
+from google.adk.errors import StaleSessionError
+
+
+async def second_onglet(callback_context, llm_request):
+    if callback_context.user_content.parts[0].text == "Premier":
+        await envoyer(runner, session, "Second")
+
+
+presse = agent.clone({"before_model_callback": second_onglet})
+runner = Runner(app_name=NOM, agent=presse, session_service=service)
+session = await service.create_session(app_name=NOM, user_id="malo")
+[issue] = await asyncio.gather(envoyer(runner, session, "Premier"), return_exceptions=True)
+assert isinstance(issue, StaleSessionError)
+assert await relire(session) == ["Premier", "Second", "Noté."]
+issue
+
+# %% [markdown]
+# Le second. Le premier tour travaillait sur une copie **périmée** (*stale*) de la session : ADK refuse
+# d'y ajouter sa réponse, pourtant payée. Son message, lui, est enregistré ; le renvoyer en ferait un
+# doublon. Mieux vaut faire attendre le second tour, par un **verrou** propre à chaque session.
+
+# %%
+verrous = defaultdict(asyncio.Lock)
+
+
+async def a_son_tour(runner, session, texte):
+    async with verrous[session.user_id, session.id]:
+        return await envoyer(runner, session, texte)
+
+
+runner = Runner(app_name=NOM, agent=agent, session_service=service, artifact_service=fichiers)
+session = await service.create_session(app_name=NOM, user_id="malo")
+await asyncio.gather(a_son_tour(runner, session, "Premier"), a_son_tour(runner, session, "Second"))
+assert await relire(session) == ["Premier", "Noté.", "Second", "Noté."]
+await relire(session)
+
+# %% [markdown] quiz="deux-serveurs"
+# Deux serveurs partagent le même PostgreSQL, chacun avec ses `verrous`. Ils reçoivent au même instant
+# un message pour la même session. Que peut-il arriver ?
+#
+# - [x] L'un des deux tours lève `StaleSessionError`
+#   Un `asyncio.Lock` ne vaut que dans son programme. Il faut encore attraper cette erreur, et prévenir
+#   l'utilisateur.
+# - [ ] Le second tour attend que le verrou se libère
+#   Chaque serveur a son propre dictionnaire : il trouve son verrou libre.
+# - [ ] Le dernier à écrire écrase l'autre, sans erreur
+#   ADK vérifie, à chaque événement, que la session n'a pas changé dans la base.
+# - [ ] PostgreSQL fait passer les tours l'un après l'autre
+#   La base ordonne les écritures une à une. Elle ne sait pas où commence un tour, ni où il finit.
+
+# %% [markdown]
+# ## 7. Effacer une personne
+#
+# Camille s'en va. Elle laisse une conversation, une clé `user:` et un **artefact**, c'est-à-dire un
+# fichier qu'ADK range à côté de la session. Suffit-il de supprimer celle-ci ? Pour le savoir,
+# `inventaire` compte ses lignes dans les tables, en SQL, et ses fichiers sur le disque.
+
+
+# %% replie=true
+# Coulisses : inventaire, et l'effacement des fichiers
+async def inventaire(personne):
+    """Ce qui porte son nom, lu sans passer par ADK."""
+    comptes = {}
+    async with service.db_engine.connect() as base:
+        for table in ("sessions", "events", "user_states"):
+            sql = f"SELECT count(*) FROM {table} WHERE app_name = :nom AND user_id = :personne"
+            comptes[table] = await base.scalar(text(sql), {"nom": NOM, "personne": personne})
+    dossier = fichiers.root_dir / "apps" / NOM / "users" / personne
+    return comptes | {"fichiers": len(list(dossier.rglob("*.txt/versions")))}
+
+
+from solutions.agents.courrier.service.sessions import effacer_les_fichiers
+
+# %%
+sienne = await service.create_session(app_name=NOM, user_id="camille", state={"user:poste": 214})
+await envoyer(runner, sienne, MESSAGES[0])
+ou = {"app_name": NOM, "user_id": "camille", "session_id": sienne.id}
+await fichiers.save_artifact(**ou, filename="roux.txt", artifact=types.Part(text=MESSAGES[2]))
+await service.delete_session(**ou)
+restes = await inventaire("camille")
+assert restes["sessions"] == restes["events"] == 0 and restes["user_states"] and restes["fichiers"]
+tableau([restes])
+
+# %% [markdown]
+# `delete_session` laisse l'état `user:` et les fichiers. Le service d'artefacts sait supprimer les
+# fichiers, et `effacer_les_fichiers`, repliée plus haut, s'en charge. Pour l'état, ADK n'offre rien : il
+# faut du SQL.
+
+# %%
+from solutions.agents.courrier.service.sessions import effacer_une_personne
+
+# %%
+de_malo = await inventaire("malo")
+await effacer_une_personne(runner, "camille")
+assert not any((await inventaire("camille")).values()) and await inventaire("malo") == de_malo
+tableau([{"personne": qui} | await inventaire(qui) for qui in ("camille", "malo")])
+
+# %% [markdown] exercice="purger-les-sessions" titre="Une durée de conservation" difficulte=2
+# Atelier Nord ne veut pas garder les conversations abandonnées. Écrivez
+# `purger(service, application, limite)`, asynchrone, pour un service de sessions quelconque. Elle
+# supprime les sessions de cette application, tous utilisateurs confondus, dont `last_update_time` est
+# strictement inférieur à `limite`, et renvoie leur nombre. Les deux dates sont en secondes, comme
+# `time.time()`. La validation apporte son propre service.
+
+
+# %% depart=true
+async def purger(service, application, limite):
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Je ne connais pas les utilisateurs"
+# Sans `user_id`, `list_sessions` donne les sessions de toute l'application. Chacune connaît son
+# `user_id` et son `id`.
+
+
+# %% solution=true
+async def purger(service, application, limite):
+    liste = await service.list_sessions(app_name=application)
+    anciennes = [s for s in liste.sessions if s.last_update_time < limite]
+    for s in anciennes:
+        await service.delete_session(app_name=application, user_id=s.user_id, session_id=s.id)
+    return len(anciennes)
+
+
+# %% [markdown]
+# ## Ce qui casse en production
+#
+# **Un résumé peut échouer sans bruit.** Mettons en scène un modèle à court de quota : ADK le note dans
+# son journal, puis envoie tout l'historique. Les tours réussissent, au prix fort.
+
+# %%
+en_panne = creer_la_compaction(ModeleFaux(panne="429"), 200)
+chere = await jouer(app.model_copy(update={"events_compaction_config": en_panne}), MESSAGES[:8])
+assert lus(chere) == lus(entiere)[:8]
+lus(chere)
+
+# %% [markdown]
+# **Une personne n'est pas toujours un `user_id`.** Mme Roux figure dans les conversations des
+# conseillers, et dans leurs résumés : `effacer_une_personne` ne l'y cherche pas. Elle n'atteint pas
+# davantage vos sauvegardes, vos journaux, ni ce que garde le fournisseur du modèle.
+#
+# **Une connexion se ferme.** Faites-le à l'arrêt de votre serveur. Sur PostgreSQL,
+# `DROP SCHEMA atelier_lecon_22 CASCADE` retire ensuite tout ce que cette leçon y a écrit.
+
+# %%
+await service.close()
+
+# %% [markdown]
+# ## Je sais faire
+#
+# - Régler une compaction, compter son coût, et garder l'essentiel dans l'état.
+# - Annuler un tour, en sachant ce qui reste.
+# - Passer à PostgreSQL, et faire attendre un second message.
+# - Effacer une personne, et le vérifier dans les tables.
+
+# %%
+bilan("22")
