@@ -69,3 +69,7 @@ async def textes(evenements):
         else:
             yield texte.removeprefix(affiche)
             affiche = ""
+
+
+# %% [markdown] equivalent="None est faux, comme False"
+# apres_un_morceau = ⟦False → None⟧
