@@ -1,4 +1,4 @@
-# %% [markdown] partie="Livrer" prerequis=["03"] regles=["courrier"]
+# %% [markdown] partie="Livrer" prerequis=["03"] regles=["courrier", "courrier_pieces", "courrier_remboursement"]
 # # Mettre en ligne
 #
 # À la fin de cette leçon, vous saurez :
@@ -8,7 +8,7 @@
 # - surveiller le service, borner ses entrées et le mettre dans un conteneur.
 
 # %%
-from atelier import ModeleFaux, ModeleScripte, bilan, cascade, demarrer, dossier_personnel
+from atelier import ModeleFaux, bilan, demarrer, donnees, dossier_personnel, nouveau_projet
 from atelier import quiz, servir, tableau, valider
 
 MODELE = demarrer("25")
@@ -266,7 +266,263 @@ def en_html(texte: str) -> str:
 
 
 # %% [markdown]
+# ## 4. Le service complet
+#
+# Il manque encore les mots de passe, la page, les fichiers et les approbations. `nouveau_projet` écrit
+# un projet qui contient tout cela. Son dossier `service/` sert n'importe quel agent ; pour le lire,
+# commencez par `application.py`.
+
+# %%
+import sys
+
+PROJET = dossier_personnel("lecon_25", "projet")
+if not any(PROJET.iterdir()):  # sinon, on garde le vôtre
+    nouveau_projet(PROJET)
+sys.path.insert(0, str(PROJET))
+print(PROJET / "mon_agent" / "service")
+
+# %% [markdown]
+# Les trois cellules repliées y copient les outils des leçons 20 et 21.
+
+# %% replie=true fichier="{PROJET}/mon_agent/commandes.py"
+from solutions.agents.courrier.commandes import *  # noqa: F403
+
+# %% replie=true fichier="{PROJET}/mon_agent/pieces.py"
+from solutions.agents.courrier.pieces import *  # noqa: F403
+
+# %% replie=true fichier="{PROJET}/mon_agent/remboursement.py"
+from solutions.agents.courrier.remboursement import *  # noqa: F403
+
+# %% [markdown]
+# `creer_application` reçoit une `App`, c'est-à-dire un agent et ses plugins (ici, celui qui range les
+# pièces jointes), et un dossier pour ses données. `servir` lui ouvre un vrai port, sur votre machine
+# seulement.
+
+# %%
+from google.adk.apps import App
+from mon_agent import pieces, remboursement
+from mon_agent.service.application import creer_application
+
+DOSSIER = dossier_personnel("lecon_25", "donnees")
+
+
+def mettre_en_ligne(modele) -> str:
+    consigne = "\n".join([CONSIGNE, pieces.CONSIGNE, remboursement.CONSIGNE])
+    tous = [*outils, *pieces.OUTILS, *remboursement.creer_les_outils(DOSSIER)]
+    agent = Agent(name="courrier", model=modele, instruction=consigne, tools=tous)
+    app = App(name="courrier", root_agent=agent, plugins=pieces.PLUGINS)
+    return servir("courrier", lambda port: creer_application(app, DOSSIER)).url
+
+
+ADRESSE = mettre_en_ligne(ModeleFaux())
+
+# %% [markdown]
+# Créons trois comptes, dont celui de Noa, la responsable. Chacun se connecte, et son client HTTP garde
+# le cookie reçu.
+
+# %%
+from mon_agent.service.comptes import ajouter_un_compte
+
+MOTS_DE_PASSE = {nom: secrets.token_hex(8) for nom in ("camille", "malo", "noa")}
+camille, malo, noa = clients = [httpx.Client(base_url=ADRESSE, timeout=60) for _ in MOTS_DE_PASSE]
+for client, (nom, mot) in zip(clients, MOTS_DE_PASSE.items(), strict=True):
+    ajouter_un_compte(DOSSIER, nom, mot, responsable=nom == "noa", remplacer=True)
+    client.post("/api/connexion", json={"nom": nom, "mot_de_passe": mot}).raise_for_status()
+
+# %% [markdown]
+# Camille envoie le courriel, avec une pièce jointe. La réponse revient au format *server-sent events* :
+# une ligne `data:` par nouvelle, sur une connexion qui reste ouverte.
+
+# %%
+import json
+
+session = camille.post("/api/conversations").json()["id"]
+CONVERSATION = f"/api/conversations/{session}"
+colis = donnees("courrier", "pieces", "colis.csv").read_bytes()
+
+envoi = {"data": {"texte": COURRIEL}, "files": {"pieces": ("colis.csv", colis)}}
+with camille.stream("POST", f"{CONVERSATION}/messages", **envoi) as recu:
+    lignes = [json.loads(ligne.removeprefix("data:")) for ligne in recu.iter_lines() if ligne]
+assert [ligne["type"] for ligne in lignes[-3:]] == ["morceau", "reponse", "fin"]
+tableau(lignes, ["type", "outil", "texte"])
+
+# %% [markdown]
+# Des outils, la page ne reçoit que le nom. Elle affiche les morceaux, puis les remplace par la réponse
+# entière : c'est l'autre façon d'éviter le doublon.
+
+# %% [markdown] quiz="panne-en-plein-flux"
+# Le modèle tombe en panne après son deuxième morceau. Comment la page peut-elle l'apprendre ?
+#
+# - [x] Par une ligne du flux
+#   Le statut 200 est parti avant le premier morceau. Notre service finit donc chaque flux par une ligne `fin` ou `erreur`.
+# - [ ] Par le statut 500 de la réponse
+#   Une réponse HTTP commence par son statut : il est trop tard pour le changer.
+# - [ ] Par le champ `partial`
+#   Il distingue un morceau d'une réponse entière, et ne dit rien de la suite.
+
+# %% [markdown]
+# Malo s'est procuré l'adresse de cette conversation. Peut-il la relire, ou en télécharger le fichier ?
+
+# %%
+adresses = {"conversation": CONVERSATION, "fichier": f"{CONVERSATION}/fichiers/colis.csv"}
+acces = [
+    {"": quoi, "Camille": camille.get(ou).status_code, "Malo": malo.get(ou).status_code}
+    for quoi, ou in adresses.items()
+]
+assert all((ligne["Camille"], ligne["Malo"]) == (200, 404) for ligne in acces)
+tableau(acces)
+
+# %% [markdown]
+# Ni l'un ni l'autre : les artefacts aussi se cherchent sous le `user_id` du cookie.
+#
+# Camille demande maintenant un remboursement. Elle tente de l'approuver elle-même, puis Noa clique deux
+# fois sur le bouton. Prévoyez le sort de ces trois décisions.
+
+# %%
+(DOSSIER / "remboursements.db").unlink(missing_ok=True)  # un registre vide, pour pouvoir rejouer
+camille.post(f"{CONVERSATION}/messages", data={"texte": "Rembourse la commande C-302."})
+
+[demande] = [d for d in noa.get("/api/approbations").json() if d["session"] == session]
+decision = {cle: demande[cle] for cle in ("demandeur", "session", "appel")} | {"accord": True}
+statuts = [qui.post("/api/approbations", json=decision).status_code for qui in (camille, noa, noa)]
+assert statuts == [403, 204, 409] and len(remboursement.lire_le_registre(DOSSIER)) == 1
+print(statuts, camille.get(CONVERSATION).json()["lignes"][-1]["texte"])
+
+# %% [markdown]
+# 403 : interdit. 204 : fait. 409 : déjà décidé. La décision ne contient pas le nom de Noa : lui aussi
+# vient du cookie.
+#
+# ## 5. Borner et surveiller
+#
+# Chaque octet reçu occupe le serveur, et chaque message se paie en jetons. Mettons en scène un client
+# déréglé, qui envoie 6 Mo, puis 25 messages vides à la suite.
+
+# %%
+messages = f"/api/conversations/{malo.post('/api/conversations').json()['id']}/messages"
+lourd = malo.post(messages, files={"pieces": ("lourd.txt", b"a" * 6_000_000)})
+rafale = [malo.post(messages, data={"texte": " "}) for _ in range(25)]
+assert (lourd.status_code, rafale[-1].status_code) == (413, 429)
+tableau({"statut": r.status_code, "message": r.json()["detail"]} for r in (lourd, rafale[-1]))
+
+# %% [markdown]
+# Passé vingt messages en une minute, Malo doit attendre ; ses collègues, non. Ces seuils sont dans
+# `limites.py`.
+#
+# De son côté, l'hébergeur interroge régulièrement une **route de santé**, pour savoir si le service peut
+# travailler. La nôtre se passe de connexion. Elle lit dans la base, et n'appelle pas le modèle.
+
+# %%
+httpx.get(f"{ADRESSE}/sante").raise_for_status().json()
+
+# %% [markdown]
+# Elle ne dit pas pourquoi un tour est lent. Pour cela, ADK chronomètre chaque opération dans un **span**
+# (la [leçon 17](17_observer_evaluer_servir.ipynb) apprend à les lire). Le service les envoie à un
+# **collecteur** par OTLP, le protocole d'OpenTelemetry. Écrivons un collecteur minuscule, puis
+# redémarrons le service avec son adresse.
+
+# %%
+import os
+
+from fastapi import Response
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+
+collecteur, spans = FastAPI(), []
+
+
+@collecteur.post("/v1/traces")
+def recevoir(corps: bytes = Body()):
+    for source in ExportTraceServiceRequest.FromString(corps).resource_spans:
+        spans.extend(span for groupe in source.scope_spans for span in groupe.spans)
+    return Response(media_type="application/x-protobuf")
+
+
+os.environ["OTEL_EXPORTER_OTLP_ENDPOINT"] = servir("collecteur", lambda port: collecteur).url
+camille.base_url = mettre_en_ligne(ModeleFaux())
+
+# %%
+from opentelemetry.trace import get_tracer_provider
+
+camille.post(f"{CONVERSATION}/messages", data={"texte": "Où en est la commande C-304 ?"})
+get_tracer_provider().force_flush()  # sinon, les spans partent par lots, un peu plus tard
+assert "execute_tool consulter_la_commande" in [span.name for span in spans]
+assert "C-304" not in str(spans)
+tableau(
+    {"span": s.name, "ms": (s.end_time_unix_nano - s.start_time_unix_nano) // 10**6} for s in spans
+)
+
+# %% [markdown]
+# Le collecteur sait quel outil a tourné, et combien de temps, mais pas sur quelle commande. Quant à
+# Camille, son cookie et sa conversation ont survécu au redémarrage.
+#
+# ## 6. À vous la page
+#
+# Relançons le service, sans collecteur et avec votre modèle. Ouvrez son adresse sur la machine où tourne
+# ce notebook ; il s'éteindra avec le noyau.
+
+# %%
+os.environ.pop("OTEL_EXPORTER_OTLP_ENDPOINT", None)
+print("Votre page :", mettre_en_ligne(MODELE))
+tableau({"nom": nom, "mot de passe": mot} for nom, mot in MOTS_DE_PASSE.items())
+
+# %% [markdown]
+# 1. Sous le nom `camille`, joignez un fichier texte et écrivez « Lis la pièce jointe. » S'il contient
+#    `<b>gras</b>`, vous lirez les balises.
+# 2. Écrivez « Rembourse 40 € sur la commande C-301. »
+# 3. Dans une fenêtre de navigation privée, qui a ses propres cookies, connectez-vous sous le nom `noa`.
+#    Approuvez, puis revenez chez Camille.
+#
+# ## 7. Un conteneur, et votre propre agent
+#
+# Un hébergeur attend souvent une **image** : Python, les paquets et votre code, figés ensemble. Il en
+# lance des exemplaires, les **conteneurs**. Le `Dockerfile` du projet est la recette de cette image.
+#
+# > **Cette image n'a jamais été construite.** Les étapes de sa recette ont été exécutées sans Docker,
+# > dans un environnement Python neuf, et le serveur a répondu.
+
+# %%
+print((PROJET / "Dockerfile").read_text(encoding="utf-8"))
+
+# %% [markdown]
+# `USER` ôte au service les droits d'administrateur, et `HEALTHCHECK` interroge sa route de santé. Ce
+# qu'un conteneur écrit disparaît avec lui, sauf dans un **volume**, un dossier que l'hébergeur conserve.
+# La clé du modèle, elle, se donne au lancement : quiconque a l'image peut en lire les fichiers.
+
+# %% [markdown] quiz="conteneur-sans-volume"
+# Vos sessions sont dans PostgreSQL, par `DATABASE_URL`. Vous remplacez le conteneur, sans avoir conservé
+# son volume. Que perdez-vous ?
+#
+# - [x] Les comptes et les fichiers
+#   Ce réglage ne déplace que les sessions. Le reste est dans le dossier donné à `creer_application`.
+# - [ ] Rien, tout est dans PostgreSQL
+#   Une session ne garde que le nom d'une pièce jointe : ses octets sont sur le disque.
+# - [ ] Les approbations en attente
+#   Ce sont des événements de la session : PostgreSQL les a gardées.
+
+# %% [markdown]
+# Pour votre propre agent, tapez dans un terminal :
+#
+# ```sh
+# atelier nouveau mon-projet
+# ```
+#
+# Vous obtenez le même projet, qui ne dépend plus du cours. Suivez son `README.md`, puis remplacez la
+# consigne et l'outil de `mon_agent/agent.py` par les vôtres.
+#
+# ## Ce qui casse en production
+#
+# - **Notre adresse commence par `http://`.** Hors de votre machine, mots de passe et cookies voyageraient
+#   en clair : placez le service derrière un relais HTTPS.
+# - **`limites.py` compte en mémoire.** Un redémarrage remet ses compteurs à zéro, et deux conteneurs
+#   laisseraient passer deux fois plus de messages.
+# - **La route de santé ignore le modèle.** Elle répond « ok » même si votre clé a expiré : surveillez
+#   aussi les tours en erreur.
+#
 # ## Je sais faire
+#
+# - Tirer le `user_id` de la connexion, jamais de ce que le client affirme.
+# - Afficher une réponse en flux, sans doublon et sans en faire du HTML.
+# - Vérifier les accès, les limites, la santé et les traces d'un service.
+# - Lire un `Dockerfile`, et partir d'`atelier nouveau`.
 
 # %%
 bilan("25")
