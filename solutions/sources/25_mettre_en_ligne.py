@@ -18,7 +18,7 @@ MODELE = demarrer("25")
 #
 # Camille et Malo, conseillers chez Atelier Nord (une entreprise fictive), n'ouvriront jamais un
 # notebook : il leur faut une page web. Or le serveur ne maîtrise ni ce qu'un navigateur lui envoie,
-# ni ce que le modèle écrit. Nous allons bâtir ses pièces essentielles, puis essayer le service complet.
+# ni ce que le modèle écrit. Nous allons en écrire l'essentiel, puis essayer le service complet.
 #
 # ```mermaid
 # flowchart LR
@@ -194,7 +194,8 @@ tableau(recus)
 # Écrivez le générateur asynchrone `textes(evenements)`. Il parcourt un tour par `async for`, et produit
 # par `yield` chaque texte dès son arrivée. La page les met bout à bout.
 #
-# - Un événement non `partial` qui suit un morceau ne fait que répéter. Ailleurs, son texte est nouveau.
+# - Un événement non `partial` qui vient juste après un morceau ne fait que répéter. Tout autre
+#   texte est nouveau.
 # - Un événement a zéro, une ou plusieurs parties : `content` et `parts` peuvent valoir `None`.
 # - Une partie dont `thought` est vrai est la réflexion du modèle : elle ne s'affiche pas.
 
@@ -331,7 +332,7 @@ for client, (nom, mot) in zip(clients, MOTS_DE_PASSE.items(), strict=True):
 
 # %% [markdown]
 # Camille envoie le courriel, avec une pièce jointe. La réponse revient au format *server-sent events* :
-# une ligne `data:` par nouvelle, sur une connexion qui reste ouverte.
+# la connexion reste ouverte, et le serveur y écrit une ligne `data:` dès qu'il a du nouveau.
 
 # %%
 import json
@@ -347,7 +348,7 @@ assert [ligne["type"] for ligne in lignes[-3:]] == ["morceau", "reponse", "fin"]
 tableau(lignes, ["type", "outil", "texte"])
 
 # %% [markdown]
-# Des outils, la page ne reçoit que le nom. Elle affiche les morceaux, puis les remplace par la réponse
+# La page reçoit le nom des outils appelés, sans leurs résultats. Elle affiche les morceaux, puis les remplace par la réponse
 # entière : c'est l'autre façon d'éviter le doublon.
 
 # %% [markdown] quiz="panne-en-plein-flux"
@@ -405,18 +406,25 @@ assert (lourd.status_code, rafale[-1].status_code) == (413, 429)
 tableau({"statut": r.status_code, "message": r.json()["detail"]} for r in (lourd, rafale[-1]))
 
 # %% [markdown]
-# Passé vingt messages en une minute, Malo doit attendre ; ses collègues, non. Ces seuils sont dans
-# `limites.py`.
+# Passé vingt messages en une minute, même refusés, Malo doit attendre. Ces seuils sont dans
+# `limites.py`, et le compte se tient par personne.
 #
-# De son côté, l'hébergeur interroge régulièrement une **route de santé**, pour savoir si le service peut
-# travailler. La nôtre se passe de connexion. Elle lit dans la base, et n'appelle pas le modèle.
+# De son côté, l'hébergeur interroge régulièrement une **route de santé**, sans se connecter, pour savoir
+# si le service peut travailler. La nôtre vérifie que la base répond. Redémarrons avec un modèle dont nous
+# mettons la panne en scène : il reste muet. Quel statut le signalera ?
 
 # %%
-httpx.get(f"{ADRESSE}/sante").raise_for_status().json()
+malo.base_url = mettre_en_ligne(ModeleFaux(panne="muet"))
+sante, panne = malo.get("/sante"), malo.post(messages, data={"texte": COURRIEL})
+derniere = json.loads(panne.text.removeprefix("data:"))
+assert (sante.status_code, panne.status_code, derniere["type"]) == (200, 200, "erreur")
+print("Santé :", sante.status_code, sante.json())
+print("Message :", panne.status_code, derniere)
 
 # %% [markdown]
-# Elle ne dit pas pourquoi un tour est lent. Pour cela, ADK chronomètre chaque opération dans un **span**
-# (la [leçon 17](17_observer_evaluer_servir.ipynb) apprend à les lire). Le service les envoie à un
+# Aucun : seule la ligne `erreur` du flux en parle. Pour savoir ce que font les tours, il faut des
+# **traces**. ADK chronomètre chaque opération dans un **span** (la
+# [leçon 17](17_observer_evaluer_servir.ipynb) apprend à les lire), et le service envoie ces spans à un
 # **collecteur** par OTLP, le protocole d'OpenTelemetry. Écrivons un collecteur minuscule, puis
 # redémarrons le service avec son adresse.
 
@@ -426,7 +434,8 @@ import os
 from fastapi import Response
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-collecteur, spans = FastAPI(), []
+collecteur = FastAPI(telemetry={"tracing": False})  # sinon, il se tracerait lui-même, sans fin
+spans = []
 
 
 @collecteur.post("/v1/traces")
@@ -485,7 +494,8 @@ print((PROJET / "Dockerfile").read_text(encoding="utf-8"))
 # %% [markdown]
 # `USER` ôte au service les droits d'administrateur, et `HEALTHCHECK` interroge sa route de santé. Ce
 # qu'un conteneur écrit disparaît avec lui, sauf dans un **volume**, un dossier que l'hébergeur conserve.
-# La clé du modèle, elle, se donne au lancement : quiconque a l'image peut en lire les fichiers.
+# La clé du modèle, elle, se donne au lancement : quiconque a l'image peut en lire les fichiers. L'agent
+# du courrier a sa propre recette, dans `solutions/agents/courrier/`.
 
 # %% [markdown] quiz="conteneur-sans-volume"
 # Vos sessions sont dans PostgreSQL, par `DATABASE_URL`. Vous remplacez le conteneur, sans avoir conservé
@@ -512,10 +522,10 @@ print((PROJET / "Dockerfile").read_text(encoding="utf-8"))
 #
 # - **Notre adresse commence par `http://`.** Hors de votre machine, mots de passe et cookies voyageraient
 #   en clair : placez le service derrière un relais HTTPS.
-# - **`limites.py` compte en mémoire.** Un redémarrage remet ses compteurs à zéro, et deux conteneurs
+# - **`limites.py` compte en mémoire.** Malo a pu écrire dès le redémarrage, et deux conteneurs
 #   laisseraient passer deux fois plus de messages.
-# - **La route de santé ignore le modèle.** Elle répond « ok » même si votre clé a expiré : surveillez
-#   aussi les tours en erreur.
+# - **La route de santé ignore le modèle.** L'appeler à chaque contrôle coûterait des jetons : surveillez
+#   plutôt les tours en erreur.
 #
 # ## Je sais faire
 #

@@ -98,7 +98,9 @@ def _reponse(*parties: str | types.Part, partial: bool | None = None) -> LlmResp
     return LlmResponse(
         content=types.Content(role="model", parts=parts),
         partial=partial,
-        usage_metadata=types.GenerateContentResponseUsageMetadata(total_token_count=1),
+        usage_metadata=types.GenerateContentResponseUsageMetadata(
+            prompt_token_count=1, candidates_token_count=1, total_token_count=2
+        ),
     )
 
 
