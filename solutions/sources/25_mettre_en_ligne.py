@@ -1,4 +1,4 @@
-# %% [markdown] partie="Livrer" prerequis=["03"] regles=["courrier", "courrier_pieces", "courrier_remboursement"]
+# %% [markdown] partie="Livrer" prerequis=["21"] regles=["courrier", "courrier_pieces", "courrier_remboursement"]
 # # Mettre en ligne
 #
 # À la fin de cette leçon, vous saurez :
@@ -416,7 +416,7 @@ tableau({"statut": r.status_code, "message": r.json()["detail"]} for r in (lourd
 # %%
 malo.base_url = mettre_en_ligne(ModeleFaux(panne="muet"))
 sante, panne = malo.get("/sante"), malo.post(messages, data={"texte": COURRIEL})
-derniere = json.loads(panne.text.removeprefix("data:"))
+derniere = json.loads(panne.text.strip().splitlines()[-1].removeprefix("data:"))
 assert (sante.status_code, panne.status_code, derniere["type"]) == (200, 200, "erreur")
 print("Santé :", sante.status_code, sante.json())
 print("Message :", panne.status_code, derniere)
