@@ -9,7 +9,8 @@ from typing import Any
 
 import httpx
 from google.adk.agents import Agent
-from google.adk.sessions import InMemorySessionService
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.sessions import InMemorySessionService, Session
 from google.adk.tools import ToolContext
 from google.adk.tools.openapi_tool import OpenAPIToolset
 
@@ -212,7 +213,7 @@ def _memoire_jetable(e: Epreuve, sel: int) -> dict[str, Any]:
     copies = {
         nom: copy(valeur)
         for nom, valeur in list(e.espace.items())
-        if isinstance(valeur, dict | list) and not nom.startswith("__")
+        if issubclass(type(valeur), dict | list) and not nom.startswith("__")
     }
     return copies | {"hash": lambda valeur: hash((sel, valeur))}
 
@@ -236,16 +237,24 @@ async def idempotence(e: Epreuve) -> None:
             cles.append(cle)
         return {"statut": "fait"}
 
-    async def jouer(tours: list[Any], utilisateur: str = qui, session: str = "s1") -> None:
+    async def jouer(tours: list[Any]) -> None:
         """Chaque tour est une liste d'appels, et chaque appel une liste de demandes."""
-        service = InMemorySessionService()
-        await service.create_session(app_name="atelier", user_id=utilisateur, session_id=session)
         arguments = [[{"demandes": demandes} for demandes in tour] for tour in tours]
-        conversation = e.faire_appeler(
-            expedier, arguments, service=service, utilisateur=utilisateur, session_id=session
-        )
+        conversation = e.faire_appeler(expedier, arguments, utilisateur=qui)
         for rang in range(len(tours)):
             await conversation.dire(f"Message {rang + 1}.")
+
+    async def calculer(
+        demandes: list[list[str]], utilisateur: str = qui, session: str = "s1"
+    ) -> None:
+        """Sans `Runner`, pour les cas où seuls comptent les quatre textes."""
+        tour = InvocationContext(
+            session_service=InMemorySessionService(),
+            session=Session(id=session, app_name="atelier", user_id=utilisateur),
+            invocation_id=f"tour-{len(cles)}",
+            agent=Agent(name="essai"),
+        )
+        await expedier(demandes, ToolContext(tour, function_call_id=f"appel-{len(cles)}"))
 
     @contextmanager
     def comparer(situation: str, egales: bool) -> Iterator[None]:
@@ -270,10 +279,10 @@ async def idempotence(e: Epreuve) -> None:
     ):
         for sel in range(2):
             with e.remplacer(**_memoire_jetable(e, sel)):
-                await jouer([[[[numero, "charnière"]]]])
+                await calculer([[numero, "charnière"]])
     long = "pied de table en chêne, côté fenêtre, " * 4
     separateurs = ["", *" -_:|/,;.#\n\t\0\x1f", "::", ", ", '", "', "', '"]
-    for situation, demandes in [
+    series: list[tuple[str, list[list[str]]]] = [
         ("deux pièces pour une commande", [demande, [numero, seconde]]),
         ("la même pièce pour deux commandes", [demande, ["C-900", piece]]),
         ("une commande et une pièce interverties", [demande, demande[::-1]]),
@@ -289,16 +298,17 @@ async def idempotence(e: Epreuve) -> None:
             [d for s in separateurs for d in ([f"C{s}2", "vis"], ["C", f"2{s}vis"])],
         ),
         ("trois cents pièces", [[numero, f"vis {n}"] for n in range(300)]),
-    ]:
+    ]
+    for situation, demandes in series:
         with comparer(f"Avec {situation}", False):
-            await jouer([[[*demandes]]])
+            await calculer(demandes)
     with comparer("Avec la même demande dans deux sessions", False):
         for session in ("s1", "s2", "S1"):
-            await jouer([[[demande]]], session=session)
+            await calculer([demande], session=session)
     with comparer("Avec deux utilisateurs dont les sessions ont le même identifiant", False):
         for utilisateur in (qui, autre, qui.title()):
-            await jouer([[[demande]]], utilisateur)
+            await calculer([demande], utilisateur)
     with comparer("Avec un utilisateur et une session qui se confondent bout à bout", False):
         for s in ("", *":-|/"):
-            await jouer([[[demande]]], f"a{s}b", "c")
-            await jouer([[[demande]]], "a", f"b{s}c")
+            await calculer([demande], f"a{s}b", "c")
+            await calculer([demande], "a", f"b{s}c")
