@@ -81,9 +81,10 @@ async def envoyer(agent, session: str, contenu, utilisateur="camille") -> list:
 # %% [markdown]
 # La cellule repliée définit `lundi(agent)`, qui vide la banque et envoie `DEMANDE` dans une session
 # neuve. Elle renvoie l'identifiant de cette session, les événements du tour et son dernier appel.
+# Plus loin, `echec` nous donnera le nom de l'exception que lève un envoi.
 
 # %% replie=true
-# Coulisses : lundi(agent), montrer(evenements), et echec(envoi), qui donne le nom de l'exception levée
+# Coulisses : lundi(agent), montrer(evenements) et echec(envoi)
 import logging
 
 
@@ -131,11 +132,12 @@ montrer(evenements)
 # Rien n'est payé, et le tour est fini : aucun programme n'attend. ADK a seulement enregistré une
 # *question*, l'appel `adk_request_confirmation`, dont l'identifiant figure dans
 # `long_running_tool_ids`. Elle contient ce qu'il faut montrer à Noa : l'outil et ses arguments.
+# L'erreur en anglais n'est qu'un résultat provisoire.
 #
 # ## 2. Répondre le lendemain
 #
 # Noa ne répond pas par une phrase, mais par une `FunctionResponse` qui reprend l'identifiant de la
-# question. Envoyons-la sous son nom.
+# question. Envoyons cette réponse sous le nom de Noa.
 
 
 # %%
@@ -150,7 +152,8 @@ assert erreur == "SessionNotFoundError"
 erreur
 
 # %% [markdown]
-# La session appartient à Camille : la réponse doit partir **sous le nom de Camille**.
+# ADK cherche la session parmi celles de Noa, et ne la trouve pas. La réponse doit donc partir **sous
+# le nom de Camille**, à qui la session appartient.
 
 # %%
 session, _, question = await lundi(agent)
@@ -231,9 +234,10 @@ assert len(VIREMENTS) == 2
 VIREMENTS
 
 # %% [markdown]
-# Le client est remboursé deux fois ! La session ne contenait aucun résultat, alors ADK a rejoué
+# Le client est remboursé deux fois ! La session n'avait pas gardé le résultat, et ADK a rejoué
 # l'appel. L'outil doit donc être *idempotent* : rejoué, il ne fait rien de plus. Il lui faut pour
-# cela une clé qui ne change pas d'un essai à l'autre, et `function_call_id` en est une.
+# cela une clé qui ne change pas d'un essai à l'autre : l'identifiant de l'appel retenu,
+# `function_call_id`.
 
 # %%
 from google.adk.tools import ToolContext
@@ -286,7 +290,8 @@ assert len(VIREMENTS) == 2
 VIREMENTS
 
 # %% [markdown]
-# La clé doit donc être gardée par celui qui paie.
+# La note n'a pas survécu : l'état n'est enregistré qu'avec le résultat de l'outil. La clé doit être
+# gardée par celui qui paie.
 #
 # Reste à savoir qui approuve. Deux personnes en ont le droit.
 
@@ -301,7 +306,8 @@ RESPONSABLES = {"noa", "sacha"}
 # Écrivez `rembourser_signe`, qui sera soumis à confirmation. Si le responsable manque, n'est pas
 # dans `RESPONSABLES`, ou est le demandeur (`tool_context.user_id`), renvoyez `{"statut": "refusé"}`
 # sans rien inscrire. Sinon, inscrivez le tuple `(numero, montant, responsable)` dans `REGISTRE`, sous
-# le `function_call_id`, et renvoyez `{"statut": "remboursé"}`. Une ligne déjà inscrite ne change plus.
+# le `function_call_id` (si cette clé y est déjà, gardez sa valeur), et renvoyez
+# `{"statut": "remboursé"}`.
 
 
 # %% depart=true
@@ -343,9 +349,15 @@ def expertiser(numero: str) -> dict | None:
 
 EXPERTISES = []
 etapes = [appel("expertiser", numero="C-302"), lambda d: f"Je lis {d.resultats[-1].valeur}."]
-expert = agent.clone(
-    {"model": ModeleScripte(etapes), "tools": [LongRunningFunctionTool(expertiser)]}
-)
+outil = LongRunningFunctionTool(expertiser)
+expert = Agent(name="courrier", model=ModeleScripte(etapes), tools=[outil])
+
+# %% [markdown]
+# La seconde étape du script est une fonction : elle répète le dernier résultat que le modèle a reçu.
+# L'ébéniste, lui, va répondre deux fois.
+
+# %%
+EXPERTISES.clear()
 session, evenements, question = await lundi(expert)
 for avis in ["pied fendu", "rien à signaler"]:
     evenements += await envoyer(expert, session, reponse(question, {"avis": avis}))
@@ -374,7 +386,7 @@ montrer(evenements)
 #
 # ## 6. Attendre dans un `Workflow`
 #
-# Un `Workflow` enchaîne des étapes, ses *nœuds*, dans un ordre fixé par votre code (la
+# Un `Workflow` enchaîne des étapes, ses *nœuds*, dans l'ordre que fixe `edges` (la
 # [leçon 06](06_boucle_et_workflow.ipynb) le détaille). Chaque nœud reçoit dans `node_input` la sortie
 # du précédent. Celui qui renvoie un `RequestInput` pose une question, et la réponse devient sa sortie.
 
@@ -421,7 +433,7 @@ ETAPES
 
 # %% [markdown]
 # Le dossier est préparé trois fois, et conclu deux fois ! À chaque reprise, ADK parcourt le circuit
-# et saute les nœuds dont la session garde la sortie. Les nôtres renvoient `None`, qui n'y laisse
+# et saute les nœuds dont la session garde la sortie. Ces deux-là renvoient `None`, qui n'y laisse
 # aucune trace. **Un nœud qui agit doit renvoyer une valeur.**
 
 
@@ -436,8 +448,8 @@ def conclure(node_input: dict):
     return "clos"
 
 
-circuit = Workflow(name="circuit", edges=[("START", preparer, demander, conclure)])
-await refuser_deux_fois(circuit)
+corrige = Workflow(name="corrige", edges=[("START", preparer, demander, conclure)])
+await refuser_deux_fois(corrige)
 assert ETAPES == ["dossier préparé", "conclusion : {'accord': False}"]
 ETAPES
 
@@ -449,9 +461,9 @@ ETAPES
 
 # %%
 ETAPES.clear()
-session, _, question = await lundi(circuit)
+session, _, question = await lundi(corrige)
 essais = [reponse(question, {"accord": "d'accord"}), reponse(question, {"accord": True}), "oui"]
-erreurs = [await echec(envoyer(circuit, session, essai)) for essai in essais]
+erreurs = [await echec(envoyer(corrige, session, essai)) for essai in essais]
 assert erreurs == ["WorkflowDataError"] * 2 + ["aucune"] and ETAPES == ["dossier préparé"] * 2
 question.name, erreurs, ETAPES
 
@@ -462,8 +474,8 @@ question.name, erreurs, ETAPES
 
 # %% [markdown] exercice="controler-la-saisie" titre="Contrôler avant d'envoyer" difficulte=2
 # Noa tape sa décision dans un formulaire. Écrivez `traduire(question, saisie)`, qui renvoie la `Part`
-# à envoyer. Le texte `saisie` doit être « oui » ou « non », à la casse et aux blancs qui l'entourent
-# près. La réponse a une seule clé, de valeur booléenne : `confirmed` pour une question nommée
+# à envoyer. Le texte `saisie` doit être « oui » ou « non » ; ignorez la casse, et les blancs qui
+# l'entourent. La réponse a une seule clé, de valeur booléenne : `confirmed` pour une question nommée
 # `adk_request_confirmation`, `accord` pour `adk_request_input`. Pour toute autre saisie ou toute autre
 # question, levez `ValueError`.
 
@@ -519,8 +531,9 @@ REGISTRE
 # Il faut donc aussi une règle métier. Dans l'agent terminé, `solutions/agents/courrier/`, le registre
 # de `remboursement.py` n'admet qu'un remboursement par commande.
 #
-# **Deux responsables peuvent répondre à la fois.** Son module `service/approbations.py` inscrit la
-# première décision et son auteur dans la session, avant de relancer l'agent. Il refuse les autres.
+# **Deux responsables peuvent répondre à la fois.** Le même agent s'en remet à
+# `service/approbations.py`, qui inscrit la
+# première décision et son auteur dans la session, puis refuse les autres.
 #
 # **Personne ne prévient Noa.** La question n'est qu'un événement dans une base : à votre application
 # de l'afficher, et de fixer un délai.

@@ -40,6 +40,8 @@ def commenter(resultat: Resultat) -> str:
         case {"statut": "remboursé", "montant": float(montant), "responsable": responsable}:
             euros = f"{montant:.2f}".replace(".", ",").removesuffix(",00")
             return f"{sujet} est fait : {euros} €, avec l'accord de {responsable}."
+        case {"statut": "remboursé"}:
+            return "Le remboursement est fait."
         case {"statut": "refusé", "numero": _, "responsable": responsable}:
             return f"{sujet} est refusé" + (f" par {responsable}." if responsable else ".")
         case {"statut": "en attente d'un responsable", "numero": _}:

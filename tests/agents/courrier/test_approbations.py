@@ -4,10 +4,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from google.adk import Agent, Runner, Workflow
 from google.adk.apps.app import EventsCompactionConfig
 from google.adk.apps.llm_event_summarizer import LlmEventSummarizer
+from google.adk.sessions import InMemorySessionService
+from google.adk.tools import FunctionTool
 
-from atelier import ModeleScripte
+from atelier import ModeleScripte, appel
 from solutions.agents.courrier.remboursement import lire_le_registre
 from solutions.agents.courrier.service import approbations
 from solutions.agents.courrier.service.approbations import (
@@ -110,9 +113,9 @@ async def test_une_decision_irrecevable_ne_change_rien(dossier, runner):
         with pytest.raises(DecisionRefusee):
             await trancher(runner, demande, responsable, accord)
     origine = avant[1].get_function_calls()[0].id
-    for session, appel in [("mardi", demande.appel), ("lundi", autre.appel), ("lundi", origine)]:
+    for session, cible in [("mardi", demande.appel), ("lundi", autre.appel), ("lundi", origine)]:
         with pytest.raises(DemandeInconnue):
-            await decider(runner, "camille", session, appel, responsable="noa", accord=True)
+            await decider(runner, "camille", session, cible, responsable="noa", accord=True)
     assert (await relire(runner)).events == avant and virements(dossier) == []
     assert await approbations_en_attente(runner) == [demande, autre]
 
@@ -224,3 +227,30 @@ async def test_une_demande_a_moitie_ecrite_n_est_pas_proposee(runner):
     assert len(approbations.approbations_de(session)) == 1
     session.events.pop()
     assert approbations.approbations_de(session) == []
+
+
+@pytest.mark.parametrize("accord", [True, False])
+@pytest.mark.parametrize("place", ["racine", "sous-agent", "workflow"])
+async def test_tout_outil_soumis_a_confirmation_se_decide(place, accord):
+    annulees = []
+
+    def annuler(salle: str) -> dict:
+        annulees.append(salle)
+        return {"statut": "annulée"}
+
+    script = ModeleScripte([appel("annuler", salle="Chêne"), "Fait."])
+    outil = FunctionTool(annuler, require_confirmation=True)
+    agent = Agent(name="salles", model=script, tools=[outil])
+    if place == "sous-agent":
+        transfert = ModeleScripte([appel("transfer_to_agent", agent_name="salles")])
+        agent = Agent(name="accueil", model=transfert, sub_agents=[agent])
+    elif place == "workflow":
+        agent = Workflow(name="circuit", edges=[("START", agent)])
+    service = InMemorySessionService()
+    runner = Runner(app_name="a", agent=agent, session_service=service, auto_create_session=True)
+    demande = await demander(runner, "Annule la salle Chêne.")
+    await dire(runner, "Annule aussi celle de Malo.", qui="malo")
+    assert (demande.outil, demande.arguments, annulees) == ("annuler", {"salle": "Chêne"}, [])
+    await trancher(runner, demande, accord=accord)
+    assert annulees == (["Chêne"] if accord else [])
+    assert [d.demandeur for d in await approbations_en_attente(runner)] == ["malo"]
