@@ -45,7 +45,7 @@ def repondre(demande: Demande) -> Reponse | None:
         return _lire(jointes) or "\n".join(refus) or "Je ne connais le nom d'aucune pièce jointe."
     if not (jointes or refus):
         return None
-    if not texte.strip():
+    if re.fullmatch(r"(?:bonjour|bonsoir|voici|merci|[ ,.!:])*", Lecture(texte).reste):
         return _lire(jointes) or "\n".join(refus)
     tri = courrier.repondre(replace(demande, messages=[texte]))
     return [*elements(tri), *_lire(jointes)] if tri else None

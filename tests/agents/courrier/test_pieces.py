@@ -187,6 +187,10 @@ def test_le_faux_ne_repond_pas_a_ce_qu_il_ne_comprend_pas(ouvrir, message):
     assert decline(dire(ouvrir(), message, brute("table.png", PNG)))
 
 
+def test_le_faux_lit_une_piece_qui_n_arrive_qu_avec_un_bonjour(ouvrir):
+    assert "fêlé" in dire(ouvrir(), "Bonjour, voici :", brute("colis.csv", CSV)).reponse
+
+
 def test_le_faux_recopie_un_csv_dans_un_tableau(ouvrir):
     conversation, message = ouvrir(), "Fais un tableau de colis.csv."
     assert "Aucune pièce" in dire(conversation, message).reponse
