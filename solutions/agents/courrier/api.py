@@ -91,15 +91,18 @@ def cle_d_idempotence(commande: str, piece: str, tool_context: ToolContext) -> s
     return hashlib.sha256(json.dumps(intention).encode()).hexdigest()
 
 
-def creer_les_outils(adresse: str) -> list:
-    """Les outils de l'API qui répond à cette adresse. Aucune requête ne part avant leur appel."""
+def creer_les_outils(adresse: str, jetons: str = "") -> list:
+    """Les outils de l'API qui répond à cette adresse. Aucune requête ne part avant leur appel.
+
+    `jetons` est la valeur d'`API_ATELIER_NORD_JETONS` ; par défaut, celle de l'environnement.
+    """
     adresse = adresse.strip()
     _verifier_l_adresse(adresse)
-    jetons = lire_les_jetons(os.environ.get("API_ATELIER_NORD_JETONS", ""))
+    coffre = lire_les_jetons(jetons or os.environ.get("API_ATELIER_NORD_JETONS", ""))
     certificats = httpx.create_ssl_context()  # longs à charger : une fois pour tous les clients
 
     def en_tetes(contexte: ReadonlyContext) -> dict[str, str]:
-        jeton = jetons.get(contexte.user_id)
+        jeton = coffre.get(contexte.user_id)
         return {"Authorization": f"Bearer {jeton}"} if jeton else {}
 
     def ouvrir(headers: dict[str, str] | None = None) -> httpx.AsyncClient:

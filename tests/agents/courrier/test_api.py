@@ -157,3 +157,10 @@ def test_un_code_oauth_ne_sert_qu_une_fois_et_exige_le_secret_client(nord):
             for secret in ("autre", CLIENT_SECRET, CLIENT_SECRET)
         ]
     assert statuts == [401, 200, 400] and nord.porteurs[nord.dernier_jeton] == "malo"
+
+
+def test_les_jetons_donnes_l_emportent_sur_l_environnement(nord):
+    outils = api.creer_les_outils(nord.url, f"camille:{JETONS['malo']}")
+    agent = Agent(name="courrier", model=ModeleFaux(regles=["courrier_api"]), tools=outils)
+    trace = dire(Conversation(agent, utilisateur="camille"), "Montre le ticket T-2.")
+    assert trace.resultats[0]["conseiller"] == "malo"
