@@ -34,6 +34,8 @@ def repondre(demande: Demande) -> Reponse | None:
 
 def commenter(resultat: Resultat) -> str:
     valeur = resultat.valeur
+    if resultat.erreur == "This tool call is rejected.":  # ADK n'a pas d'autre marque d'un refus
+        return "La demande est refusée : rien n'est expédié."
     if resultat.erreur:
         return resultat.erreur.split("Execution Error: ", 1)[-1]  # sans le préambule d'ADK
     if {"numero", "commande", "objet"} <= valeur.keys():

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from google.adk.agents import Agent
 from google.adk.apps import App
+from google.adk.tools import FunctionTool
 
 from atelier import choisir_modele, dossier_personnel
 from atelier.socle.reglages import reglage
@@ -27,7 +28,9 @@ outils: list = [tri.classer_le_courriel, consulter_la_commande, *pieces.OUTILS]
 outils += remboursement.creer_les_outils(DOSSIER)
 if adresse := reglage("API_ATELIER_NORD"):
     consignes.append(api.CONSIGNE)
-    outils += api.creer_les_outils(adresse)
+    *lectures, expedier = api.creer_les_outils(adresse, reglage("API_ATELIER_NORD_JETONS"))
+    # Un courriel peut tromper le modèle : ce qui coûte de l'argent attend un responsable.
+    outils += [*lectures, FunctionTool(expedier, require_confirmation=True)]
 
 root_agent = Agent(
     name="courrier",

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import logging
+import runpy
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -12,6 +13,7 @@ from google.adk.agents import Agent
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, servir
 from cours.api_nord import CLIENT_ID, CLIENT_SECRET, JETONS, RETOUR, ApiNord
 from solutions.agents.courrier import api
+from solutions.agents.courrier.service.approbations import approbations_en_attente, decider
 from tests.regles.outils import decline
 
 EXPEDIER = "Expédie un pied pour la commande C-302."
@@ -47,6 +49,21 @@ def simuler(monkeypatch, repondre):
 
 def test_la_copie_du_contrat_est_celle_de_la_doublure():
     assert json.loads(api.CONTRAT.read_text(encoding="utf-8")) == ApiNord().application().openapi()
+
+
+@pytest.mark.filterwarnings("ignore:.*found in sys.modules")
+@pytest.mark.parametrize("accord", [True, False])
+def test_l_agent_termine_n_expedie_qu_avec_l_accord_d_un_responsable(nord, monkeypatch, accord):
+    monkeypatch.setenv("API_ATELIER_NORD", nord.url)
+    app = runpy.run_module("solutions.agents.courrier.agent")["app"]
+    conversation = Conversation(app, utilisateur="camille")
+    dire(conversation, EXPEDIER)
+    assert nord.expeditions == []
+    (demande,) = asyncio.run(approbations_en_attente(conversation.runner))
+    ou = (conversation.runner, "camille", demande.session, demande.appel)
+    *_, fin = asyncio.run(decider(*ou, responsable="noa", accord=accord))
+    assert len(nord.expeditions) == accord
+    assert ("refus" in fin.content.parts[0].text) is not accord
 
 
 def test_chacun_ne_lit_que_ses_tickets_et_ne_peut_rien_supprimer(nord):
