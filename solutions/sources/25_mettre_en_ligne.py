@@ -1,4 +1,4 @@
-# %% [markdown] partie="Livrer" prerequis=["21"] regles=["courrier", "courrier_pieces", "courrier_remboursement"]
+# %% [markdown] partie="Livrer" prerequis=["20", "21", "22"] regles=["courrier", "courrier_pieces", "courrier_remboursement"]
 # # Mettre en ligne
 #
 # À la fin de cette leçon, vous saurez :
@@ -18,7 +18,8 @@ MODELE = demarrer("25")
 #
 # Camille et Malo, conseillers chez Atelier Nord (une entreprise fictive), n'ouvriront jamais un
 # notebook : il leur faut une page web. Or le serveur ne maîtrise ni ce qu'un navigateur lui envoie,
-# ni ce que le modèle écrit. Nous allons en écrire l'essentiel, puis essayer le service complet.
+# ni ce que le modèle écrit. Écrivons un petit serveur pour voir ces dangers, avant d'essayer le
+# service complet.
 #
 # ```mermaid
 # flowchart LR
@@ -52,7 +53,9 @@ COURRIEL = "Bonjour, ma commande C-302 est arrivée cassée."
 # ## 1. Qui parle ?
 #
 # Avec FastAPI, une **route** est une fonction qui répond à une adresse. Ses paramètres sont lus dans la
-# requête, et son résultat repart en JSON. En voici deux : l'une joue un tour, l'autre relit une session.
+# requête, et son résultat repart en JSON, avec un **statut** : 200 si tout va bien, 404 pour
+# « introuvable ». Voici deux routes : l'une joue un tour, en créant la session au besoin, et l'autre
+# relit une session.
 
 # %%
 from fastapi import Body, Cookie, Depends, FastAPI, HTTPException
@@ -100,12 +103,13 @@ assert honnete.status_code == 404 and COURRIEL in curieux.text
 curieux.json()["events"][0]["content"]["parts"][0]["text"]
 
 # %% [markdown]
-# Le courriel du client. ADK sépare bien les sessions par `user_id`, mais il croit celui qu'on lui donne :
-# **c'est au serveur de le fixer**.
+# Sous son nom, rien ; sous celui de Camille, le courriel du client. ADK sépare bien les sessions par
+# `user_id`, mais il croit celui qu'on lui donne : **c'est au serveur de le fixer**.
 #
-# À qui donne son mot de passe, le serveur remet donc une clé tirée au hasard. Le navigateur la garde dans
-# un **cookie**, qu'il joint à chaque requête. Avec `Depends`, le paramètre `user_id` ne vient plus de
-# l'adresse : FastAPI appelle d'abord `identifier`, et passe son résultat à la route.
+# Quand une personne donne son mot de passe, le serveur lui remet donc une clé tirée au hasard. Le
+# navigateur la garde dans un **cookie**, qu'il joint à chaque requête. Avec `Depends`, le paramètre
+# `user_id` ne vient plus de l'adresse : FastAPI appelle d'abord `identifier`, et passe son résultat à la
+# route.
 
 # %%
 CLE_CAMILLE, CLE_MALO = secrets.token_urlsafe(), secrets.token_urlsafe()
@@ -124,6 +128,9 @@ async def lire_la_sienne(session_id: str, user_id: str = Depends(identifier)):
     return await lire(session_id, user_id)
 
 
+# %% [markdown]
+# Redemandons la session de Camille avec sa clé, avec celle de Malo, puis avec une clé inventée.
+
 # %%
 cles = {"Camille": CLE_CAMILLE, "Malo": CLE_MALO, "un inconnu": "camille"}
 statuts = {
@@ -134,11 +141,12 @@ assert list(statuts.values()) == [200, 404, 401]
 statuts
 
 # %% [markdown]
-# Malo a beau écrire `camille` dans l'adresse, le serveur cherche parmi ses sessions à lui. Il reçoit 404,
-# « introuvable », et n'apprend même pas que celle-ci existe.
+# Malo a beau écrire `camille` dans l'adresse, le serveur cherche parmi ses sessions à lui. Il n'apprend
+# même pas que celle de Camille existe. L'inconnu reçoit 401, « non connecté », avant que la route ne
+# s'exécute.
 
 # %% [markdown] exercice="mes-dossiers" titre="Mes dossiers" difficulte=1
-# Ajoutez à `suivi` la route `GET /dossiers`. Pour la personne connectée, elle renvoie un dictionnaire qui
+# Complétez la route `GET /dossiers`. Pour la personne connectée, elle renvoie un dictionnaire qui
 # associe à l'`id` de chacune de ses sessions la `categorie` de son état, ou `None` s'il n'y en a pas. Sans
 # cookie valable, elle répond 401.
 #
@@ -188,7 +196,8 @@ tableau(recus)
 
 # %% [markdown]
 # Deux fois la réponse. Après les appels d'outils et leurs résultats viennent les morceaux, marqués
-# `partial`, puis un événement qui reprend leur texte en entier.
+# `partial`, puis un événement qui reprend leur texte en entier. Pour envoyer ces textes un à un, une route
+# renvoie `StreamingResponse(generateur)`. Reste à écrire ce générateur.
 
 # %% [markdown] exercice="texte-en-flux" titre="Chaque mot une seule fois" difficulte=2
 # Écrivez le générateur asynchrone `textes(evenements)`. Il parcourt un tour par `async for`, et produit
@@ -283,7 +292,7 @@ sys.path.insert(0, str(PROJET))
 print(PROJET / "mon_agent" / "service")
 
 # %% [markdown]
-# Les trois cellules repliées y copient les outils des leçons 20 et 21.
+# Les trois cellules repliées copient dans ce projet les outils des leçons 20 et 21.
 
 # %% replie=true fichier="{PROJET}/mon_agent/commandes.py"
 from solutions.agents.courrier.commandes import *  # noqa: F403
@@ -319,7 +328,8 @@ ADRESSE = mettre_en_ligne(ModeleFaux())
 
 # %% [markdown]
 # Créons trois comptes, dont celui de Noa, la responsable. Chacun se connecte, et son client HTTP garde
-# le cookie reçu.
+# le cookie reçu. Ici, pas de dictionnaire `CONNEXIONS` : le cookie porte le nom du compte, avec une
+# signature que seul le serveur sait produire.
 
 # %%
 from mon_agent.service.comptes import ajouter_un_compte
@@ -390,8 +400,8 @@ assert statuts == [403, 204, 409] and len(remboursement.lire_le_registre(DOSSIER
 print(statuts, camille.get(CONVERSATION).json()["lignes"][-1]["texte"])
 
 # %% [markdown]
-# 403 : interdit. 204 : fait. 409 : déjà décidé. La décision ne contient pas le nom de Noa : lui aussi
-# vient du cookie.
+# Camille n'en a pas le droit (403). Le premier clic de Noa rembourse (204), et le second trouve la demande
+# déjà tranchée (409). Le nom de Noa n'est pas dans `decision` : il vient, lui aussi, du cookie.
 #
 # ## 5. Borner et surveiller
 #
@@ -422,8 +432,8 @@ print("Santé :", sante.status_code, sante.json())
 print("Message :", panne.status_code, derniere)
 
 # %% [markdown]
-# Aucun : seule la ligne `erreur` du flux en parle. Pour savoir ce que font les tours, il faut des
-# **traces**. ADK chronomètre chaque opération dans un **span** (la
+# Aucun : seule la ligne `erreur` du flux en parle. Pour savoir ce que font les tours, il faut en
+# garder des traces. ADK chronomètre chaque opération dans un **span** (la
 # [leçon 17](17_observer_evaluer_servir.ipynb) apprend à les lire), et le service envoie ces spans à un
 # **collecteur** par OTLP, le protocole d'OpenTelemetry. Écrivons un collecteur minuscule, puis
 # redémarrons le service avec son adresse.
@@ -448,6 +458,9 @@ def recevoir(corps: bytes = Body()):
 os.environ["OTEL_EXPORTER_OTLP_ENDPOINT"] = servir("collecteur", lambda port: collecteur).url
 camille.base_url = mettre_en_ligne(ModeleFaux())
 
+# %% [markdown]
+# Camille pose une question. Qu'en saura le collecteur ?
+
 # %%
 from opentelemetry.trace import get_tracer_provider
 
@@ -460,13 +473,13 @@ tableau(
 )
 
 # %% [markdown]
-# Le collecteur sait quel outil a tourné, et combien de temps, mais pas sur quelle commande. Quant à
+# Il sait quel outil a tourné, et combien de temps, mais pas sur quelle commande. Quant à
 # Camille, son cookie et sa conversation ont survécu au redémarrage.
 #
 # ## 6. À vous la page
 #
-# Relançons le service, sans collecteur et avec votre modèle. Ouvrez son adresse sur la machine où tourne
-# ce notebook ; il s'éteindra avec le noyau.
+# Relançons le service, sans collecteur et avec votre modèle. Son adresse s'ouvre sur la machine où
+# tourne ce notebook, tant que le noyau est en marche.
 
 # %%
 os.environ.pop("OTEL_EXPORTER_OTLP_ENDPOINT", None)
@@ -474,8 +487,8 @@ print("Votre page :", mettre_en_ligne(MODELE))
 tableau({"nom": nom, "mot de passe": mot} for nom, mot in MOTS_DE_PASSE.items())
 
 # %% [markdown]
-# 1. Sous le nom `camille`, joignez un fichier texte et écrivez « Lis la pièce jointe. » S'il contient
-#    `<b>gras</b>`, vous lirez les balises.
+# 1. Sous le nom `camille`, joignez un fichier texte et écrivez « Lis la pièce jointe. » Mettez-y
+#    `<b>gras</b>` : si le modèle le recopie, vous lirez les balises.
 # 2. Écrivez « Rembourse 40 € sur la commande C-301. »
 # 3. Dans une fenêtre de navigation privée, qui a ses propres cookies, connectez-vous sous le nom `noa`.
 #    Approuvez, puis revenez chez Camille.
@@ -515,7 +528,8 @@ print((PROJET / "Dockerfile").read_text(encoding="utf-8"))
 # atelier nouveau mon-projet
 # ```
 #
-# Vous obtenez le même projet, qui ne dépend plus du cours. Suivez son `README.md`, puis remplacez la
+# Vous obtenez le même projet, sans les outils du courrier. Il ne dépend pas du cours.
+# Suivez son `README.md`, puis remplacez la
 # consigne et l'outil de `mon_agent/agent.py` par les vôtres.
 #
 # ## Ce qui casse en production
