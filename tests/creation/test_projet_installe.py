@@ -18,11 +18,15 @@ import pytest
 from packaging.requirements import Requirement
 
 from atelier import nouveau_projet
+from solutions.agents.courrier.service.comptes import ajouter_un_compte
 from tests.creation.projet import suivre_le_readme
 from tests.navigateur import CHROMIUM, chromium, port_libre, serveur
 
 pytestmark = pytest.mark.xdist_group("projet")
 MOT_DE_PASSE = "pour les tests seulement"
+INSTALLE = os.environ.get("ENVIRONNEMENT_DU_PROJET")
+# Chaque nom coûte deux démarrages d'ADK : l'essai complet les passe un à un.
+NOMS = ["2e projet d'été - essai", "agent", "mon_agent"] if INSTALLE else ["2e été - essai/agent"]
 
 
 def reprendre(paquet, destination):
@@ -40,8 +44,8 @@ def reprendre(paquet, destination):
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    if installe := os.environ.get("ENVIRONNEMENT_DU_PROJET"):
-        yield Path(installe, "bin/python")
+    if INSTALLE:
+        yield Path(INSTALLE, "bin/python")
         return
     dossier = tmp_path_factory.mktemp("environnement")
     liste = (nouveau_projet(dossier / "projet") / "requirements.txt").read_text(encoding="utf-8")
@@ -54,7 +58,7 @@ def python(tmp_path_factory):
     shutil.rmtree(dossier)
 
 
-@pytest.fixture(params=["2e projet d'été - essai", "agent"])
+@pytest.fixture(params=NOMS)
 def projet(request, tmp_path):
     return nouveau_projet(tmp_path / request.param)
 
@@ -104,10 +108,10 @@ def test_sa_page_sert_les_exemples_du_readme_malgre_un_redemarrage(python, tmp_p
     projet, port = nouveau_projet(tmp_path / "1 été-ci"), port_libre()
     suivre_le_readme(projet)
     shutil.copy(projet / ".env.example", projet / ".env")
-    for compte in (["camille"], ["noa", "--responsable"]):
-        ajout = ["-m", "mon_agent.serveur", "ajouter", *compte]
-        code, sortie = lancer(python, projet, *ajout, input=MOT_DE_PASSE)
-        assert code == 0, sortie
+    ajouter_un_compte(projet / "donnees_du_service", "camille", MOT_DE_PASSE)
+    ajout = ["-m", "mon_agent.serveur", "ajouter", "noa", "--responsable"]
+    code, sortie = lancer(python, projet, *ajout, input=MOT_DE_PASSE)
+    assert code == 0, sortie
 
     def entrer(nom):
         page.context.clear_cookies()
