@@ -22,6 +22,7 @@ from solutions.agents.courrier.service.approbations import (
     approbations_en_attente,
     decider,
 )
+from solutions.agents.courrier.service.limites import APPELS_MAX
 from tests.agents.courrier.guichet import demander, dire, guichet, resultats, trancher
 
 pytestmark = pytest.mark.anyio
@@ -180,6 +181,19 @@ async def test_une_panne_du_modele_n_annule_pas_la_decision(dossier, runner):
     async with guichet(dossier, model=ModeleScripte([tomber, tomber])) as en_panne:
         evenements = await trancher(en_panne, demande)
     assert resultats(evenements)[0]["statut"] == "remboursé" and evenements[-1].error_code
+    assert virements(dossier) == PAYE and await approbations_en_attente(runner) == []
+
+
+async def test_un_agent_qui_boucle_apres_la_decision_est_arrete(dossier, runner):
+    def patienter() -> dict:
+        return {"statut": "rien de neuf"}
+
+    demande = await demander(runner)
+    sans_fin = ModeleScripte([appel("patienter")] * 2 * APPELS_MAX)
+    async with guichet(dossier, model=sans_fin) as en_boucle:
+        en_boucle.agent.tools.append(patienter)
+        paiement, *attentes = resultats(await trancher(en_boucle, demande))
+    assert paiement["statut"] == "remboursé" and len(attentes) == APPELS_MAX
     assert virements(dossier) == PAYE and await approbations_en_attente(runner) == []
 
 

@@ -11,12 +11,15 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
+from google.adk.agents.run_config import RunConfig
 from google.adk.errors import StaleSessionError
 from google.adk.events import Event, EventActions
 from google.adk.events._rewind_events import get_active_events  # sans équivalent public
 from google.adk.runners import Runner
 from google.adk.sessions import Session
 from google.genai import types
+
+from .limites import APPELS_MAX
 
 CONFIRMATION = "adk_request_confirmation"
 
@@ -109,10 +112,11 @@ async def decider(
             response={"confirmed": accord, "payload": {"responsable": responsable}},
         )
         message = types.UserContent(types.Part(function_response=reponse))
+        reglages = RunConfig(max_llm_calls=APPELS_MAX)
         evenements: list[Event] = []
         try:
             async for evenement in runner.run_async(
-                user_id=demandeur, session_id=session, new_message=message
+                user_id=demandeur, session_id=session, new_message=message, run_config=reglages
             ):
                 evenements.append(evenement)
         except Exception:

@@ -11,7 +11,7 @@ from .fichiers import TAILLE_MAX
 TEXTE_MAX = 20_000  # en caractères
 PIECES_MAX = 5
 CORPS_MAX = TAILLE_MAX + 200_000  # en octets : toutes les pièces d'un message, et son texte
-APPELS_MAX = 20  # appels au modèle pour un seul message
+APPELS_MAX = 20  # appels au modèle pour un seul message, ou après une décision
 
 # Par minute.
 MESSAGES_PAR_PERSONNE = 20
