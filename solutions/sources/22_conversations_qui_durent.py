@@ -14,12 +14,16 @@ from atelier import ModeleFaux, bilan, demarrer, quiz, valider
 
 MODELE = demarrer("22", enregistrement="enregistrements/lecon_22.json")
 
+# %% [markdown]
+# Ce modèle ne servira qu'à l'étape 3 : ailleurs, des scripts répondent. Exécutez aussi la cellule repliée.
+
 # %% replie=true
 # Coulisses : les imports, et douze messages fictifs de Camille
 import asyncio
 import os
 import re
 import shutil
+import textwrap
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -163,16 +167,23 @@ def jetons_lus(session):
 # %% [markdown]
 # ## 3. Ce que le résumé oublie
 #
-# Un script ne dit rien de ce que garderait un vrai modèle. Confions donc le résumé à `MODELE`. Par
-# défaut, la leçon rejoue une réponse enregistrée de Granite, un très petit modèle. Que reste-t-il des
-# premiers dossiers dans la septième requête ?
+# Voici les cinq messages que remplace le premier résumé. Qu'en garderiez-vous ?
+
+# %%
+tableau({"message": message} for message in MESSAGES[:5])
+
+# %% [markdown]
+# Un script ne dit rien de ce qu'en garderait un vrai modèle. Confions donc le résumé à `MODELE`. Par
+# défaut, la leçon rejoue une réponse enregistrée de Granite, un très petit modèle, au français hésitant.
 
 # %%
 reelle = app.model_copy(update={"events_compaction_config": creer_la_compaction(MODELE, 200)})
-requete = (await jouer(reelle, MESSAGES[:7])).traces[-1].requetes[0]
-print(requete.historique[0]["parts"][-1].get("text"))
+session = await (await jouer(reelle, MESSAGES[:7])).session()
+contenus = [e.actions.compaction.compacted_content for e in session.events if e.actions.compaction]
+resume = "".join(p.text or "" for contenu in contenus for p in contenu.parts if not p.thought)
+print(textwrap.fill(resume, 90) or "Aucun résumé : modèle en panne, ou requête non enregistrée.")
 details = ["C-302", "240", "jeudi", "4417", "téléphoner", "C-303"]
-tableau({"détail": mot, "encore dans la requête": mot in str(requete)} for mot in details)
+tableau({"détail": mot, "dans le résumé": mot in resume} for mot in details)
 
 # %% [markdown]
 # Dans l'enregistrement, le résumé garde le prix et le code du portail. Il perd le jeudi, l'appel que
@@ -180,6 +191,7 @@ tableau({"détail": mot, "encore dans la requête": mot in str(requete)} for mot
 # modèle fera d'autres choix, mais aucun ne sait quel détail servira plus tard.
 #
 # Ce qui ne doit pas se perdre va dans l'état, que la compaction ne touche pas, et la consigne le cite.
+# Faisons noter le jeudi par un outil, puis laissons le résumé dicté l'oublier.
 
 
 # %%
@@ -189,11 +201,11 @@ def noter(fait: str, tool_context: ToolContext) -> dict:
     return {"statut": "noté"}
 
 
-script = ModeleScripte([appel("noter", fait="portail 4417"), *["Noté."] * 12])
+script = ModeleScripte([appel("noter", fait="livrer Mme Roux un jeudi"), *["Noté."] * 12])
 prudent = Agent(name="courrier", model=script, instruction="À retenir : {fait?}", tools=[noter])
-suivie = await jouer(app.model_copy(update={"root_agent": prudent}), MESSAGES[2:])
+suivie = await jouer(app.model_copy(update={"root_agent": prudent}), MESSAGES[1:])
 requete = suivie.traces[-1].requetes[0]
-assert "4417" in requete.consigne and "4417" not in str(requete.historique)
+assert "jeudi" in requete.consigne and "jeudi" not in str(requete.historique)
 requete.consigne.splitlines()[0]
 
 # %% [markdown] quiz="apres-la-compaction"
@@ -211,7 +223,8 @@ requete.consigne.splitlines()[0]
 # %% [markdown]
 # ## 4. Revenir en arrière
 #
-# Camille s'est trompée de code. Tous les événements d'un tour portent le même `invocation_id`, et
+# Camille dicte le code du portail, puis le corrige à tort.
+# Tous les événements d'un tour portent le même `invocation_id`, et
 # `rewind_async` ramène la session juste avant le tour désigné. Des deux clés qu'écrit `noter`,
 # lesquelles retrouveront leur valeur ?
 
@@ -237,7 +250,8 @@ apres.state
 
 # %% [markdown] exercice="tours-en-vigueur" titre="Les tours en vigueur" difficulte=2
 # Un bouton « Annuler » doit savoir quels tours restent à annuler. Écrivez
-# `tours_en_vigueur(session)`, qui renvoie la liste de leurs `invocation_id`, dans l'ordre et sans doublon.
+# `tours_en_vigueur(session)`, qui renvoie la liste de leurs `invocation_id`, sans doublon, dans
+# l'ordre où ils ont commencé.
 #
 # Un événement de retour annule le tour que désigne son `actions.rewind_before_invocation_id`, et tous
 # ceux joués entre ce tour et lui. Il vise toujours un tour en vigueur. Les retours et les compactions
@@ -269,7 +283,8 @@ def tours_en_vigueur(session):
 # ## 5. De SQLite à PostgreSQL
 #
 # Le fichier SQLite de la leçon 03 ne se partage pas entre plusieurs machines.
-# `DatabaseSessionService` accepte aussi un serveur, comme PostgreSQL. Donnons-lui une adresse telle
+# `DatabaseSessionService` (`pip install "google-adk[db]"`, déjà fait ici) accepte aussi un serveur,
+# comme PostgreSQL. Donnons-lui une adresse telle
 # qu'en fournit un hébergeur.
 
 # %%
@@ -313,7 +328,8 @@ print("Base :", service.db_engine.name)
 # %% [markdown]
 # ## 6. Deux messages à la fois
 #
-# Passons à un vrai `Runner`, comme dans un serveur. `envoyer` y joue un tour.
+# Servons-nous directement du `Runner`, comme le fait un serveur. `envoyer` joue un tour, et `relire`
+# cherche dans la base les textes d'une session.
 
 
 # %%
@@ -424,6 +440,9 @@ tableau([restes])
 # %%
 from solutions.agents.courrier.service.sessions import effacer_une_personne
 
+# %% [markdown]
+# Recomptons. Il ne doit rien rester de Camille, et Malo ne doit rien avoir perdu.
+
 # %%
 de_malo = await inventaire("malo")
 await effacer_une_personne(runner, "camille")
@@ -474,7 +493,7 @@ lus(chere)
 # conseillers, et dans leurs résumés : `effacer_une_personne` ne l'y cherche pas. Elle n'atteint pas
 # davantage vos sauvegardes, vos journaux, ni ce que garde le fournisseur du modèle.
 #
-# **Une connexion se ferme.** Faites-le à l'arrêt de votre serveur. Sur PostgreSQL,
+# **Le service garde ses connexions ouvertes.** Fermez-le à l'arrêt du programme. Sur PostgreSQL,
 # `DROP SCHEMA atelier_lecon_22 CASCADE` retire ensuite tout ce que cette leçon y a écrit.
 
 # %%

@@ -24,7 +24,7 @@ def sortie(cellule):
 def test_le_resume_enregistre_perd_ce_que_dit_la_lecon(tmp_path, dossier_personnel):
     notebook = cahiers.corrige("22")
     rang = next(n for n, c in enumerate(notebook.cells) if "details = [" in c.source)
-    relever = "import json; print(json.dumps({mot: mot in str(requete) for mot in details}))"
+    relever = "import json; print(json.dumps({mot: mot in resume for mot in details}))"
     notebook.cells.insert(rang + 1, new_code_cell(relever, id="relever"))
     notebook = cahiers.executer(notebook, tmp_path)
     gardes, perdus = ["C-302", "240", "4417"], ["jeudi", "téléphoner", "C-303"]

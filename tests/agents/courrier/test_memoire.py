@@ -4,11 +4,11 @@ import pytest
 from google.adk.agents import Agent
 from google.adk.apps import App
 from google.adk.tools import FunctionTool
-from google.genai import types
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel
 from solutions.agents.courrier.commandes import consulter_la_commande
 from solutions.agents.courrier.memoire import creer_la_compaction
+from solutions.agents.courrier.service.approbations import approbations_en_attente, decider
 from solutions.agents.courrier.service.sessions import ouvrir_les_sessions
 from solutions.agents.courrier.tri import CONSIGNE, classer_le_courriel
 
@@ -73,17 +73,17 @@ def test_une_confirmation_en_attente_survit_au_resume_et_au_redemarrage(accord, 
             dernier = resumes(await veille.session())[-1]
             assert dernier.start_timestamp <= attente.timestamp <= dernier.end_timestamp
         assert faits == []
-        decision = types.FunctionResponse(
-            id=attente.get_function_calls()[0].id,
-            name="adk_request_confirmation",
-            response={"confirmed": accord},
-        )
         async with ouvrir_les_sessions(tmp_path) as service:
             lendemain = Conversation(app(), service=service, session_id=veille.session_id)
-            trace = await lendemain.dire(types.UserContent(types.Part(function_response=decision)))
+            runner = lendemain.runner
+            [demande] = await approbations_en_attente(runner)
+            assert demande.arguments == {"numero": "C-302"}
+            ou = demande.demandeur, demande.session, demande.appel
+            suite = await decider(runner, *ou, responsable="noa", accord=accord)
             await lendemain.dire("Merci.")
-            return trace
+            assert await approbations_en_attente(runner) == []
+            return suite[-1].content.parts[0].text
 
-    trace = asyncio.run(scene())
+    reponse = asyncio.run(scene())
     assert faits == (["C-302"] if accord else [])
-    assert ("remboursée" if accord else "rejected") in trace.reponse
+    assert ("remboursée" if accord else "rejected") in reponse
