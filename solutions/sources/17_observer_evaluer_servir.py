@@ -372,23 +372,18 @@ from google.adk.evaluation.eval_set import EvalSet
 from solutions.agents.tuteur_servi.evaluation import LISTES, TRI, notation, JEU
 
 # %% [markdown]
-# Pour noter un agent, on lui fait rejouer chaque cas en relevant ses appels.
+# La cellule repliée définit `evaluer(agent, jeu)`, qui rejoue chaque cas dans une session neuve. Le
+# `TrajectoryEvaluator` d'ADK donne alors 1 à un tour dont la trajectoire est exactement celle attendue,
+# et 0 aux autres. (La commande `adk eval` fait de même, mais demande `google-adk[eval]`, un lourd
+# supplément que le cours n'installe pas.)
 
-# %%
+# %% replie=true
+# Coulisses : rejouer et evaluer
 from google.adk.agents import BaseAgent
+from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
 from google.adk.runners import InMemoryRunner
 
-from solutions.agents.tuteur_servi.evaluation import rejouer
-
-# %% [markdown]
-# Le `TrajectoryEvaluator` d'ADK donne 1 à un tour dont la trajectoire est exactement celle attendue, et
-# 0 aux autres. (La commande `adk eval` enchaîne ces deux étapes, mais demande `google-adk[eval]`, un
-# lourd supplément que le cours n'installe pas.)
-
-# %%
-from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
-
-from solutions.agents.tuteur_servi.evaluation import evaluer
+from solutions.agents.tuteur_servi.evaluation import rejouer, evaluer
 
 # %% [markdown]
 # Essayons une retouche. Puisque l'historique coûte cher, quelqu'un propose de ne plus l'envoyer, avec
@@ -407,39 +402,8 @@ tableau({"cas": nom, "tuteur actuel": avant[nom], "tuteur économe": apres[nom]}
 # Sans historique, le tuteur ne sait plus quelle question il a posée, et n'enregistre plus rien. Aucune
 # exception ne l'aurait signalé. Un test qui exige 1 à chaque cas aurait arrêté cette version.
 #
-# Il réussit pourtant le troisième cas, sans que personne ait lu ce qu'il disait : **une trajectoire juste
-# n'est pas une bonne réponse**. Continuez de lire des conversations, et faites de chaque incident un cas.
-#
-# Autre retouche, plus brutale : effaçons toute la consigne. Combien de cas vont échouer ?
-
-# %%
-sans_consigne = await evaluer(actuel.clone({"instruction": ""}), JEU)
-assert list(sans_consigne.values()) == [1, 1, 1]
-sans_consigne
-
-# %% [markdown]
-# Aucun. Le faux modèle tient son rôle de ses règles, et non de la consigne : **sur lui, ce jeu éprouve
-# le code autour du modèle, jamais la consigne**. Pour mesurer celle-ci, il faut un vrai modèle, comme
-# dans la leçon [19 · Écrire une consigne, et la mesurer](19_ecrire_une_consigne.ipynb).
-#
-# Le même jeu s'applique au modèle que vous avez choisi. Avec un vrai modèle, les notes peuvent changer
-# d'une exécution à l'autre : relancez avant de conclure.
-
-# %%
-await evaluer(root_agent, JEU)
-
-# %% [markdown] quiz="trajectoire-exacte"
-# Sur `juste_en_python`, un modèle corrige parfaitement l'élève, mais appelle l'outil avec
-# `notion="les listes"`. Quelle note reçoit ce cas ?
-#
-# - [x] 0, car un argument diffère
-#   La comparaison est exacte. Un 0 demande donc à être lu : c'est parfois le cas qui est trop strict.
-# - [ ] 1, car l'outil est le bon
-#   Par défaut, les arguments comptent aussi. Les ignorer laisserait passer un `correcte` erroné.
-# - [ ] 0,67, pour deux arguments sur trois
-#   Un tour vaut 0 ou 1. Une note intermédiaire n'apparaît que si le cas a plusieurs tours.
-# - [ ] 1, car la correction est juste
-#   Cet évaluateur ne lit pas la réponse : il ne voit que les appels.
+# Une trajectoire ne dit rien des phrases de l'agent. La leçon
+# [24 · Évaluer du texte libre](24_evaluer_du_texte_libre.ipynb) apprend à les noter.
 
 # %% [markdown] exercice="deux-regressions" titre="Deux régressions de plus" difficulte=2
 # Un jeu ne voit que ce qu'on a pensé à y mettre. Ces deux tuteurs déréglés réussissent nos trois cas :
@@ -639,35 +603,18 @@ assert accord.headers["access-control-allow-origin"] == PAGE
 assert (accord.status_code, autre.status_code) == (200, 403)
 print("Notre page :", accord.status_code, "; un autre site :", autre.status_code)
 
+# %% [markdown] quiz="origine-et-programme"
+# Seule notre page figure dans `allow_origins`. Un programme appelle le serveur sans en-tête `Origin`.
+# Que reçoit-il ?
+#
+# - [x] Une réponse, comme notre page
+#   C'est ce que fait notre client depuis le début. Ce réglage trie des pages web, et n'identifie personne.
+# - [ ] Une erreur 403, faute d'origine
+#   Le serveur refuse une origine inconnue, pas une requête qui n'en a pas.
+# - [ ] Une demande de mot de passe
+#   Le serveur d'API n'a ni compte ni mot de passe.
+
 # %% [markdown]
-# ## 6. Déployer sur Cloud Run
-#
-# > **Cette recette n'a pas été essayée** : elle demande un projet Google Cloud facturé. Elle suit l'aide
-# > et le code de la commande `adk deploy cloud_run`.
-#
-# Cloud Run exécute un conteneur à la demande, et `adk deploy` fabrique ce conteneur à partir du seul
-# dossier de l'agent.
-#
-# 1. Dans `tuteur.py`, retirez l'import d'`atelier` et écrivez `MODELE = "gemini-3.5-flash-lite"`. Ne laissez
-#    aucun `.env` dans ce dossier.
-# 2. Donnez le rôle `roles/aiplatform.user` au *compte de service*, l'identité sous laquelle tourne
-#    le conteneur : l'agent appellera Gemini sur Vertex AI, sans clé.
-# 3. Créez une instance d'Agent Engine, le service de Google qui gardera les sessions. Le disque d'un
-#    conteneur disparaît avec lui, et notre fichier SQLite disparaîtrait aussi. Pour que le
-#    conteneur sache joindre Agent Engine, ajoutez au dossier un `requirements.txt` qui contient
-#    `google-adk[gcp]==2.17.1`.
-# 4. Depuis `lecon_17/agents`, dans votre dossier personnel :
-#
-# ```sh
-# MOTEUR=projects/PROJET/locations/europe-west1/reasoningEngines/ID
-# adk deploy cloud_run --project=PROJET --region=europe-west1 --service_name=tuteur \
-#     --env=GOOGLE_CLOUD_LOCATION=global --session_service_uri=agentengine://$MOTEUR \
-#     tuteur_servi -- --no-allow-unauthenticated --max-instances=2
-# ```
-#
-# Pour tout arrêter : `gcloud run services delete tuteur --region=europe-west1`, puis supprimez
-# l'instance d'Agent Engine.
-#
 # ## Ce qui casse en production
 #
 # **Le serveur croit son client sur parole.** Nous ne lui avons jamais prouvé que nous étions Camille,
@@ -684,8 +631,11 @@ etat
 
 # %% [markdown]
 # Camille est experte sans avoir répondu à une question, et `user:jetons` se remettrait à zéro de la même
-# façon. D'où `--no-allow-unauthenticated` : seule votre application doit joindre ce serveur. C'est elle
-# qui identifie l'élève, fixe `userId` et ne transmet que son message.
+# façon. Seule votre application doit donc joindre ce serveur. C'est elle qui identifie l'élève, fixe
+# `userId` et ne transmet que son message.
+#
+# Pour héberger le tuteur chez Google, la page [Déployer sur Cloud Run](../docs/cloud-run.md) donne une
+# recette, qui n'a pas été essayée.
 #
 # ## Je sais faire
 #

@@ -15,7 +15,7 @@ from atelier.socle.emplacements import racine
 from solutions.agents.tuteur_servi.agent import app
 from solutions.agents.tuteur_servi.evaluation import JEU, evaluer
 from solutions.agents.tuteur_servi.plafond import SEANCE_FINIE, PlafondJetons
-from tests import cahiers, navigateur
+from tests import navigateur
 
 
 def test_le_plafond_de_l_application_arrete_une_boucle():
@@ -87,7 +87,7 @@ def test_la_commande_de_la_recette_est_comprise_par_adk(monkeypatch):
     """Seule la ligne de commande est analysée : rien n'est déployé."""
     from google.adk.cli.cli_tools_click import main
 
-    prose = "\n".join(cellule.source for cellule in cahiers.vierge("17").cells)
+    prose = (racine() / "docs" / "cloud-run.md").read_text(encoding="utf-8")
     mots = shlex.split(re.search(r"\n(adk deploy.*?)```", prose, re.S)[1].replace("\\\n", ""))
     monkeypatch.chdir(racine() / "solutions" / "agents")
     lue = main.commands["deploy"].commands[mots[2]].make_context(mots[2], mots[3:])
