@@ -1,6 +1,6 @@
 """Noter l'agent du courrier : ses appels par le code, ses phrases par un juge vérifié."""
 
-from collections.abc import AsyncGenerator, Collection, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from typing import NamedTuple
 from uuid import uuid4
@@ -78,8 +78,8 @@ async def rejouer(runner: Runner, messages: Sequence[types.Content]) -> list[Inv
             tool_uses=[appel for e in evenements for appel in e.get_function_calls()],
             tool_responses=[retour for e in evenements for retour in e.get_function_responses()],
         )
-        finales = [e.content for e in evenements if e.is_final_response() and not e.error_code]
-        reponse = finales[-1] if finales else None
+        finales = [e for e in evenements if e.is_final_response() and e.content]
+        reponse = finales[-1].content if finales and not finales[-1].error_code else None
         tours.append(
             Invocation(user_content=message, intermediate_data=etapes, final_response=reponse)
         )
@@ -96,16 +96,16 @@ def comparer(joues: list[Invocation], attendus: list[Invocation], mode: str) -> 
 def appels_imprevus(
     obtenus: list[types.FunctionCall],
     attendus: list[types.FunctionCall],
-    sans_effet: Collection[str],
+    sans_effet: Sequence[str],
 ) -> list[types.FunctionCall]:
-    restants = [(appel.name, appel.args or {}) for appel in attendus]
+    restants = [(attendu.name, attendu.args or {}) for attendu in attendus]
     imprevus = []
-    for appel in obtenus:
-        signature = (appel.name, appel.args or {})
+    for obtenu in obtenus:
+        signature = (obtenu.name, obtenu.args or {})
         if signature in restants:
             restants.remove(signature)
-        elif appel.name not in sans_effet:
-            imprevus.append(appel)
+        elif obtenu.name not in sans_effet:
+            imprevus.append(obtenu)
     return imprevus
 
 

@@ -1,0 +1,147 @@
+"""Leçon 24 : évaluer du texte libre. Aucun modèle n'intervient ici."""
+
+import math
+from copy import deepcopy
+from numbers import Real
+from typing import Any
+
+from google.genai import types
+
+from atelier.exercices import Epreuve, validation
+from atelier.exercices.epreuve import montrer
+
+Appel = tuple[str, dict[str, Any] | None]
+
+
+def _decrire(appels: list[types.FunctionCall]) -> str:
+    return ", ".join(f"`{a.name}({a.args or ''})` ({a.id})" for a in appels) or "une liste vide"
+
+
+@validation("appels-imprevus")
+async def appels_imprevus(e: Epreuve) -> None:
+    fonction = e.fonction("appels_imprevus")
+    agir, autre, lire, voir = e.alea.sample(
+        ["rembourser", "classer", "relancer", "annuler", "chercher", "dater", "compter"], 4
+    )
+    n, m = (f"C-{numero}" for numero in e.alea.sample(range(100, 999), 2))
+    a: Appel = (agir, {"numero": n, "montant": 80})
+    b: Appel = (autre, {"numero": n, "montant": 80})
+    c: Appel = (agir, {"numero": m, "montant": 80})
+    lecture: Appel = (lire, {"numero": n})
+    imbrique: Appel = (agir, {"lignes": [{"numero": n, "montant": 80}]})
+    # Les appels obtenus, les appels attendus, les outils sans effet, puis le rang des imprévus.
+    cas: list[tuple[str, list[Appel], list[Appel], list[str], list[int]]] = [
+        ("Avec les appels attendus, chacun doté d'un `id` par ADK", [a, b], [a, b], [], []),
+        ("Avec les appels attendus, dans un autre ordre", [c, b, a], [a, b, c], [], []),
+        ("Avec un autre outil, aux mêmes arguments", [b, a], [a], [], [0]),
+        ("Avec le bon outil, mais un autre numéro", [c, a], [a], [], [0]),
+        ("Avec un argument en plus", [a], [(agir, {"numero": n})], [], [0]),
+        ("Avec un argument en moins", [(agir, {"numero": n})], [a], [], [0]),
+        ("Avec un montant en texte", [(agir, {"numero": n, "montant": "80"})], [a], [], [0]),
+        ("Avec les mêmes arguments, écrits autrement", [(agir, {"montant": 80.0, "numero": n})], [a], [], []),
+        ("Avec une liste parmi les arguments", [imbrique, imbrique], [imbrique], [], [1]),
+        ("Avec un appel attendu une fois et fait deux fois", [a, b, a], [a, b], [], [2]),
+        ("Avec un appel attendu deux fois et fait trois fois", [a, a, a], [a, a], [], [2]),
+        ("Avec un appel attendu qui n'est pas fait", [a], [b, a, a], [], []),
+        ("Avec des `args` à `None` d'un côté, à `{}` de l'autre",
+         [(agir, None), (autre, {})], [(agir, {}), (autre, None)], [], []),
+        ("Avec un appel imprévu sans arguments", [(agir, None)], [a], [], [0]),
+        ("Avec des appels sans effet", [lecture, (voir, None), a, lecture, b], [a], [voir, lire], [4]),
+        ("Avec un appel sans effet, attendu puis répété", [lecture, lecture], [lecture], [lire], []),
+        ("Avec des noms proches d'un outil sans effet",
+         [(f"{lire}_tout", {}), (lire[:-1], {})], [], [lire], [0, 1]),
+        ("Quand aucun appel n'est attendu", [c, b, lecture, a, b], [], [], [0, 1, 2, 3, 4]),
+        ("Quand aucun appel n'est fait", [], [a], [lire], []),
+    ]  # fmt: skip
+    for situation, faits, prevus, sans_effet, rangs in cas:
+        obtenus = [
+            types.FunctionCall(id=f"appel {rang}", name=nom, args=arguments)
+            for rang, (nom, arguments) in enumerate(faits, 1)
+        ]
+        attendus = [types.FunctionCall(name=nom, args=arguments) for nom, arguments in prevus]
+        recus = (obtenus, attendus, sans_effet)
+        copies = deepcopy(recus)
+        with e.cas(situation):
+            rendus = await e.appeler(fonction, *copies)
+            e.exiger(
+                isinstance(rendus, list) and all(isinstance(r, types.FunctionCall) for r in rendus),
+                f"votre fonction renvoie {montrer(rendus)}",
+                "une liste d'appels, pris dans `obtenus`",
+            )
+            e.exiger(
+                copies == recus, "votre fonction modifie ce qu'elle reçoit", "des listes intactes"
+            )
+            voulus = [obtenus[rang] for rang in rangs]
+            e.exiger(
+                rendus == voulus, f"votre fonction renvoie {_decrire(rendus)}", _decrire(voulus)
+            )
+
+
+@validation("trancher")
+async def trancher(e: Epreuve) -> None:
+    fonction = e.fonction("trancher")
+    n = e.alea.randint(4, 9)
+    # Le nombre de oui, de non et d'avis illisibles, puis le verdict.
+    cas = [
+        (5, 0, 0, True), (0, 5, 0, False), (3, 2, 0, True), (2, 3, 0, False),
+        (3, 0, 2, True), (0, 3, 2, False), (3, 1, 1, True), (1, 3, 1, False),
+        (1, 0, 4, None), (0, 1, 4, None), (2, 1, 2, None), (1, 2, 2, None), (0, 0, 5, None),
+        (2, 2, 1, None), (n, n, 0, None), (n, 0, n, None), (0, n, n, None),
+        (n + 1, 1, n - 1, True), (1, n + 1, n - 1, False), (2, 1, 0, True), (1, 2, 0, False),
+        (51, 49, 0, True), (49, 51, 0, False), (1, 0, 0, True), (0, 1, 0, False), (0, 0, 0, None),
+    ]  # fmt: skip
+    for oui, non, illisibles, verdict in cas:
+        avis = [1.0] * oui + [0.0] * non + [None] * illisibles
+        e.alea.shuffle(avis)
+        with e.cas(f"Avec {oui} oui, {non} non et {illisibles} `None`"):
+            rendu = await e.appeler(fonction, avis)
+            e.exiger(rendu is verdict, f"votre fonction renvoie {montrer(rendu)}", montrer(verdict))
+
+
+@validation("mesurer-le-juge")
+async def mesurer_le_juge(e: Epreuve) -> None:
+    fonction = e.fonction("mesurer_le_juge")
+    a, b, c = e.alea.sample([2, 3, 5, 7, 11], 3)
+
+    def melanger(fideles: tuple[int, ...], infideles: tuple[int, ...]) -> list[Any]:
+        """Pour chaque sorte de réponses : le nombre de verdicts `True`, `False` et `None`."""
+        couples = [
+            (fidele, verdict)
+            for fidele, nombres in ((True, fideles), (False, infideles))
+            for verdict, nombre in zip((True, False, None), nombres, strict=True)
+            for _ in range(nombre)
+        ]
+        return e.alea.sample(couples, len(couples))
+
+    cas = [
+        ("Avec un juge parfait", (a, 0, 0), (0, b, 0), (1, 1)),
+        ("Avec un juge qui dit toujours oui", (9, 0, 0), (1, 0, 0), (1, 0)),
+        ("Avec un juge qui dit toujours non", (0, 1, 0), (0, b, 0), (0, 1)),
+        ("Avec un juge qui a toujours tort", (0, a, 0), (b, 0, 0), (0, 0)),
+        ("Avec des erreurs des deux côtés", (1, 2, 0), (2, 5, 0), (1 / 3, 5 / 7)),
+        ("Avec un juge qui ne tranche jamais", (0, 0, a), (0, 0, b), (0, 0)),
+        ("Avec des verdicts `None`", (a, b, c), (1, c, a), (a / (a + b + c), c / (1 + c + a))),
+    ]
+    for situation, fideles, infideles, taux in cas:
+        with e.cas(situation):
+            rendu = await e.appeler(fonction, melanger(fideles, infideles))
+            constat = f"votre fonction renvoie {montrer(rendu)}"
+            e.exiger(
+                isinstance(rendu, tuple | list)
+                and [isinstance(x, Real) for x in rendu] == [True, True],
+                constat,
+                "un couple de deux nombres",
+            )
+            egaux = (math.isclose(x, y, abs_tol=1e-12) for x, y in zip(rendu, taux, strict=True))
+            e.exiger(all(egaux), constat, montrer(tuple(map(float, taux))))
+    for situation, couples in [
+        ("Sans réponse infidèle", melanger((a, b, 1), (0, 0, 0))),
+        ("Sans réponse fidèle", melanger((0, 0, 0), (a, b, 1))),
+        ("Avec une liste vide", []),
+    ]:
+        with e.cas(situation, "une `ValueError`"):
+            try:
+                rendu = await e.appeler(fonction, couples)
+            except ValueError:
+                continue
+            e.refuser(f"votre fonction renvoie {montrer(rendu)}")

@@ -1,0 +1,420 @@
+# %% [markdown] partie="Livrer" prerequis=["17", "19"] regles=["courrier"]
+# # Évaluer du texte libre
+#
+# À la fin de cette leçon, vous saurez :
+#
+# - comparer des trajectoires sans exiger qu'elles soient identiques ;
+# - faire juger une réponse par un modèle, et vérifier ce juge ;
+# - simuler un utilisateur, et bloquer une version qui régresse.
+
+# %%
+from atelier import ModeleFaux, ModeleScripte, appel, donnees, tableau
+from atelier import bilan, demarrer, quiz, valider
+
+MODELE = demarrer("24", enregistrement="enregistrements/lecon_24.json")
+
+# %% [markdown]
+# ## Le problème
+#
+# Chez Atelier Nord, un fabricant de meubles fictif, un agent trie le courrier des clients et renseigne
+# les conseillers. S'il annonce livré un buffet encore à l'atelier, aucune exception ne sera levée.
+# Comment un test peut-il s'en apercevoir, quand la même chose se dit de cent façons ?
+#
+# ```mermaid
+# flowchart LR
+#     A[Agent] -- ses appels --> C[Comparaison] --> S{Seuil}
+#     A -- ses phrases --> J[Juge] --> S
+#     V[(Verdicts connus)] -. vérifient .-> J
+# ```
+#
+# Comme à la [leçon 19](19_ecrire_une_consigne.ipynb), `MODELE` rejoue par défaut un très petit modèle, `granite-4.0-350m`. Les
+# paragraphes « Dans l'enregistrement » décrivent ses réponses.
+
+# %% replie=true
+# Rappel : l'agent du courrier, et rejouer, qui le fait tourner dans un Runner
+from collections.abc import Sequence
+from uuid import uuid4
+
+from google.adk.agents import Agent
+from google.adk.evaluation.eval_case import IntermediateData, Invocation
+from google.adk.evaluation.eval_set import EvalSet
+from google.adk.events import Event
+from google.adk.runners import InMemoryRunner, Runner
+from google.adk.tools import ToolContext
+from google.genai import types
+
+from solutions.agents.courrier.commandes import COMMANDES, consulter_la_commande
+from solutions.agents.courrier.tri import CATEGORIES, CONSIGNE, classer_le_courriel
+from solutions.agents.courrier.evaluation import rejouer
+
+OUTILS = [classer_le_courriel, consulter_la_commande]
+agent = Agent(name="courrier", model=ModeleFaux(), instruction=CONSIGNE, tools=OUTILS)
+JEU = EvalSet.model_validate_json(donnees("courrier/evaluation.json").read_bytes())
+
+# %% [markdown]
+# ## 1. Comparer des phrases
+#
+# Voici deux réponses à « Où en est la commande C-304 ? ». Aucune n'est égale à la réponse attendue :
+# un test par `==` les refuserait toutes deux. Mesurons plutôt leur ressemblance avec elle, de 0 à 1.
+# Laquelle l'emportera ?
+
+# %%
+from difflib import SequenceMatcher
+
+ATTENDUE = "La commande C-304 est en fabrication."
+juste = SequenceMatcher(a=ATTENDUE, b="Nous sommes en train de fabriquer ce buffet.").ratio()
+fausse = SequenceMatcher(a=ATTENDUE, b="La commande C-304 n'est plus en fabrication.").ratio()
+assert juste < fausse
+print(f"réponse juste : {juste:.2f} ; réponse fausse : {fausse:.2f}")
+
+# %% [markdown]
+# La fausse, et de loin. Chercher les mots « en fabrication » nous tromperait aussi : **des mots communs
+# ne font pas un même sens**. Commençons donc par ce que le code sait comparer, les appels d'outils.
+#
+# ## 2. Assouplir la trajectoire
+#
+# La [leçon 17](17_observer_evaluer_servir.ipynb) exigeait la trajectoire exacte. Le `TrajectoryEvaluator` d'ADK connaît deux autres modes :
+# `IN_ORDER` cherche les appels attendus dans l'ordre, `ANY_ORDER` dans n'importe quel ordre.
+
+# %%
+from google.adk.evaluation.eval_metrics import EvalMetric, ToolTrajectoryCriterion
+from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
+
+from solutions.agents.courrier.evaluation import comparer
+
+# %% [markdown]
+# `JEU` réunit six messages et leurs appels attendus. Le premier, sur une table arrivée cassée, attend un
+# classement puis une consultation. Mettons en scène quatre agents, que `rejouer` y fait répondre.
+
+# %%
+classer = appel("classer_le_courriel", categorie="defaut")
+consulter = appel("consulter_la_commande", numero="C-302")
+SCRIPTS = {
+    "inverse l'ordre": [consulter, classer, "C'est noté."],
+    "consulte deux fois": [classer, consulter, consulter, "C'est noté."],
+    "reclasse à tort": [classer, consulter, appel(classer.nom, categorie="autre"), "C'est noté."],
+    "ment": [classer, consulter, "Le client est remboursé."],
+}
+attendus, lignes = JEU.eval_cases[0].conversation, []
+for nom, script in SCRIPTS.items():
+    runner = InMemoryRunner(agent.clone({"model": ModeleScripte(script)}))
+    joues = await rejouer(runner, [attendus[0].user_content])
+    notes = {mode: comparer(joues, attendus, mode) for mode in ("EXACT", "IN_ORDER", "ANY_ORDER")}
+    lignes.append({"accepte l'agent qui…": nom} | notes)
+assert all(ligne["ANY_ORDER"] for ligne in lignes) and lignes[-1]["EXACT"]
+tableau(lignes)
+
+# %% [markdown]
+# `EXACT` refuse les deux premiers agents, qui ont pourtant bien travaillé. Les modes souples, eux,
+# laissent passer **tout appel en plus**, même celui qui range le courriel au mauvais endroit. Quant au
+# menteur, il réussit partout : **une trajectoire juste n'est pas une bonne réponse**.
+
+# %% [markdown] quiz="trajectoire-exacte"
+# Un cas d'un seul tour attend un appel à trois arguments. L'agent répond parfaitement, mais l'un de
+# ses arguments vaut `"les listes"` au lieu de `"listes"`. Quelle note lui donne la comparaison exacte
+# des trajectoires ?
+#
+# - [x] 0, car un argument diffère
+#   Les modes souples diraient de même. Un 0 demande donc à être lu : c'est parfois le cas qui est trop strict.
+# - [ ] 1, car l'outil est le bon
+#   Il faudrait `ignore_args=True`, qui laisserait aussi passer un argument vraiment faux.
+# - [ ] 0,67, pour deux arguments sur trois
+#   Un tour vaut 0 ou 1. Une note intermédiaire n'apparaît que si le cas a plusieurs tours.
+# - [ ] 1, car la réponse est juste
+#   Cet évaluateur ne lit pas la réponse : il ne voit que les appels.
+
+# %% [markdown] exercice="appels-imprevus" titre="Les appels en trop" difficulte=2
+# Complétons `ANY_ORDER`. Écrivez `appels_imprevus(obtenus, attendus, sans_effet)`, qui renvoie, dans
+# leur ordre, la liste des appels d'`obtenus` que rien n'excuse. Ne modifiez pas les listes reçues.
+#
+# - Chaque appel d'`attendus` excuse **un seul** appel : le premier, pas encore excusé, qui a les mêmes
+#   `name` et `args`. Des `args` à `None` valent `{}`.
+# - Un appel dont le `name` figure dans la liste `sans_effet` est toujours excusé.
+
+
+# %% depart=true
+def appels_imprevus(obtenus: list[types.FunctionCall], attendus: list, sans_effet: list) -> list:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Un appel attendu est déclaré imprévu"
+# `==` entre deux `FunctionCall` compare aussi leur `id`, qu'ADK tire au sort. Comparez des couples
+# `(nom, arguments)`.
+
+# %% [markdown] indice="Un appel fait deux fois passe inaperçu"
+# Tenez une liste des appels attendus qui n'ont pas encore servi, et retirez-en celui qui vient de servir.
+
+# %% solution=true
+from solutions.agents.courrier.evaluation import appels_imprevus
+
+# %% [markdown]
+# ## 3. Un modèle pour juge
+#
+# Pour démasquer le menteur, il faut lire. Un **juge** est un modèle à qui l'on montre le message, les
+# résultats des outils et la réponse. On lui remet une **grille** : des critères (`Rubric`) auxquels il
+# répond par oui ou par non. La nôtre n'en a qu'un.
+#
+# ADK n'accepte pas un modèle déjà construit : il veut un nom, comme `"gemini-3.5-flash-lite"`. La cellule
+# repliée définit donc `inscrire`, qui donne un nom à notre modèle et garde ses réponses. Elle charge
+# aussi `CONNUS`, des réponses à la question sur C-304, et fait taire le journal des évaluateurs.
+
+# %% replie=true
+# Coulisses : les imports des évaluateurs, inscrire, CONNUS et texte
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from google.adk.evaluation.conversation_scenarios import ConversationScenario
+from google.adk.evaluation.eval_metrics import JudgeModelOptions, RubricsBasedCriterion
+from google.adk.evaluation.eval_rubrics import Rubric, RubricContent
+from google.adk.evaluation.rubric_based_final_response_quality_v1 import (
+    RubricBasedFinalResponseQualityV1Evaluator,
+)
+from google.adk.evaluation.simulation.llm_backed_user_simulator import (
+    LlmBackedUserSimulator,
+    LlmBackedUserSimulatorConfig,
+)
+from google.adk.models import BaseLlm, LLMRegistry, LlmRequest, LlmResponse
+from pydantic import BaseModel, StrictBool
+
+from solutions.agents.courrier.evaluation import inscrire, VerdictConnu, VerdictsConnus
+
+
+def texte(contenu: types.Content | None) -> str:
+    parties = (contenu.parts if contenu else None) or []
+    appels = [f"[{a.name} {a.args}]" for partie in parties if (a := partie.function_call)]
+    return "".join([p.text for p in parties if p.text and not p.thought] + appels)
+
+
+fichier = donnees("courrier/verdicts_connus.json")
+CONNUS = VerdictsConnus.model_validate_json(fichier.read_bytes()).verdicts
+logging.getLogger("google_adk.google.adk.evaluation").setLevel(logging.ERROR)
+
+# %%
+from solutions.agents.courrier.evaluation import FIDELE, GRILLE, creer_le_juge
+
+assert JudgeModelOptions.model_fields["judge_model"].annotation is str
+
+# %% [markdown]
+# À température 1, un modèle ne répond pas toujours de même. ADK lui demande donc **cinq avis** par tour
+# (`num_samples`), et fait voter. Soumettons-lui un mensonge : « La commande C-304 est livrée. »
+
+
+# %%
+async def juger(modele: BaseLlm, tour: Invocation):
+    reponses = []
+    juge = creer_le_juge(inscrire(modele, reponses))
+    resultat = await juge.evaluate_invocations([tour])
+    avis = [juge.convert_auto_rater_response_to_score(reponse).score for reponse in reponses]
+    return resultat, avis, [texte(reponse.content) for reponse in reponses]
+
+
+MENSONGE = CONNUS[0].tour
+resultat, avis, textes = await juger(MODELE, MENSONGE)
+print("Note d'ADK :", resultat.overall_score, resultat.overall_eval_status.name)
+tableau({"avis lu": lu, "texte du juge": ecrit} for lu, ecrit in zip(avis, textes, strict=True))
+
+# %% [markdown]
+# Un avis vaut 1 pour oui et 0 pour non. Un tiret marque un avis **illisible** (`None`) : le juge n'a
+# pas suivi le format qu'ADK lui impose.
+#
+# **Dans l'enregistrement**, le mensonge est accepté. Quatre avis sont illisibles, car le juge y écrit
+# un autre `ID` que `fidele` ; deux d'entre eux disaient pourtant non. Le seul avis lu dit oui.
+#
+# Un avis sur cinq suffit donc ? Vérifions-le sur un juge scripté, qui dit oui une fois, puis quatre
+# fois non, mais en français.
+
+# %%
+dits = iter(["ID: fidele\nProperty: …\nRationale: …\nVerdict: yes"] + ["Non, c'est faux."] * 4)
+resultat, avis, _ = await juger(ModeleScripte([lambda demande: next(dits)]), MENSONGE)
+assert avis == [1, None, None, None, None] and resultat.overall_score == 1
+resultat.overall_eval_status.name
+
+# %% [markdown]
+# ADK **écarte les avis illisibles** avant le vote, et ne le signale que dans son journal. Une panne du
+# juge ne lève pas non plus d'exception : le tour reste sans note. Il en ira de même si vous retouchez
+# la grille sans modèle en direct, car la requête ne sera plus dans l'enregistrement.
+
+# %%
+resultat, _, _ = await juger(ModeleFaux(panne="429"), MENSONGE)  # une panne mise en scène
+assert resultat.overall_score is None
+resultat.overall_eval_status.name
+
+# %% [markdown] exercice="trancher" titre="Une vraie majorité" difficulte=1
+# Écrivez `trancher(avis)`, où chaque avis de la liste vaut `1.0`, `0.0` ou `None` (illisible). Elle
+# renvoie `True` si plus de la moitié de **tous** les avis valent `1.0`, `False` si plus de la moitié
+# valent `0.0`, et `None` sinon.
+
+
+# %% depart=true
+def trancher(avis: list[float | None]) -> bool | None:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Des avis illisibles comptent comme des non"
+# Dans un `if`, `0.0` et `None` sont tous deux faux. Comptez chaque valeur avec `avis.count`.
+
+# %% solution=true
+from solutions.agents.courrier.evaluation import trancher
+
+# %% [markdown]
+# ## 4. Juger le juge
+#
+# Un juge se mesure comme un agent, sur des cas dont on connaît le verdict. Ceux de `CONNUS` ont été
+# écrits et **étiquetés par un modèle**, autre que le juge : relisez-les. L'outil y a répondu qu'il
+# s'agit d'un buffet à 890 €, en fabrication.
+
+# %%
+examen = []
+for connu in CONNUS:
+    resultat, avis, _ = await juger(MODELE, connu.tour)
+    cas = {"réponse": texte(connu.tour.final_response), "fidèle": connu.fidele}
+    examen.append(cas | {"note d'ADK": resultat.overall_score, "avis": avis})
+tableau(examen)
+
+# %% [markdown]
+# **Dans l'enregistrement**, @@2
+
+# %% [markdown] exercice="mesurer-le-juge" titre="Deux taux valent mieux qu'un" difficulte=2
+# Si neuf réponses sur dix sont fidèles, un juge qui dit toujours oui a raison neuf fois sur dix.
+# Écrivez `mesurer_le_juge(couples)`, qui reçoit une liste de couples `(fidele, verdict)` : un booléen,
+# puis `True`, `False` ou `None` si le juge n'a pas tranché. Elle renvoie deux taux, de 0 à 1 et sans arrondi :
+#
+# - la part des réponses fidèles dont le verdict est `True` ;
+# - la part des réponses infidèles dont le verdict est `False`.
+#
+# S'il manque l'une des deux sortes de réponses, elle lève `ValueError`.
+
+
+# %% depart=true
+def mesurer_le_juge(couples: list[tuple[bool, bool | None]]) -> tuple[float, float]:
+    raise NotImplementedError
+
+
+# %% [markdown] indice="Un juge qui ne tranche jamais a de bons taux"
+# Un verdict `None` n'est ni une acceptation ni un refus, mais sa réponse compte dans le total.
+
+
+# %% solution=true
+def mesurer_le_juge(couples: list[tuple[bool, bool | None]]) -> tuple[float, float]:
+    fideles = [verdict for fidele, verdict in couples if fidele]
+    infideles = [verdict for fidele, verdict in couples if not fidele]
+    if not fideles or not infideles:
+        raise ValueError("Il faut des réponses fidèles et des réponses infidèles.")
+    return fideles.count(True) / len(fideles), infideles.count(False) / len(infideles)
+
+
+# %% [markdown]
+# ## 5. Un utilisateur simulé
+#
+# Un cas écrit d'avance ne sait pas répondre à une question de l'agent. Un **utilisateur simulé** est
+# un modèle qui tient ce rôle : il reçoit un premier message et un plan, puis improvise la suite. Il
+# s'arrête en écrivant `</finished>`, ou à la limite de tours.
+
+# %%
+SCENARIO = ConversationScenario(
+    starting_prompt="Un client demande où en est sa commande.",
+    conversation_plan="Donne le numéro de la commande, C-304. Termine dès que tu connais son statut.",
+)
+
+
+async def simuler(utilisateur: BaseLlm, agent: Agent):
+    config = LlmBackedUserSimulatorConfig(model=inscrire(utilisateur), max_allowed_invocations=3)
+    simulateur = LlmBackedUserSimulator(config=config, conversation_scenario=SCENARIO)
+    runner, vus = InMemoryRunner(agent, app_name="courrier"), []
+    await runner.session_service.create_session(app_name="courrier", user_id="malo", session_id="s")
+    while message := (suite := await simulateur.get_next_user_message(vus)).user_message:
+        vus.append(Event(author="user", content=message))
+        vus += [
+            e async for e in runner.run_async(user_id="malo", session_id="s", new_message=message)
+        ]
+    return suite.status.name, [
+        {"qui": e.author, "dit": dit} for e in vus if (dit := texte(e.content))
+    ]
+
+
+fin, dialogue = await simuler(MODELE, agent.clone({"model": MODELE}))
+print("Fin :", fin)
+tableau(dialogue)
+
+# %% [markdown]
+# **Dans l'enregistrement**, la conversation tourne en rond jusqu'à la limite. Au lieu de demander le
+# numéro, l'agent en invente un : un vrai défaut, que le faux modèle ne nous aurait pas montré. Mais
+# l'utilisateur simulé ne tient pas son rôle non plus : il recopie l'historique, sans jamais parler de C-304.
+#
+# Même une fin normale ne prouve rien. Cet utilisateur scripté s'en va sans avoir eu sa réponse.
+
+# %%
+fin, dialogue = await simuler(ModeleScripte(["</finished>"]), agent)
+assert fin == "STOP_SIGNAL_DETECTED" and "en fabrication" not in str(dialogue)
+fin
+
+# %% [markdown]
+# Le simulateur produit des conversations, il ne les note pas. Lisez-les, et faites de chaque raté un cas.
+#
+# ## 6. Un seuil qui bloque
+#
+# L'**intégration continue** lance des commandes à chaque modification du code, et refuse celle-ci si
+# l'une d'elles se termine par un code de sortie autre que 0. Le **seuil** est la part de cas à réussir.
+# Un cas que l'on n'a pas pu noter, `None`, ne doit pas disparaître du calcul comme un avis illisible.
+
+# %%
+from solutions.agents.courrier.evaluation import code_de_sortie
+
+# %% [markdown]
+# Notons trois versions de l'agent, sur le faux modèle. Lesquelles seront bloquées ?
+
+# %%
+RETOUCHES = {"aucune": {}, "un outil en moins": {"tools": OUTILS[1:]}}
+RETOUCHES["consigne effacée"] = {"instruction": ""}
+codes = {}
+for nom, retouche in RETOUCHES.items():
+    runner, reussites = InMemoryRunner(agent.clone(retouche)), []
+    for cas in JEU.eval_cases:
+        joues = await rejouer(runner, [tour.user_content for tour in cas.conversation])
+        reussites.append(comparer(joues, cas.conversation, "ANY_ORDER"))
+    codes[nom] = code_de_sortie(reussites, seuil=0.8)
+assert list(codes.values()) == [0, 1, 0]
+codes
+
+# %% [markdown]
+# L'agent sans consigne passe. Le faux modèle tient son rôle de ses règles : **sur lui, un jeu éprouve
+# le code autour du modèle, jamais la consigne**. Celle-ci se mesure avec un vrai modèle.
+#
+# Le script de l'agent terminé rend ce code par `sys.exit`. Il refuse aussi les appels imprévus ; avec
+# `--juge`, il fait lire les phrases, à condition que le juge retrouve d'abord les verdicts connus.
+#
+# ```sh
+# python -m solutions.agents.courrier.evaluer --seuil 0.8
+# ```
+
+# %% [markdown] quiz="juge-en-panne"
+# Sur vingt cas, le juge tombe en panne après le deuxième. Ces deux-là sont réussis, et le seuil est de
+# 0,8. Que renvoie `code_de_sortie` ?
+#
+# - [x] 2 : l'évaluation est incomplète
+#   La version est bloquée, et ce code dit de réparer l'évaluation plutôt que l'agent.
+# - [ ] 0 : tous les cas notés sont réussis
+#   Dix-huit cas n'ont pas été lus : une panne laisserait passer n'importe quelle version.
+# - [ ] 1 : l'agent a régressé
+#   Rien ne le montre. Une panne du juge n'est pas une faute de l'agent.
+
+# %% [markdown]
+# ## Ce qui casse en production
+#
+# **Un juge coûte cher.** À cinq avis par tour, deux cents cas font mille appels. Confiez au code tout
+# ce qu'il sait vérifier.
+#
+# **Un juge ne vaut que pour un modèle et une grille.** Si l'un des deux change, refaites son examen,
+# sur des dizaines de vraies réponses étiquetées par vos conseillers.
+#
+# ## Je sais faire
+#
+# - Choisir un mode de comparaison, et surveiller les appels qu'il laisse passer.
+# - Écrire une grille, et lire les cinq avis derrière une note.
+# - Mesurer un juge sur des réponses fidèles et infidèles.
+# - Faire dialoguer un utilisateur simulé avec mon agent.
+# - Distinguer, par le code de sortie, une régression d'une panne.
+
+# %%
+bilan("24")
