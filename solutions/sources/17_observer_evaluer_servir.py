@@ -632,7 +632,8 @@ etat
 # %% [markdown]
 # Camille est experte sans avoir répondu à une question, et `user:jetons` se remettrait à zéro de la même
 # façon. Seule votre application doit donc joindre ce serveur. C'est elle qui identifie l'élève, fixe
-# `userId` et ne transmet que son message.
+# `userId` et ne transmet que son message : la leçon [25 · Mettre en ligne](25_mettre_en_ligne.ipynb) en
+# construit une.
 #
 # Pour héberger le tuteur chez Google, la page [Déployer sur Cloud Run](../docs/cloud-run.md) donne une
 # recette, qui n'a pas été essayée.
