@@ -275,7 +275,7 @@ tableau(examen)
 # %% [markdown]
 # **Dans l'enregistrement**, 3 avis sur 30 sont lisibles. Trois réponses restent sans note, un mensonge
 # est accepté, une réponse fidèle est refusée : ce juge retrouve 1 verdict sur 6. Il est **inutilisable**,
-# et ses notes seules ne nous l'auraient pas dit. Un modèle plus grand devra passer le même examen.
+# et mieux vaut l'apprendre ici. Cela ne dit rien d'un modèle plus grand, qui devra passer le même examen.
 
 # %% [markdown] exercice="mesurer-le-juge" titre="Deux taux valent mieux qu'un" difficulte=2
 # Si neuf réponses sur dix sont fidèles, un juge qui dit toujours oui a raison neuf fois sur dix.
