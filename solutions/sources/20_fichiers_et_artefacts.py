@@ -211,7 +211,7 @@ print((await conversation.dire(courriel)).resultats[0]["texte"])
 assert "fêlé" in str((await conversation.dire("Merci.")).requetes[0])
 
 # %% [markdown]
-# Les accents sont là. Mais la dernière ligne le prouve : le résultat de notre outil, lui, reste dans
+# Les accents sont là. Mais l'`assert` le prouve : le résultat de notre outil, lui, reste dans
 # l'historique. D'un long fichier, ne renvoyez qu'un extrait.
 
 # %% [markdown]

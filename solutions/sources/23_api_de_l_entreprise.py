@@ -64,7 +64,8 @@ tableau({"outil": o.name, "méthode": o.endpoint.method, "chemin": o.endpoint.pa
 # L'API reconnaît son utilisateur à un secret, le *jeton d'accès* (sans rapport avec les jetons d'un
 # modèle). Avec un seul jeton pour tout l'agent, chacun aurait les droits de tous. Gardons-en un par
 # personne dans un *coffre*, ici un dictionnaire.
-# Avant chaque requête, ADK demande ses en-têtes HTTP à la fonction `header_provider`.
+# Le jeton voyage dans l'en-tête HTTP `Authorization`, après le mot `Bearer` (« porteur »). Avant
+# chaque requête, ADK appelle `header_provider` pour obtenir cet en-tête.
 
 # %%
 COFFRE = JETONS | {"noa": "jeton-fictif-perime"}
@@ -158,7 +159,7 @@ def outils_de_lecture(contrat: dict, coffre: dict[str, str], fabrique) -> OpenAP
 # ## 3. Obtenir un jeton : OAuth
 #
 # Avec *OAuth*, Camille obtient son jeton sans confier son mot de passe à l'agent. Elle se connecte
-# sur le site de l'API, qui la renvoie vers votre application avec un *code* à usage unique. L'agent
+# sur le site de l'API, qui la renvoie vers votre application (l'adresse `RETOUR`) avec un *code* à usage unique. L'agent
 # échange ce code contre le jeton, en prouvant sa propre identité par son *secret client*.
 #
 # La clé `security` du contrat réclame cet échange. Laissons-la cette fois : ADK va le mener.
@@ -260,8 +261,8 @@ assert await suivre_le_jeton("camille") == []
 assert await suivre_le_jeton("noa") == ["requêtes au modèle", "événements", "journaux"]
 
 # %% [markdown]
-# Un jeton accepté ne laisse aucune trace : en production, menez donc l'échange OAuth dans votre
-# application, et rangez le jeton au coffre.
+# Tiré du coffre, un jeton accepté ne laisse aucune trace : en production, menez donc l'échange OAuth
+# dans votre application, et rangez le jeton au coffre.
 #
 # Mais notre doublure a un défaut, mis en scène : son refus cite le jeton, qui arrive ainsi
 # jusqu'au modèle et aux journaux. Interceptons ce refus dans le client HTTP, avant qu'ADK le lise.
@@ -312,8 +313,8 @@ trace
 
 # %% [markdown] exercice="api-tourner-les-pages" titre="Tourner les pages" difficulte=2
 # `await client.get("/tickets", params={"curseur": …})` demande une page ; la première se demande
-# sans curseur. Son JSON contient `tickets`, une liste parfois vide, et `suite`, un texte non vide ou, à la
-# dernière page, `None`.
+# sans curseur, ou avec un curseur vide. Le JSON d'une page contient `tickets`, une liste parfois
+# vide, et `suite`, un texte non vide ou, à la dernière page, `None`.
 #
 # `tout_lire` lit chaque page une fois, au plus `pages_max`, et renvoie
 # `{"tickets": […], "complet": …}` : les tickets lus, dans l'ordre, et un booléen, vrai si elle a lu
@@ -520,7 +521,7 @@ trace
 # **Une clé ne vaut que si l'API la respecte.** Sinon, ne relancez pas une écriture sans avoir vérifié
 # ce qui a été fait.
 #
-# **Le coffre croit `user_id`.** Qui peut choisir cet identifiant choisit son jeton : il doit venir de
+# **Le coffre se fie à `user_id`.** Qui peut choisir cet identifiant choisit son jeton : il doit venir de
 # la connexion à votre application, jamais de la requête du navigateur.
 #
 # ## Je sais faire

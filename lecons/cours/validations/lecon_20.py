@@ -66,6 +66,7 @@ async def restauration(e: Epreuve) -> None:
         _piece(bois.encode("cp1252"), "text/csv", nom) for bois in e.alea.sample(BOIS, 3)
     )
     image, note = _piece(e.alea.randbytes(40)), types.Part(text="Une note.")
+    lien = types.Part.from_uri(file_uri="gs://fictif/a.pdf", mime_type="application/pdf")
 
     async def ouvrir(
         nom: str, demandes: list[int], service: InMemoryArtifactService, qui: str = "camille"
@@ -116,6 +117,7 @@ async def restauration(e: Epreuve) -> None:
     await jouer("Avec la version 1, sur trois", [un, deux, trois], 1)
     await jouer("Avec la version 0, sur trois", [un, deux, trois], 0)
     await jouer("Avec la seule version, qui est aussi la dernière", [un], 0)
+    await jouer("Quand la dernière version a déjà le même contenu", [un, deux, un], 0, 0)
     await jouer("Quand le tour suivant demande la copie, puis une autre", [un, deux], 0, 2, 1)
     await jouer(
         "Avec une image, une partie de texte, puis un fichier vide",
@@ -124,6 +126,7 @@ async def restauration(e: Epreuve) -> None:
         1,
         2,
     )
+    await jouer("Avec l'adresse d'un fichier, sans ses octets", [lien, un], 0)
     await jouer("Avec un nom qui commence par `user:`", [un, deux], 0, nom=f"user:{nom}")
     await jouer("Avec la version 2, puis -1, quand seules 0 et 1 existent", [un, deux], 2, -1)
     await jouer("Avec un fichier qui n'existe que chez un autre utilisateur", [], 0)
@@ -133,6 +136,8 @@ async def restauration(e: Epreuve) -> None:
 def _decrire(partie: types.Part | None) -> object:
     if partie and (blob := partie.inline_data):
         return blob.data, blob.mime_type, blob.display_name
+    if partie and (lien := partie.file_data):
+        return lien.file_uri, lien.mime_type
     return partie and partie.text
 
 

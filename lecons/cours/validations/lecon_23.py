@@ -245,14 +245,14 @@ async def idempotence(e: Epreuve) -> None:
             await conversation.dire(f"Message {rang + 1}.")
 
     async def calculer(
-        demandes: list[list[str]], utilisateur: str = qui, session: str = "s1"
+        demandes: list[list[str]], utilisateur: str = qui, session: str = "s1", nom: str = "essai"
     ) -> None:
         """Sans `Runner`, pour les cas où seuls comptent les quatre textes."""
         tour = InvocationContext(
             session_service=InMemorySessionService(),
-            session=Session(id=session, app_name="atelier", user_id=utilisateur),
+            session=Session(id=session, app_name=nom, user_id=utilisateur),
             invocation_id=f"tour-{len(cles)}",
-            agent=Agent(name="essai"),
+            agent=Agent(name=nom),
         )
         await expedier(demandes, ToolContext(tour, function_call_id=f"appel-{len(cles)}"))
 
@@ -280,6 +280,9 @@ async def idempotence(e: Epreuve) -> None:
         for sel in range(2):
             with e.remplacer(**_memoire_jetable(e, sel)):
                 await calculer([[numero, "charnière"]])
+    with comparer("Quand l'application et l'agent changent de nom", True):
+        for nom in ("courrier", "atelier"):
+            await calculer([demande], nom=nom)
     long = "pied de table en chêne, côté fenêtre, " * 4
     separateurs = ["", *" -_:|/,;.#\n\t\0\x1f", "::", ", ", '", "', "', '"]
     series: list[tuple[str, list[list[str]]]] = [
@@ -297,18 +300,27 @@ async def idempotence(e: Epreuve) -> None:
             "des textes qui se confondent une fois mis bout à bout, même avec un séparateur",
             [d for s in separateurs for d in ([f"C{s}2", "vis"], ["C", f"2{s}vis"])],
         ),
+        (
+            "des textes qui se confondent une fois précédés de leur longueur",
+            [["0", "charnier3vis"], ["12charnier", "vis"]],
+        ),
+        ("des caractères non latins", [[numero, p] for p in ("木", "林", "🔩", "🔧", "?")]),
         ("trois cents pièces", [[numero, f"vis {n}"] for n in range(300)]),
     ]
     for situation, demandes in series:
         with comparer(f"Avec {situation}", False):
             await calculer(demandes)
     with comparer("Avec la même demande dans deux sessions", False):
-        for session in ("s1", "s2", "S1"):
+        for session in ("s1", "s2", "S1", "s1 ", "sé1", long + "1", long + "2"):
             await calculer([demande], session=session)
     with comparer("Avec deux utilisateurs dont les sessions ont le même identifiant", False):
-        for utilisateur in (qui, autre, qui.title()):
+        for utilisateur in (qui, autre, qui.title(), f"{qui} ", f"{qui}é", long + "1", long + "2"):
             await calculer([demande], utilisateur)
     with comparer("Avec un utilisateur et une session qui se confondent bout à bout", False):
         for s in ("", *":-|/"):
             await calculer([demande], f"a{s}b", "c")
             await calculer([demande], "a", f"b{s}c")
+    with comparer("Avec une session et une commande qui se confondent bout à bout", False):
+        for s in ("", *":-|/"):
+            await calculer([["c", piece]], session=f"a{s}b")
+            await calculer([[f"b{s}c", piece]], session="a")
