@@ -25,6 +25,48 @@ async def purger(service, application, limite):
     return len(anciennes)
 
 
+# %% faux="créée avant"
+async def purger(service, application, limite):
+    nombre = 0
+    for s in (await service.list_sessions(app_name=application)).sessions:
+        ou = {"app_name": application, "user_id": s.user_id, "session_id": s.id}
+        if (await service.get_session(**ou)).events and s.last_update_time < limite:
+            await service.delete_session(**ou)
+            nombre += 1
+    return nombre
+
+
+# %% faux="créée après"
+async def purger(service, application, limite):
+    nombre = 0
+    for s in (await service.list_sessions(app_name=application)).sessions:
+        ou = {"app_name": application, "user_id": s.user_id, "session_id": s.id}
+        if all(e.timestamp < limite for e in (await service.get_session(**ou)).events):
+            await service.delete_session(**ou)
+            nombre += 1
+    return nombre
+
+
+# %% faux="un autre type de service"
+async def purger(service, application, limite):
+    toutes = [s for d in service.sessions.get(application, {}).values() for s in d.values()]
+    anciennes = [s for s in toutes if s.last_update_time < limite]
+    for s in anciennes:
+        await service.delete_session(app_name=application, user_id=s.user_id, session_id=s.id)
+    return len(anciennes)
+
+
+# %% juste="s'arrête à la première session récente : ADK donne les plus anciennes d'abord"
+async def purger(service, application, limite):
+    nombre = 0
+    for s in (await service.list_sessions(app_name=application)).sessions:
+        if s.last_update_time >= limite:
+            break
+        await service.delete_session(app_name=application, user_id=s.user_id, session_id=s.id)
+        nombre += 1
+    return nombre
+
+
 # %% juste="relit chaque session, puis compte celles qui manquent"
 async def purger(service, application, limite):
     avant = (await service.list_sessions(app_name=application, user_id=None)).sessions

@@ -403,8 +403,8 @@ await relire(session)
 # ## 7. Effacer une personne
 #
 # Camille s'en va. Elle laisse une conversation, une clé `user:` et un **artefact**, c'est-à-dire un
-# fichier qu'ADK range à côté de la session. Suffit-il de supprimer celle-ci ? Pour le savoir,
-# `inventaire` compte ses lignes dans les tables, en SQL, et ses fichiers sur le disque.
+# fichier qu'ADK range à part. Suffit-il de supprimer la session ? Pour le savoir,
+# `inventaire` compte les lignes de Camille dans les tables, en SQL, et ses fichiers sur le disque.
 
 
 # %% replie=true

@@ -8,7 +8,8 @@ from google.adk.apps.app import App, EventsCompactionConfig
 from google.adk.apps.llm_event_summarizer import LlmEventSummarizer
 from google.adk.events import Event, EventActions
 from google.adk.events.event_actions import EventCompaction
-from google.adk.sessions import InMemorySessionService, Session
+from google.adk.sessions import BaseSessionService, InMemorySessionService, Session
+from google.adk.sessions.base_session_service import ListSessionsResponse
 from google.genai import types
 
 from atelier.execution import Conversation
@@ -149,6 +150,25 @@ async def tours(e: Epreuve) -> None:
     await _lire(e, fonction, situation, await reelle.session(), joues[:2])
 
 
+class AutreService(BaseSessionService):
+    """Un service qui n'offre que les méthodes communes à tous, sans dictionnaire `sessions`."""
+
+    def __init__(self, service: BaseSessionService) -> None:
+        self._service = service
+
+    async def create_session(self, **ou: Any) -> Session:
+        return await self._service.create_session(**ou)
+
+    async def get_session(self, **ou: Any) -> Session | None:
+        return await self._service.get_session(**ou)
+
+    async def list_sessions(self, **ou: Any) -> ListSessionsResponse:
+        return await self._service.list_sessions(**ou)
+
+    async def delete_session(self, **ou: Any) -> None:
+        await self._service.delete_session(**ou)
+
+
 @validation("purger-les-sessions")
 async def purge(e: Epreuve) -> None:
     fonction = e.fonction("purger")
@@ -157,21 +177,26 @@ async def purge(e: Epreuve) -> None:
 
     async def essayer(
         situation: str,
-        anciennes: Sequence[tuple[str, str, str, float]],
-        gardees: Sequence[tuple[str, str, str, float]],
+        anciennes: Sequence[tuple[str, str, str, float | None]],
+        gardees: Sequence[tuple[str, str, str, float | None]],
         limite: float = date,
+        autre_service: bool = False,
     ) -> None:
-        """Une session s'écrit : application, utilisateur, identifiant, date du dernier événement."""
+        """Une session s'écrit : application, utilisateur, identifiant, date du dernier événement.
+
+        Sans date, elle n'a aucun événement : ADK la date alors de sa création.
+        """
         service, toutes = InMemorySessionService(), [*anciennes, *gardees]
         e.alea.shuffle(toutes)
         for application, qui, numero, fin in toutes:
             session = await service.create_session(
                 app_name=application, user_id=qui, session_id=numero, state={"user:poste": 214}
             )
-            for instant in (fin - 5000, fin):
+            for instant in () if fin is None else (fin - 5000, fin):
                 await service.append_event(session, Event(author="user", timestamp=instant))
         with e.cas(situation):
-            nombre = await e.appeler(fonction, service, nom, limite)
+            fourni = AutreService(service) if autre_service else service
+            nombre = await e.appeler(fonction, fourni, nom, limite)
             for ligne in toutes:
                 application, qui, numero, _ = ligne
                 reste = await service.get_session(
@@ -200,3 +225,7 @@ async def purge(e: Epreuve) -> None:
     await essayer("Avec un service vide", [], [])
     await essayer("Avec `limite` à 0", [], [ancienne], 0)
     await essayer("Avec `limite` dans l'avenir", [ancienne, recente], [], 10 * date)
+    vide = (nom, "malo", "s4", None)
+    await essayer("Avec une session sans événement, créée avant `limite`", [vide], [], 10 * date)
+    await essayer("Avec une session sans événement, créée après `limite`", [ancienne], [vide])
+    await essayer("Avec un autre type de service", [ancienne], [recente], autre_service=True)
