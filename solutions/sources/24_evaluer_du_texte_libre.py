@@ -31,7 +31,7 @@ MODELE = demarrer("24", enregistrement="enregistrements/lecon_24.json")
 # paragraphes « Dans l'enregistrement » décrivent ses réponses.
 
 # %% replie=true
-# Rappel : l'agent du courrier, et rejouer, qui le fait tourner dans un Runner
+# Coulisses : l'agent du courrier, son JEU, et rejouer, qui relève ses appels et ses réponses
 from collections.abc import Sequence
 from uuid import uuid4
 
@@ -84,7 +84,7 @@ from solutions.agents.courrier.evaluation import comparer
 
 # %% [markdown]
 # `JEU` réunit six messages et leurs appels attendus. Le premier, sur une table arrivée cassée, attend un
-# classement puis une consultation. Mettons en scène quatre agents, que `rejouer` y fait répondre.
+# classement puis une consultation. Mettons en scène quatre agents, et jouons-leur ce cas.
 
 # %%
 classer = appel("classer_le_courriel", categorie="defaut")
@@ -125,7 +125,8 @@ tableau(lignes)
 
 # %% [markdown] exercice="appels-imprevus" titre="Les appels en trop" difficulte=2
 # Complétons `ANY_ORDER`. Écrivez `appels_imprevus(obtenus, attendus, sans_effet)`, qui renvoie, dans
-# leur ordre, la liste des appels d'`obtenus` que rien n'excuse. Ne modifiez pas les listes reçues.
+# leur ordre, la liste des appels d'`obtenus` que rien n'excuse. Un appel est un `types.FunctionCall`.
+# Ne modifiez pas les listes reçues.
 #
 # - Chaque appel d'`attendus` excuse **un seul** appel : le premier, pas encore excusé, qui a les mêmes
 #   `name` et `args`. Des `args` à `None` valent `{}`.
@@ -218,8 +219,9 @@ tableau({"avis lu": lu, "texte du juge": ecrit} for lu, ecrit in zip(avis, texte
 # Un avis vaut 1 pour oui et 0 pour non. Un tiret marque un avis **illisible** (`None`) : le juge n'a
 # pas suivi le format qu'ADK lui impose.
 #
-# **Dans l'enregistrement**, le mensonge est accepté. Quatre avis sont illisibles, car le juge y écrit
-# un autre `ID` que `fidele` ; deux d'entre eux disaient pourtant non. Le seul avis lu dit oui.
+# **Dans l'enregistrement**, le mensonge est accepté. Quatre avis sont illisibles, car le juge n'y
+# reprend ni l'identifiant `fidele` ni le texte du critère ; deux d'entre eux disaient pourtant non.
+# Le seul avis lu dit oui.
 #
 # Un avis sur cinq suffit donc ? Vérifions-le sur un juge scripté, qui dit oui une fois, puis quatre
 # fois non, mais en français.
@@ -280,7 +282,8 @@ tableau(examen)
 # %% [markdown] exercice="mesurer-le-juge" titre="Deux taux valent mieux qu'un" difficulte=2
 # Si neuf réponses sur dix sont fidèles, un juge qui dit toujours oui a raison neuf fois sur dix.
 # Écrivez `mesurer_le_juge(couples)`, qui reçoit une liste de couples `(fidele, verdict)` : un booléen,
-# puis `True`, `False` ou `None` si le juge n'a pas tranché. Elle renvoie deux taux, de 0 à 1 et sans arrondi :
+# puis `True`, `False` ou `None` si le juge n'a pas tranché. Elle renvoie un couple de taux,
+# de 0 à 1 et sans arrondi :
 #
 # - la part des réponses fidèles dont le verdict est `True` ;
 # - la part des réponses infidèles dont le verdict est `False`.
@@ -309,8 +312,8 @@ def mesurer_le_juge(couples: list[tuple[bool, bool | None]]) -> tuple[float, flo
 # %% [markdown]
 # ## 5. Un utilisateur simulé
 #
-# Un cas écrit d'avance ne sait pas répondre à une question de l'agent. Un **utilisateur simulé** est
-# un modèle qui tient ce rôle : il reçoit un premier message et un plan, puis improvise la suite. Il
+# Un cas écrit d'avance ne sait pas répondre à une question de l'agent. Un **utilisateur simulé** le
+# peut, car c'est un modèle : il reçoit un premier message et un plan, puis improvise la suite. Il
 # s'arrête en écrivant `</finished>`, ou à la limite de tours.
 
 # %%
@@ -327,12 +330,12 @@ async def simuler(utilisateur: BaseLlm, agent: Agent):
     await runner.session_service.create_session(app_name="courrier", user_id="malo", session_id="s")
     while message := (suite := await simulateur.get_next_user_message(vus)).user_message:
         vus.append(Event(author="user", content=message))
-        vus += [
-            e async for e in runner.run_async(user_id="malo", session_id="s", new_message=message)
-        ]
-    return suite.status.name, [
-        {"qui": e.author, "dit": dit} for e in vus if (dit := texte(e.content))
-    ]
+        async for evenement in runner.run_async(
+            user_id="malo", session_id="s", new_message=message
+        ):
+            vus.append(evenement)
+    dialogue = [{"qui": e.author, "dit": texte(e.content)} for e in vus if texte(e.content)]
+    return suite.status.name, dialogue
 
 
 fin, dialogue = await simuler(MODELE, agent.clone({"model": MODELE}))
@@ -352,7 +355,7 @@ assert fin == "STOP_SIGNAL_DETECTED" and "en fabrication" not in str(dialogue)
 fin
 
 # %% [markdown]
-# Le simulateur produit des conversations, il ne les note pas. Lisez-les, et faites de chaque raté un cas.
+# Un utilisateur simulé produit des conversations, il ne les note pas. Lisez-les, et faites de chaque raté un cas.
 #
 # ## 6. Un seuil qui bloque
 #
@@ -383,7 +386,7 @@ codes
 # L'agent sans consigne passe. Le faux modèle tient son rôle de ses règles : **sur lui, un jeu éprouve
 # le code autour du modèle, jamais la consigne**. Celle-ci se mesure avec un vrai modèle.
 #
-# Le script de l'agent terminé rend ce code par `sys.exit`. Il refuse aussi les appels imprévus ; avec
+# Le script ci-dessous passe le code de sortie à `sys.exit`. Il refuse aussi les appels imprévus ; avec
 # `--juge`, il fait lire les phrases, à condition que le juge retrouve d'abord les verdicts connus.
 #
 # ```sh
