@@ -57,6 +57,26 @@ async def textes(evenements):
     return [evenement.content.parts[0].text async for evenement in evenements if evenement.partial]
 
 
+# %% faux="un événement sans `content`, puis"
+async def textes(evenements):
+    avant = False
+    async for evenement in evenements:
+        if not evenement.content or not evenement.content.parts:
+            continue
+        if evenement.partial or not avant:
+            yield "".join(p.text or "" for p in evenement.content.parts if not p.thought)
+        avant = evenement.partial
+
+
+# %% faux="dernier morceau sans `content`"
+async def textes(evenements):
+    avant = False
+    async for evenement in evenements:
+        if evenement.content and (evenement.partial or not avant):
+            yield "".join(p.text or "" for p in evenement.content.parts or [] if not p.thought)
+        avant = evenement.content and evenement.partial
+
+
 # %% juste="en retranchant de la réponse entière ce qui est déjà affiché"
 async def textes(evenements):
     affiche = ""

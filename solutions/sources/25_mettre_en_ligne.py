@@ -1,4 +1,4 @@
-# %% [markdown] partie="Livrer" prerequis=["20", "21", "22"] regles=["courrier", "courrier_pieces", "courrier_remboursement"]
+# %% [markdown] partie="Livrer" prerequis=["20", "21", "22"] regles=["courrier", "courrier_pieces", "courrier_remboursement"] aboutissement="un agent en ligne"
 # # Mettre en ligne
 #
 # À la fin de cette leçon, vous saurez :
@@ -52,10 +52,10 @@ COURRIEL = "Bonjour, ma commande C-302 est arrivée cassée."
 # %% [markdown]
 # ## 1. Qui parle ?
 #
-# Avec FastAPI, une **route** est une fonction qui répond à une adresse. Ses paramètres sont lus dans la
-# requête, et son résultat repart en JSON, avec un **statut** : 200 si tout va bien, 404 pour
-# « introuvable ». Voici deux routes : l'une joue un tour, en créant la session au besoin, et l'autre
-# relit une session.
+# Avec FastAPI, une **route** est une fonction qui répond à une adresse. Ses paramètres sont lus dans
+# l'adresse ou, avec `Body()`, dans le corps de la requête. Son résultat repart en JSON, avec un
+# **statut** : 200 si tout va bien, 404 pour « introuvable ». Voici deux routes : l'une joue un tour, en
+# créant la session au besoin, et l'autre relit une session.
 
 # %%
 from fastapi import Body, Cookie, Depends, FastAPI, HTTPException
@@ -109,7 +109,7 @@ curieux.json()["events"][0]["content"]["parts"][0]["text"]
 # Quand une personne donne son mot de passe, le serveur lui remet donc une clé tirée au hasard. Le
 # navigateur la garde dans un **cookie**, qu'il joint à chaque requête. Avec `Depends`, le paramètre
 # `user_id` ne vient plus de l'adresse : FastAPI appelle d'abord `identifier`, et passe son résultat à la
-# route.
+# route. `Cookie("")` lit le cookie `cle`, ou vaut `""` s'il manque.
 
 # %%
 CLE_CAMILLE, CLE_MALO = secrets.token_urlsafe(), secrets.token_urlsafe()
@@ -203,8 +203,8 @@ tableau(recus)
 # Écrivez le générateur asynchrone `textes(evenements)`. Il parcourt un tour par `async for`, et produit
 # par `yield` chaque texte dès son arrivée. La page les met bout à bout.
 #
-# - Un événement non `partial` qui vient juste après un morceau ne fait que répéter. Tout autre
-#   texte est nouveau.
+# - Un morceau est un événement `partial`, même vide. Un événement non `partial` qui vient juste après
+#   un morceau ne fait que répéter. Tout autre texte est nouveau.
 # - Un événement a zéro, une ou plusieurs parties : `content` et `parts` peuvent valoir `None`.
 # - Une partie dont `thought` est vrai est la réflexion du modèle : elle ne s'affiche pas.
 
@@ -406,18 +406,18 @@ print(statuts, camille.get(CONVERSATION).json()["lignes"][-1]["texte"])
 # ## 5. Borner et surveiller
 #
 # Chaque octet reçu occupe le serveur, et chaque message se paie en jetons. Mettons en scène un client
-# déréglé, qui envoie 6 Mo, puis 25 messages vides à la suite.
+# déréglé, qui envoie 6 Mo, puis 21 messages vides à la suite.
 
 # %%
 messages = f"/api/conversations/{malo.post('/api/conversations').json()['id']}/messages"
 lourd = malo.post(messages, files={"pieces": ("lourd.txt", b"a" * 6_000_000)})
-rafale = [malo.post(messages, data={"texte": " "}) for _ in range(25)]
+rafale = [malo.post(messages, data={"texte": " "}) for _ in range(21)]
 assert (lourd.status_code, rafale[-1].status_code) == (413, 429)
 tableau({"statut": r.status_code, "message": r.json()["detail"]} for r in (lourd, rafale[-1]))
 
 # %% [markdown]
-# Passé vingt messages en une minute, même refusés, Malo doit attendre. Ces seuils sont dans
-# `limites.py`, et le compte se tient par personne.
+# Le fichier est trop lourd (413). Et passé vingt messages en une minute, même refusés, Malo doit
+# attendre (429). Ces seuils sont dans `limites.py`, et chaque personne a son propre compteur.
 #
 # De son côté, l'hébergeur interroge régulièrement une **route de santé**, sans se connecter, pour savoir
 # si le service peut travailler. La nôtre vérifie que la base répond. Redémarrons avec un modèle dont nous
@@ -432,7 +432,7 @@ print("Santé :", sante.status_code, sante.json())
 print("Message :", panne.status_code, derniere)
 
 # %% [markdown]
-# Aucun : seule la ligne `erreur` du flux en parle. Pour savoir ce que font les tours, il faut en
+# Aucun : les deux statuts valent 200, et seule la ligne `erreur` du flux en parle. Pour savoir ce que font les tours, il faut en
 # garder des traces. ADK chronomètre chaque opération dans un **span** (la
 # [leçon 17](17_observer_evaluer_servir.ipynb) apprend à les lire), et le service envoie ces spans à un
 # **collecteur** par OTLP, le protocole d'OpenTelemetry. Écrivons un collecteur minuscule, puis
@@ -487,8 +487,8 @@ print("Votre page :", mettre_en_ligne(MODELE))
 tableau({"nom": nom, "mot de passe": mot} for nom, mot in MOTS_DE_PASSE.items())
 
 # %% [markdown]
-# 1. Sous le nom `camille`, joignez un fichier texte et écrivez « Lis la pièce jointe. » Mettez-y
-#    `<b>gras</b>` : si le modèle le recopie, vous lirez les balises.
+# 1. Sous le nom `camille`, joignez un fichier texte qui contient `<b>gras</b>`, et écrivez « Lis la
+#    pièce jointe. » Si le modèle le recopie, vous lirez les balises.
 # 2. Écrivez « Rembourse 40 € sur la commande C-301. »
 # 3. Dans une fenêtre de navigation privée, qui a ses propres cookies, connectez-vous sous le nom `noa`.
 #    Approuvez, puis revenez chez Camille.

@@ -171,6 +171,7 @@ async def texte_en_flux(e: Epreuve) -> None:
     simple = await _evenements(_en_flux(debut, fin))
     etat = Event(author="courrier", actions=EventActions(state_delta={"categorie": "autre"}))
     vide = Event(author="courrier", content=types.Content(role="model"))
+    [bloc] = await _evenements([_reponse(attente, partial=False)])
     essais = [
         ("Avec deux morceaux, puis la réponse entière", simple, phrase),
         ("Avec une réponse qui arrive d'un bloc", await _evenements([_reponse(phrase)]), phrase),
@@ -196,7 +197,7 @@ async def texte_en_flux(e: Epreuve) -> None:
         ),
         (
             "Avec deux réponses de suite, dont seule la première arrive en morceaux",
-            simple + await _evenements([_reponse(attente, partial=False)]),
+            [*simple, bloc],
             phrase + attente,
         ),
         (
@@ -222,6 +223,21 @@ async def texte_en_flux(e: Epreuve) -> None:
         ),
         ("Avec un événement sans `content`", [etat, *simple, etat], phrase),
         ("Avec un événement dont `parts` vaut `None`", [vide, *simple, vide], phrase),
+        (
+            "Avec un morceau, un événement sans `content`, puis une réponse d'un bloc",
+            [simple[0], etat, bloc],
+            debut + attente,
+        ),
+        (
+            "Avec un morceau, un événement sans `parts`, puis une réponse d'un bloc",
+            [simple[0], vide, bloc],
+            debut + attente,
+        ),
+        (
+            "Avec un dernier morceau sans `content`",
+            [*simple[:-1], Event(author="courrier", partial=True), simple[-1]],
+            phrase,
+        ),
         ("Avec un tour interrompu après un morceau", simple[:1], debut),
         ("Au tour suivant, avec une réponse d'un bloc", simple[-1:], phrase),
         ("Sans aucun événement", [], ""),
