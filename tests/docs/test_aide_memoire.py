@@ -24,6 +24,12 @@ FAUTES = [
     ('appel("transfer_to_agent", agent_name="expert")', '"Je réponds moi-même."'),
     (" output_schema=Point,", ""),
     ('"generate_content_config": reglages, ', ""),
+    (", plugins=[SaveFilesAsArtifactsPlugin()]", ""),
+    ('{"confirmed": True}', '{"confirmed": False}'),
+    (", events_compaction_config=compaction", ""),
+    (", header_provider=en_tetes", ""),
+    ('"ANY_ORDER"', '"EXACT"'),
+    ("StreamingMode.SSE", "StreamingMode.NONE"),
 ]
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* is deprecated in favor of Workflow")

@@ -15,6 +15,7 @@ import yaml
 from google.adk import Agent, Event, Workflow
 from google.adk.agents import BaseAgent
 from google.adk.runners import InMemoryRunner
+from google.adk.tools.tool_confirmation import ToolConfirmation
 from google.genai import types
 from pydantic import BaseModel, Field
 
@@ -22,6 +23,7 @@ from atelier import ModeleFaux
 
 RACINE = Path(__file__).parents[2]
 ADK = Path(google.adk.__file__).parent
+GABARIT = RACINE / "lecons" / "atelier" / "creation" / "gabarit_projet"
 PAGE = (RACINE / "docs" / "erreurs.md").read_text(encoding="utf-8")
 MESSAGES = [
     message
@@ -34,7 +36,9 @@ MESSAGES = [
 @cache
 def sources():
     dossiers = [RACINE / "lecons", RACINE / "solutions" / "agents", ADK]
-    return [f.read_text(encoding="utf-8") for d in dossiers for f in sorted(d.rglob("*.py"))]
+    fichiers = [f for d in dossiers for f in sorted(d.rglob("*.py"))]
+    fichiers += sorted(GABARIT.rglob("*.py.txt"))
+    return [f.read_text(encoding="utf-8") for f in fichiers]
 
 
 @cache
@@ -113,6 +117,7 @@ PROVOCATIONS = [
     lambda: sql("SELECT 1", lambda base: base.set_progress_handler(lambda: True, 1)),
     lambda: Point.model_validate_json("Bonjour"),
     lambda: Point(niveau=9),
+    lambda: ToolConfirmation(confirmed="peut-être"),
 ]
 
 
