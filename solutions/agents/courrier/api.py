@@ -76,7 +76,8 @@ def lire_les_jetons(reglage: str) -> dict[str, str]:
 
 
 async def tout_lire(client: httpx.AsyncClient, pages_max: int) -> dict:
-    tickets, parametres = [], {}
+    tickets = []
+    parametres: dict[str, str] = {}
     for _ in range(pages_max):
         page = (await client.get("/tickets", params=parametres)).raise_for_status().json()
         tickets += page["tickets"]

@@ -46,7 +46,7 @@ def creer_les_outils(dossier: Path) -> list[Callable[..., dict[str, Any]]]:
         numero = str(numero).strip().upper()
         if numero not in COMMANDES:
             return {"erreur": f"La commande {numero} n'existe pas."}
-        commande = COMMANDES[numero]
+        commande: dict[str, Any] = COMMANDES[numero]
         montant = commande["prix"] if montant is None else montant
         if not _est_valable(montant, commande["prix"]):
             return {
