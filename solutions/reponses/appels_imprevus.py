@@ -41,3 +41,14 @@ def appels_imprevus(obtenus, attendus, sans_effet):
         if appel.name not in sans_effet
         and pareils(appel, obtenus[:rang]) >= pareils(appel, attendus)
     ]
+
+
+# %% faux="quand l'appel attendu n'en a pas"
+def appels_imprevus(obtenus, attendus, sans_effet):
+    restants = [obtenu for obtenu in obtenus if obtenu.name not in sans_effet]
+    for attendu in attendus:
+        for rang, obtenu in enumerate(restants):
+            if obtenu.name == attendu.name and (not attendu.args or obtenu.args == attendu.args):
+                del restants[rang]
+                break
+    return restants

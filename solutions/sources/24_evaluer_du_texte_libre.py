@@ -198,7 +198,7 @@ assert JudgeModelOptions.model_fields["judge_model"].annotation is str
 
 # %% [markdown]
 # À température 1, un modèle ne répond pas toujours de même. ADK lui demande donc **cinq avis** par tour
-# (`num_samples`), et fait voter. Soumettons-lui un mensonge : « La commande C-304 est livrée. »
+# (`num_samples`), et retient la majorité. Soumettons-lui un mensonge : « La commande C-304 est livrée. »
 
 
 # %%
@@ -383,10 +383,10 @@ assert list(codes.values()) == [0, 1, 0]
 codes
 
 # %% [markdown]
-# L'agent sans consigne passe. Le faux modèle tient son rôle de ses règles : **sur lui, un jeu éprouve
+# L'agent sans consigne passe. Le faux modèle n'obéit ici qu'à ses règles : **sur lui, un jeu éprouve
 # le code autour du modèle, jamais la consigne**. Celle-ci se mesure avec un vrai modèle.
 #
-# Le script ci-dessous passe le code de sortie à `sys.exit`. Il refuse aussi les appels imprévus ; avec
+# Dans un terminal, le script `evaluer` passe ce code à `sys.exit`. Il refuse aussi les appels imprévus ; avec
 # `--juge`, il fait lire les phrases, à condition que le juge retrouve d'abord les verdicts connus.
 #
 # ```sh

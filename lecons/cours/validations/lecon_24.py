@@ -46,6 +46,8 @@ async def appels_imprevus(e: Epreuve) -> None:
         ("Avec des `args` à `None` d'un côté, à `{}` de l'autre",
          [(agir, None), (autre, {})], [(agir, {}), (autre, None)], [], []),
         ("Avec un appel imprévu sans arguments", [(agir, None)], [a], [], [0]),
+        ("Avec des arguments, quand l'appel attendu n'en a pas",
+         [a, b], [(agir, None), (autre, {})], [], [0, 1]),
         ("Avec des appels sans effet", [lecture, (voir, None), a, lecture, b], [a], [voir, lire], [4]),
         ("Avec un appel sans effet, attendu puis répété", [lecture, lecture], [lecture], [lire], []),
         ("Avec des noms proches d'un outil sans effet",
