@@ -163,9 +163,9 @@ def compter_seances(minutes_de_cours: int, minutes_par_seance: int) -> int:
 # %% [markdown] carte=true
 # ## 4. La carte du cours
 #
-# Quatre parties construisent chacune un agent ; la dernière les mène en production. Commencez par le
-# tuteur, sur lequel tout s'appuie. Dès la leçon 01 terminée, la leçon 19 vous fait rencontrer un vrai
-# modèle.
+# Quatre parties construisent chacune un agent, et la suivante les prépare à la production. La dernière
+# en met un en ligne. Commencez par le tuteur, sur lequel tout s'appuie. Dès la leçon 01 terminée, la
+# leçon 19 vous fait rencontrer un vrai modèle.
 #
 # Une leçon s'exécute seule, sans qu'il faille relancer les précédentes. Les durées sont des
 # estimations : si le temps vous manque, gardez les exercices « Défi » pour plus tard.

@@ -389,9 +389,9 @@ print(DOSSIER, *sorted(f.relative_to(DOSSIER).as_posix() for f in fichiers), sep
 # - **Une carte masquée pour le modèle peut rester dans la session**, donc dans sa base de données.
 # - **Payer et noter le paiement sont deux opérations.** Un arrêt entre les deux, ou deux sessions
 #   simultanées, et le virement part deux fois. La banque doit elle aussi refuser un numéro déjà
-#   payé.
+#   payé ([leçon 21](21_attendre_une_personne.ipynb)).
 # - **`user_id` n'est pas une preuve d'identité.** Il vaut ce que vaut l'authentification placée
-#   devant votre serveur.
+#   devant votre serveur ([leçon 25](25_mettre_en_ligne.ipynb)).
 #
 # ## Je sais faire
 #

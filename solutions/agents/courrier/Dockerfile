@@ -5,7 +5,8 @@
 #   docker run --rm -it -v courrier:/donnees courrier ajouter camille
 #   docker run --rm -p 127.0.0.1:8000:8000 -v courrier:/donnees courrier
 #
-# Pour un vrai modèle ou PostgreSQL, ajoutez --env-file .env à la dernière.
+# Pour un vrai modèle ou PostgreSQL, ajoutez --env-file .env à la dernière, sans y laisser
+# DOSSIER_DU_SERVICE ni PORT, qui remplaceraient ceux de l'image.
 FROM python:3.11-slim-bookworm
 WORKDIR /app
 
