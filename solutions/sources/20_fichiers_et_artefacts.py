@@ -264,7 +264,7 @@ assert await relu.load_artifact(**cle | {"session_id": "mardi"}) is None
 # Si ce fichier ou cette version n'existe pas, il n'enregistre rien et renvoie `{"erreur": "…"}`, avec
 # une phrase de votre choix. Un artefact peut être de tout type, y compris une partie de texte.
 #
-# `await tool_context.save_artifact(nom, partie)` enregistre une partie, et renvoie son numéro.
+# `load_artifact` accepte `version=` ; `await tool_context.save_artifact(nom, partie)` enregistre une partie, et renvoie son numéro.
 
 
 # %% depart=true

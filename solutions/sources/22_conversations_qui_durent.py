@@ -454,7 +454,7 @@ tableau([{"personne": qui} | await inventaire(qui) for qui in ("camille", "malo"
 # `purger(service, application, limite)`, asynchrone, pour un service de sessions quelconque. Elle
 # supprime les sessions de cette application, tous utilisateurs confondus, dont `last_update_time` est
 # strictement inférieur à `limite`, et renvoie leur nombre. Les deux dates sont en secondes, comme
-# `time.time()`. La validation apporte son propre service.
+# `time.time()`. La validation apporte son propre service. Sans `user_id`, `list_sessions` les donne toutes.
 
 
 # %% depart=true
@@ -490,7 +490,7 @@ lus(chere)
 
 # %% [markdown]
 # **Une personne n'est pas toujours un `user_id`.** Mme Roux figure dans les conversations des
-# conseillers, et dans leurs résumés : `effacer_une_personne` ne l'y cherche pas. Elle n'atteint pas
+# conseillers, et dans leurs résumés : `effacer_une_personne` ne l'y cherche pas. Cette fonction n'atteint pas
 # davantage vos sauvegardes, vos journaux, ni ce que garde le fournisseur du modèle.
 #
 # **Le service garde ses connexions ouvertes.** Fermez-le à l'arrêt du programme. Sur PostgreSQL,
