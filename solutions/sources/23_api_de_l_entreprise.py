@@ -475,6 +475,10 @@ from google.adk.tools import ToolContext
 
 from solutions.agents.courrier.api import cle_d_idempotence
 
+# %% [markdown] commentaire=true
+# Ce choix a un prix : dans une même conversation, un second pied pour la même commande passe pour un
+# doublon. L'agent terminé le signale, par `deja_faite`.
+
 # %% [markdown]
 # ## 7. Un modèle de secours
 #

@@ -155,7 +155,7 @@ from solutions.agents.courrier.evaluation import appels_imprevus
 # résultats des outils et la réponse. On lui remet une **grille** : des critères (`Rubric`) auxquels il
 # répond par oui ou par non. La nôtre n'en a qu'un.
 #
-# ADK n'accepte pas un modèle déjà construit : il veut un nom, comme `"gemini-3.5-flash-lite"`. La cellule
+# Pour un juge, ADK n'accepte pas un modèle déjà construit : il veut un nom, comme `"gemini-3.5-flash-lite"`. La cellule
 # repliée définit donc `inscrire`, qui donne un nom à notre modèle et garde ses réponses. Elle charge
 # aussi `CONNUS`, des réponses à la question sur C-304, et fait taire le journal des évaluateurs.
 

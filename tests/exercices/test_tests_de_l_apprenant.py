@@ -59,6 +59,13 @@ def test_ce_que_pytest_accepte_est_accepte(cellules):
     assert verdict(*cellules).titre == "✓ essai-de-pytest : 3 cas sur 3"
 
 
+def test_le_conftest_du_dossier_courant_n_est_pas_charge(tmp_path, monkeypatch):
+    (tmp_path / "conftest.py").write_text("raise RuntimeError")
+    (tmp_path / "lecons").mkdir()
+    monkeypatch.chdir(tmp_path / "lecons")
+    assert verdict(f"def test_double(): {JUSTE}").reussi
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [

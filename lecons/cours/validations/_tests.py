@@ -97,6 +97,8 @@ async def lancer(
     """Lance pytest en silence, hors de toute configuration ; les `plugins` en tirent le bilan."""
     with tempfile.TemporaryDirectory() as jetable, redirect_stdout(io.StringIO()):
         arguments = [*options, *options_de_pytest(dossier or Path(jetable))]
+        if dossier is None:  # sans chemin, pytest chargerait le conftest.py du dossier courant
+            arguments.append(jetable)
         arguments += ["--capture=no", "--tb=no", f"--basetemp={os.path.join(jetable, 'tests')}"]
         arguments += ["--import-mode=importlib", "-pno:threadexception", "-pno:warnings"]
         fil = _FilDePytest(arguments, list(plugins), e.espace)
