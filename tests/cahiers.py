@@ -15,8 +15,12 @@ NUMEROS = [fichier.name[:2] for fichier in source.fichiers(racine())]
 
 
 @cache
+def _generes():
+    return generer(racine())
+
+
 def _fichiers(numero):
-    return generer(racine(), [numero])
+    return [fichier for fichier in _generes() if fichier.chemin.name[:2] == numero]
 
 
 def vierge(numero):
