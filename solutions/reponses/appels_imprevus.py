@@ -52,3 +52,17 @@ def appels_imprevus(obtenus, attendus, sans_effet):
                 del restants[rang]
                 break
     return restants
+
+
+# %% faux="qui vaut `None`, 0"
+def appels_imprevus(obtenus: list[types.FunctionCall], attendus: list, sans_effet: list) -> list:
+    def cle(a):
+        return a.name, {k: v for k, v in (a.args or {}).items() if v is not None}
+
+    restants, imprevus = [cle(a) for a in attendus], []
+    for a in obtenus:
+        if cle(a) in restants:
+            restants.remove(cle(a))
+        elif a.name not in sans_effet:
+            imprevus.append(a)
+    return imprevus

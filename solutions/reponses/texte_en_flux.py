@@ -93,3 +93,17 @@ async def textes(evenements):
 
 # %% [markdown] equivalent="None est faux, comme False"
 # apres_un_morceau = ⟦False → None⟧
+
+
+# %% faux="la même réponse d'un bloc"
+async def textes(evenements):
+    apres, dernier = False, None
+    async for e in evenements:
+        parties = (e.content and e.content.parts) or []
+        visibles = [p.text for p in parties if p.text and not p.thought]
+        if e.partial or (not apres and visibles != dernier):
+            for t in visibles:
+                yield t
+        if not e.partial:
+            dernier = visibles
+        apres = bool(e.partial)

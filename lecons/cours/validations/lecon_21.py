@@ -149,6 +149,9 @@ async def signature(e: Epreuve) -> None:
     await approuver("Quand noa n'est plus dans `RESPONSABLES`", {"responsable": "noa"}, "refusé")
     await approuver("Avec un nom vide", {"responsable": ""}, "refusé")
     await approuver("Avec une partie seulement d'un nom", {"responsable": chef[:-1]}, "refusé")
+    for voisin in (chef.upper(), f" {chef} ", f"{chef}a"):
+        situation = f"Avec « {voisin} », quand `RESPONSABLES` contient {chef}"
+        await approuver(situation, {"responsable": voisin}, "refusé")
     await approuver("Sans `payload`", None, "refusé")
     await approuver("Avec un `payload` sans clé `responsable`", {"nom": chef}, "refusé")
     await approuver(

@@ -1,6 +1,5 @@
 """Leçon 24 : évaluer du texte libre. Aucun modèle n'intervient ici."""
 
-import math
 from copy import deepcopy
 from numbers import Real
 from typing import Any
@@ -36,6 +35,10 @@ async def appels_imprevus(e: Epreuve) -> None:
         ("Avec un autre outil, aux mêmes arguments", [b, a], [a], [], [0]),
         ("Avec le bon outil, mais un autre numéro", [c, a], [a], [], [0]),
         ("Avec un argument en plus", [a], [(agir, {"numero": n})], [], [0]),
+        ("Avec un argument en plus, qui vaut `None`, 0 ou un texte vide",
+         [(agir, {"numero": n, "note": vide}) for vide in (None, 0, "")],
+         [(agir, {"numero": n})], [], [0, 1, 2]),
+        ("Avec un numéro en minuscules", [(agir, {"numero": n.lower(), "montant": 80})], [a], [], [0]),
         ("Avec un argument en moins", [(agir, {"numero": n})], [a], [], [0]),
         ("Avec un montant en texte", [(agir, {"numero": n, "montant": "80"})], [a], [], [0]),
         ("Avec les mêmes arguments, écrits autrement", [(agir, {"montant": 80.0, "numero": n})], [a], [], []),
@@ -134,7 +137,7 @@ async def mesurer_le_juge(e: Epreuve) -> None:
                 constat,
                 "un couple de deux nombres",
             )
-            egaux = (math.isclose(x, y, abs_tol=1e-12) for x, y in zip(rendu, taux, strict=True))
+            egaux = (abs(x - y) < 1e-15 for x, y in zip(rendu, taux, strict=True))
             e.exiger(all(egaux), constat, montrer(tuple(map(float, taux))))
     for situation, couples in [
         ("Sans réponse infidèle", melanger((a, b, 1), (0, 0, 0))),

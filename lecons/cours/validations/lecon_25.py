@@ -200,6 +200,8 @@ async def texte_en_flux(e: Epreuve) -> None:
             [*simple, bloc],
             phrase + attente,
         ),
+        ("Avec deux fois de suite la même réponse d'un bloc", [bloc, bloc], attente * 2),
+        ("Avec deux fois de suite la même réponse en morceaux", simple * 2, phrase * 2),
         (
             "Avec des événements de plusieurs parties",
             await _evenements(
