@@ -325,7 +325,7 @@ import csv
 import io
 import re
 
-from solutions.agents.courrier.pieces import NOMBRE
+from solutions.agents.courrier.tableaux import NOMBRE
 
 # %% [markdown] exercice="ecrire-pour-un-tableur" titre="Écrire pour un tableur" difficulte=2
 # Écrivez `ecrire_le_csv(lignes)`, qui renvoie les octets d'un CSV en UTF-8 avec BOM (`"utf-8-sig"`), aux
@@ -347,7 +347,7 @@ def ecrire_le_csv(lignes: list[list[str]]) -> bytes:
 # `NOMBRE.match` se contente du début de la cellule. Prenez `NOMBRE.fullmatch`.
 
 # %% solution=true
-from solutions.agents.courrier.pieces import ecrire_le_csv
+from solutions.agents.courrier.tableaux import ecrire_le_csv
 
 # %% [markdown] commentaire=true
 # `QUOTE_ALL` n'était pas demandé. Il garde une cellule entière dans un tableur réglé pour couper aussi

@@ -155,7 +155,8 @@ def test_un_cours_a_soi_se_cree_se_prouve_se_distribue_et_se_note(maison, lancer
 
     sujet = maison / "sujet"
     assert "google-adk==" in (sujet / "requirements.txt").read_text(encoding="utf-8")
-    tout = b"".join(f.read_bytes() for f in sujet.rglob("*") if f.is_file()).decode()
+    tout = b"".join(f.read_bytes() for f in sujet.rglob("*") if f.is_file())
+    tout = tout.decode(errors="replace")  # il y a aussi des images
     assert exemple.SALLE_SECRETE not in tout and "n'a que {PLACES[salle]} places" not in tout
     assert "cas secrets" in cellules(sujet / exemple.LECON)[f"enonce-{exemple.EXERCICE}"]
     justes = {f.name: reponses(f) for f in cours.glob("solutions/*.ipynb")}

@@ -9,7 +9,7 @@ from google.adk.tools import FunctionTool
 from atelier import choisir_modele, dossier_personnel
 from atelier.socle.reglages import reglage
 
-from . import api, pieces, remboursement, tri
+from . import api, pieces, remboursement, tableaux, tri
 from .commandes import consulter_la_commande
 from .memoire import creer_la_compaction
 
@@ -23,9 +23,9 @@ REGLES = [
 MODELE = choisir_modele(regles=REGLES)
 DOSSIER = Path(reglage("DOSSIER_DU_SERVICE") or dossier_personnel("courrier"))
 
-consignes = [tri.CONSIGNE, pieces.CONSIGNE, remboursement.CONSIGNE]
-outils: list = [tri.classer_le_courriel, consulter_la_commande, *pieces.OUTILS]
-outils += remboursement.creer_les_outils(DOSSIER)
+consignes = [tri.CONSIGNE, pieces.CONSIGNE, tableaux.CONSIGNE, remboursement.CONSIGNE]
+outils: list = [tri.classer_le_courriel, consulter_la_commande, tableaux.produire_un_tableau]
+outils += [*pieces.OUTILS, *remboursement.creer_les_outils(DOSSIER)]
 if adresse := reglage("API_ATELIER_NORD"):
     consignes.append(api.CONSIGNE)
     *lectures, expedier = api.creer_les_outils(adresse, reglage("API_ATELIER_NORD_JETONS"))

@@ -9,7 +9,7 @@ from pypdf import PdfWriter
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, donnees
 from scripts.fabriquer_les_pieces import ecrire_un_pdf
-from solutions.agents.courrier import pieces
+from solutions.agents.courrier import pieces, tableaux
 from solutions.agents.courrier.commandes import consulter_la_commande
 from solutions.agents.courrier.service.fichiers import (
     TAILLE_MAX,
@@ -41,7 +41,12 @@ def ouvrir(tmp_path):
             name="courrier",
             model=ModeleScripte([*script, "Fait."]) if script else regles,
             instruction=pieces.CONSIGNE,
-            tools=[classer_le_courriel, consulter_la_commande, *pieces.OUTILS],
+            tools=[
+                classer_le_courriel,
+                consulter_la_commande,
+                *pieces.OUTILS,
+                tableaux.produire_un_tableau,
+            ],
         )
         fichiers = ouvrir_les_fichiers(tmp_path)
         return Conversation(agent, plugins=pieces.PLUGINS, artifact_service=fichiers, **reglages)
