@@ -54,7 +54,12 @@ def _retour(vise: str, nom: str = "retour") -> Event:
 
 def _usage(lus: int | None) -> dict[str, Any]:
     usage = types.GenerateContentResponseUsageMetadata(
-        prompt_token_count=lus, candidates_token_count=7, total_token_count=(lus or 0) + 7
+        prompt_token_count=lus,
+        cached_content_token_count=5,
+        thoughts_token_count=3,
+        tool_use_prompt_token_count=2,
+        candidates_token_count=7,
+        total_token_count=(lus or 0) + 12,
     )
     return {"usage_metadata": usage}
 
