@@ -42,7 +42,7 @@ class Fichier:
 
     @property
     def details(self) -> str:
-        taille = "" if self.taille is None else en_octets(self.taille)
+        taille = "" if self.taille is None else _decrire_la_taille(self.taille)
         if self.version is not None:
             details = [f"version {self.version}", self.type, taille]
         elif self.taille is None:
@@ -55,7 +55,7 @@ class Fichier:
         return f"{self.mention} {self.titre} ({self.details})"
 
 
-def en_octets(taille: int) -> str:
+def _decrire_la_taille(taille: int) -> str:
     return f"{taille:_} {accorder(taille, 'octet')}".replace("_", "\N{NO-BREAK SPACE}")
 
 
@@ -112,7 +112,7 @@ def _abreger(contenu: dict[str, Any]) -> dict[str, Any]:
     contenu = dict(contenu)
     if blob := contenu.get("inline_data"):
         taille = len(blob.get("data", "").rstrip("=")) * 3 // 4
-        contenu["inline_data"] = blob | {"data": f"({en_octets(taille)}, non affichés)"}
+        contenu["inline_data"] = blob | {"data": f"({_decrire_la_taille(taille)}, non affichés)"}
     if retour := contenu.get("function_response"):
         contenu["function_response"] = _abreger(retour)
     if parties := contenu.get("parts"):
