@@ -67,3 +67,7 @@ async def tout_lire(client, pages_max):
         pages.append(reponse.json())
     complet = bool(pages) and pages[-1]["suite"] is None
     return {"complet": complet, "tickets": [t for page in pages for t in page["tickets"]]}
+
+
+# %% [markdown] equivalent="pour httpx, None et un dictionnaire vide donnent la même requête"
+# parametres: dict[str, str] = ⟦{} → None⟧
