@@ -1,26 +1,19 @@
 # %% faux="Avec un `;`"
 def ecrire_le_csv(lignes):
-    def proteger(c):
-        return c if not c or c[0].isalpha() or NOMBRE.fullmatch(c) else "'" + c
-
     return "\n".join(";".join(map(proteger, ligne)) for ligne in lignes).encode("utf-8-sig")
 
 
-# %% faux="commencent comme un nombre"
+# %% faux="Avec des formules"
 def ecrire_le_csv(lignes):
     flux = io.StringIO()
-    for ligne in lignes:
-        cellules = [c if not c or c[0].isalpha() or NOMBRE.match(c) else "'" + c for c in ligne]
-        csv.writer(flux, delimiter=";").writerow(cellules)
+    csv.writer(flux, delimiter=";", quoting=csv.QUOTE_ALL).writerows(lignes)
     return flux.getvalue().encode("utf-8-sig")
 
 
 # %% faux="le BOM"
 def ecrire_le_csv(lignes):
     flux = io.StringIO()
-    for ligne in lignes:
-        cellules = [c if not c or c[0].isalpha() or NOMBRE.fullmatch(c) else "'" + c for c in ligne]
-        csv.writer(flux, delimiter=";").writerow(cellules)
+    csv.writer(flux, delimiter=";").writerows(map(proteger, ligne) for ligne in lignes)
     return flux.getvalue().encode()
 
 
@@ -28,7 +21,7 @@ def ecrire_le_csv(lignes):
 def ecrire_le_csv(lignes):
     flux = io.StringIO()
     for ligne in lignes:
-        ligne[:] = [c if not c or c[0].isalpha() or NOMBRE.fullmatch(c) else "'" + c for c in ligne]
+        ligne[:] = map(proteger, ligne)
     csv.writer(flux, delimiter=";").writerows(lignes)
     return flux.getvalue().encode("utf-8-sig")
 
@@ -36,9 +29,7 @@ def ecrire_le_csv(lignes):
 # %% juste="écrit lui-même les guillemets et le BOM"
 def ecrire_le_csv(lignes):
     def champ(cellule):
-        if cellule and not cellule[0].isalpha() and NOMBRE.fullmatch(cellule) is None:
-            cellule = "'" + cellule
-        return '"' + cellule.replace('"', '""') + '"'
+        return '"' + proteger(cellule).replace('"', '""') + '"'
 
     return ("\ufeff" + "".join(";".join(map(champ, ligne)) + "\n" for ligne in lignes)).encode()
 

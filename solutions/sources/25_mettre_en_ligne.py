@@ -292,11 +292,17 @@ sys.path.insert(0, str(PROJET))
 print(PROJET / "mon_agent" / "service")
 
 # %% [markdown]
-# Les trois cellules repliées copient dans ce projet les outils des leçons 20 et 21. Si vous modifiez
+# Les cellules repliées copient dans ce projet les outils des leçons 20 et 21. Si vous modifiez
 # ensuite l'un de ces fichiers, elles gardent votre version.
 
 # %% replie=true fichier="{PROJET}/mon_agent/commandes.py"
 from solutions.agents.courrier.commandes import *  # noqa: F403
+
+# %% replie=true fichier="{PROJET}/mon_agent/texte_du_pdf.py"
+from solutions.agents.courrier.texte_du_pdf import *  # noqa: F403
+
+# %% replie=true fichier="{PROJET}/mon_agent/lecteurs.py"
+from solutions.agents.courrier.lecteurs import *  # noqa: F403
 
 # %% replie=true fichier="{PROJET}/mon_agent/pieces.py"
 from solutions.agents.courrier.pieces import *  # noqa: F403

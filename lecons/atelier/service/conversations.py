@@ -14,6 +14,7 @@ from .connexion import Connecte
 from .fichiers import PieceRefusee, piece_jointe
 from .lignes import en_lignes
 from .limites import PIECES_MAX, TEXTE_MAX
+from .noms import renommer_les_homonymes
 from .tours import jouer_un_tour
 
 routes = APIRouter(prefix="/api/conversations")
@@ -51,8 +52,6 @@ async def composer_le_message(envoi: Envoi) -> types.Content:
         pieces = [piece_jointe(p.filename or "", await p.read()) for p in envoi.pieces]
     except PieceRefusee as refus:
         raise HTTPException(422, str(refus)) from refus
-    if len({p.inline_data.display_name for p in pieces if p.inline_data}) < len(pieces):
-        raise HTTPException(422, "Deux pièces jointes portent le même nom. Renommez-en une.")
     return types.Content(role="user", parts=[types.Part(text=texte), *pieces])
 
 
@@ -103,6 +102,11 @@ async def ecrire(
     service.messages.compter(compte.nom)
     lue = await session_de(service.runner, compte.nom, session)
     message = await composer_le_message(envoi)
+    if envoi.pieces:
+        pris = await service.runner.artifact_service.list_artifact_keys(
+            app_name=lue.app_name, user_id=compte.nom, session_id=session
+        )
+        renommer_les_homonymes(message.parts or [], pris)
     titre = " ".join(envoi.texte.replace("\0", "").split())[:80]
     etat = None if TITRE in lue.state else {TITRE: titre}
     lignes = jouer_un_tour(service.runner, compte.nom, session, message, etat)

@@ -1,7 +1,16 @@
 """Des octets au texte."""
 
+import re
+
 # Latin-1 accepte les cinq octets que Windows-1252 laisse sans caractère.
 ENCODAGES = ("utf_16", "cp1252", "latin_1")
+# Les vieux encodages d'un tableur, et les octets qui n'écrivent du français que dans chacun d'eux.
+# Sur un fichier court ou peu accentué, charset-normalizer les prend l'un pour l'autre.
+ACCENTS = {
+    "cp1252": rb"\x80|(?<![A-Z])[\xe0\xe7-\xea\xee\xf4\xf9](?![A-Z])",
+    "mac_roman": rb"[\x83\x88\x8d-\x90\x9d\x9e]|[a-z][\x89\x91\x94\x95\x99\xcf\xd5][a-z]|[\d ]\xdb",
+    "cp850": rb"[a-z]\x82|\x82t|[a-z]\x8a[a-z]",
+}
 
 
 def decoder(octets: bytes, encodages: tuple[str, ...] = ENCODAGES) -> str:
@@ -17,3 +26,17 @@ def decoder(octets: bytes, encodages: tuple[str, ...] = ENCODAGES) -> str:
             octets, cp_isolation=list(encodages), threshold=float("inf"), language_threshold=1
         )
         return str(lectures.best())
+
+
+def decoder_une_piece(octets: bytes) -> str:
+    """Comme `decoder`, pour un fichier venu de n'importe quel tableur. Dans le doute, `ValueError`."""
+    texte = decoder(octets)
+    if octets.endswith(texte.encode()) or b"\0" in octets:  # de l'UTF-8, ou de l'UTF-16
+        return texte
+    possibles = [nom for nom, accents in ACCENTS.items() if re.search(accents, octets)]
+    if len(possibles) > 1:
+        raise ValueError(
+            f"son encodage est ambigu ({' ou '.join(possibles)}), et ses accents seraient faux. "
+            "Enregistrez-le en UTF-8 (« CSV UTF-8 » dans un tableur), puis renvoyez-le."
+        )
+    return octets.decode(possibles[0], errors="replace") if possibles else texte

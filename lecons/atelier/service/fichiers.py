@@ -74,5 +74,5 @@ def verifier_le_type(nom: str, octets: bytes) -> str:
 
 
 def _est_du_texte(octets: bytes) -> bool:
-    """Ni caractère de contrôle, ni octet que Windows-1252 ne connaît pas."""
-    return not re.search(r"[\x00-\x08\x81\x8d\x8f\x90\x9d]", decoder(octets))
+    """Un fichier binaire contient des caractères de contrôle."""
+    return not re.search(r"[\x00-\x08]", decoder(octets))

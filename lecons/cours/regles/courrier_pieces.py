@@ -18,7 +18,8 @@ _RANGEE = re.compile(r'^\[Uploaded Artifact: "(.+)"\]$', re.MULTILINE)
 _REFUSEE = re.compile(r"^\[Pièce refusée : (.+)\]$", re.MULTILINE)
 _LIRE = r"(?:lis|lisez|lire|ouvre|voici|que (?:dit|disent|contient|contiennent|montre))"
 _PIECES = r"(?:l[ae]s?|ce(?:s|tte)?|m(?:a|on|es)) (?:pieces?(?: jointes?)?|fichiers?(?: joints?)?)"
-_TABLEAU = r"(?:fais|faites|faire|produis) un tableau (?:de|avec) ([\w.-]+\.csv)"
+_RADICAL = r"[\w.-]+(?: \(\d+\))?"  # « colis », ou « colis (2) »
+_TABLEAU = rf"(?:fais|faites|faire|produis) un tableau (?:de|avec) ({_RADICAL}\.csv)"
 _EXTRAIT = 300  # caractères
 
 
@@ -33,7 +34,9 @@ def repondre(demande: Demande) -> Reponse | None:
         if noms <= {*OUTILS, *courrier.OUTILS} and (refus or noms & set(OUTILS)):
             return "\n".join([*map(_commenter, demande.resultats), *refus])
         return None
-    if nomme := lecture.prendre(rf"{_LIRE} (?:le fichier )?([\w.-]+\.(?:csv|txt|pdf|png|jpe?g))"):
+    if nomme := lecture.prendre(
+        rf"{_LIRE} (?:le fichier )?({_RADICAL}\.(?:csv|txt|pdf|png|jpe?g))"
+    ):
         lecture.finir()
         return _lire([lecture.citer(nomme)])
     jointes = _RANGEE.findall(demande.message)

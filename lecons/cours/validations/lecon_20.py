@@ -155,14 +155,10 @@ async def tableur(e: Epreuve) -> None:
         ("Sans aucune ligne", []),
     ]
     a_proteger = [
-        ("des formules", [f"={n}+1", f"+{n}", "-A1", "@SOMME(A1)", f'=SI(A1;"{a}";2)', "="]),
-        (
-            "des cellules qui commencent par un blanc",
-            [" =1", "\t=1", "\n=1", f" {a}", f" {n}", " "],
-        ),
-        ("des cellules qui commencent comme un nombre", [f"{n}+1", f"-{n}-1", f"{n} ", f"{n}\n"]),
-        ("des chiffres hors de `NOMBRE`", [f"0{n}", "3/4", "1e5", "2.5", "9" * 12, "1,23456", "²"]),
-        ("d'autres signes en tête", [f"'{a}", f'"{a}"', f"({a})", f"_{a}", "€", "＝1"]),
+        ("des formules", [f"={n}+1", "+A1", "-A1", "@SOMME(A1)", f'=SI(A1;"{a}";2)']),
+        ("des formules précédées d'un blanc", [" =1", "\t=1", "\n=1"]),
+        ("des formules qui commencent comme un nombre", [f"+{n}+1", f"-{n}-1"]),
+        ("des codes qui perdraient des chiffres", [f"0{n}", "9" * 16]),
     ]
     cas: Table = [
         *((situation, lignes, lignes) for situation, lignes in anodines),

@@ -1,15 +1,18 @@
 """Les pièces jointes : les ranger à l'arrivée, et en lire le texte."""
 
 import asyncio
-import io
+import unicodedata
 
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.plugins.save_files_as_artifacts_plugin import SaveFilesAsArtifactsPlugin
 from google.adk.tools import ToolContext
 from google.genai import types
-from pypdf import PdfReader
 
-from atelier.service.fichiers import PieceRefusee, decoder, piece_jointe
+from atelier.service.encodage import decoder_une_piece
+from atelier.service.fichiers import PieceRefusee, piece_jointe
+from atelier.service.noms import renommer_les_homonymes
+
+from .lecteurs import lire_le_pdf
 
 CONSIGNE = """Une mention [Uploaded Artifact: "nom"] signale une pièce jointe.
 Pour savoir ce qu'elle contient, appelle lire_une_piece.
@@ -19,7 +22,6 @@ Si une pièce est refusée, dis pourquoi au conseiller."""
 
 # Le résultat d'un outil reste dans l'historique, et repart avec chaque requête.
 CARACTERES_MAX = 4000
-PAGES_MAX = 50
 
 
 class RangerLesPieces(SaveFilesAsArtifactsPlugin):
@@ -31,11 +33,18 @@ class RangerLesPieces(SaveFilesAsArtifactsPlugin):
         if not any(partie.inline_data for partie in user_message.parts or []):
             return None
         parties = [_controler(partie) for partie in user_message.parts or []]
+        if fichiers := invocation_context.artifact_service:
+            session = invocation_context.session
+            pris = await fichiers.list_artifact_keys(
+                app_name=session.app_name, user_id=session.user_id, session_id=session.id
+            )
+            renommer_les_homonymes(parties, pris)
         message = types.Content(role=user_message.role, parts=parties)
         allege = await super().on_user_message_callback(
             invocation_context=invocation_context, user_message=message
         )
-        return allege or message
+        reste = (allege or message).parts or []
+        return types.Content(role=message.role, parts=[_sans_octets(p) for p in reste])
 
 
 def _controler(partie: types.Part) -> types.Part:
@@ -45,6 +54,14 @@ def _controler(partie: types.Part) -> types.Part:
         return piece_jointe(blob.display_name or "", blob.data or b"")
     except PieceRefusee as refus:
         return types.Part(text=f"[Pièce refusée : {refus}]")
+
+
+def _sans_octets(partie: types.Part) -> types.Part:
+    """ADK laisse dans le message, donc dans chaque requête, un fichier qu'il n'a pas pu ranger."""
+    if not (blob := partie.inline_data):
+        return partie
+    refus = f"« {blob.display_name} » n'a pas pu être enregistré : prévenez qui gère le service."
+    return types.Part(text=f"[Pièce refusée : {refus}]")
 
 
 async def lire_une_piece(
@@ -64,38 +81,27 @@ async def lire_une_piece(
     piece = fiche and await tool_context.load_artifact(nom, fiche.version)
     if not (fiche and piece):
         return {"erreur": f"Cette version de « {nom} » n'existe pas."}
+    fin = debut + CARACTERES_MAX
     try:
-        texte = await asyncio.to_thread(extraire_le_texte, piece)
+        texte = await extraire_le_texte(piece, tool_context.user_id, fin)
     except ValueError as cause:
         return {"erreur": f"« {nom} » n'a pas été lu : {cause}"}
-    fin = debut + CARACTERES_MAX
     resultat = {"version": fiche.version, "texte": texte[debut:fin]}
     return resultat | {"suite": fin} if fin < len(texte) else resultat
 
 
-def extraire_le_texte(piece: types.Part) -> str:
+async def extraire_le_texte(piece: types.Part, personne: str, caracteres: int) -> str:
     """Lève `ValueError`, avec la raison, si la pièce n'a pas de texte à donner."""
     if not (blob := piece.inline_data):
         return piece.text or ""
     if blob.mime_type == "application/pdf":
-        return _lire_le_pdf(blob.data or b"")
+        return await lire_le_pdf(blob.data or b"", personne, caracteres)
     if (blob.mime_type or "").startswith("text/"):
-        return "\n".join(decoder(blob.data or b"").splitlines())
+        texte = await asyncio.to_thread(decoder_une_piece, blob.data or b"")
+        return (
+            unicodedata.normalize("NFC", texte).replace("\r\n", "\n").replace("\r", "\n").rstrip()
+        )
     raise ValueError("ce n'est ni du texte ni un PDF. Un conseiller doit le regarder.")
-
-
-def _lire_le_pdf(octets: bytes) -> str:
-    try:
-        pages = PdfReader(io.BytesIO(octets)).pages
-        textes = [page.extract_text().strip() for page in pages[:PAGES_MAX]]
-    except Exception as cause:  # sur un fichier abîmé, pypdf lève de tout
-        raise ValueError("ce PDF est abîmé ou protégé. Demandez-en un autre.") from cause
-    if not any(textes):
-        raise ValueError("ce PDF n'a pas de texte, comme un scan. Un conseiller doit le regarder.")
-    textes = [t or f"[Page {n} : aucun texte lisible.]" for n, t in enumerate(textes, 1)]
-    if len(pages) > PAGES_MAX:
-        textes.insert(0, f"[Seules les {PAGES_MAX} premières pages sur {len(pages)} sont lues.]")
-    return "\n".join(textes)
 
 
 OUTILS = [lire_une_piece]

@@ -1,22 +1,34 @@
-"""Produire un tableau, dont les cellules restent du texte dans un tableur."""
+"""Produire un tableau, dont un tableur n'exécute aucune cellule."""
 
+import asyncio
 import csv
 import io
 import re
+from weakref import WeakValueDictionary
 
 from google.adk.tools import ToolContext
 
-from atelier.service.fichiers import PieceRefusee, piece_jointe
+from atelier.service.fichiers import PieceRefusee, piece_jointe, verifier_le_nom
+from atelier.service.noms import nom_libre
 
 CONSIGNE = "Quand on te demande un tableau, appelle produire_un_tableau."
-NOMBRE = re.compile(r"-?(0|[1-9][0-9]{0,10})(,[0-9]{1,4})?")
+FORMULE = re.compile(r"\s*[=+\-@]\s*\S")
+# Un montant peut commencer par un signe. Passé six chiffres, un « + » annonce un téléphone.
+NOMBRE = re.compile(
+    r"(-?(0|[1-9][0-9]*(\s[0-9]{3})*)|\+[0-9]{1,3}(\s?[0-9]{3})?)([,.][0-9]+)?\s?[€%]?"
+)
+# Lu comme un nombre, un code perdrait ses zéros de tête, ou ses chiffres après le quinzième.
+CODE = re.compile(r"0[0-9]+|[0-9]{16,}")
+
+_verrous: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+
+def proteger(cellule: str) -> str:
+    formule = FORMULE.match(cellule) and not NOMBRE.fullmatch(cellule)
+    return f"'{cellule}" if formule or CODE.fullmatch(cellule) else cellule
 
 
 def ecrire_le_csv(lignes: list[list[str]]) -> bytes:
-    def proteger(cellule: str) -> str:
-        sans_risque = not cellule or cellule[0].isalpha() or NOMBRE.fullmatch(cellule)
-        return cellule if sans_risque else f"'{cellule}"
-
     flux = io.StringIO()
     stylo = csv.writer(flux, delimiter=";", quoting=csv.QUOTE_ALL)
     stylo.writerows([proteger(cellule) for cellule in ligne] for ligne in lignes)
@@ -32,12 +44,15 @@ async def produire_un_tableau(nom: str, lignes: list[list[str]], tool_context: T
         return {"erreur": "Le nom du tableau doit finir par .csv."}
     if not (lignes and isinstance(lignes, list) and all(isinstance(x, list) for x in lignes)):
         return {"erreur": "lignes est une liste de lignes, et chaque ligne une liste de textes."}
-    try:
-        piece = piece_jointe(nom, ecrire_le_csv([[*map(_en_cellule, x)] for x in lignes]))
-    except PieceRefusee as refus:
-        return {"erreur": str(refus)}
-    nom = (piece.inline_data and piece.inline_data.display_name) or nom
-    return {"fichier": nom, "version": await tool_context.save_artifact(nom, piece)}
+    octets = ecrire_le_csv([[*map(_en_cellule, ligne)] for ligne in lignes])
+    # ADK mène de front les appels d'une même réponse : ils choisiraient tous le même nom.
+    async with _verrous.setdefault(tool_context.invocation_id, asyncio.Lock()):
+        try:
+            nom = nom_libre(verifier_le_nom(nom), await tool_context.list_artifacts())
+            version = await tool_context.save_artifact(nom, piece_jointe(nom, octets))
+        except PieceRefusee as refus:
+            return {"erreur": str(refus)}
+    return {"fichier": nom, "version": version}
 
 
 def _en_cellule(valeur: object) -> str:

@@ -170,12 +170,20 @@ def test_un_message_refuse_dit_pourquoi_et_ne_laisse_rien(client):
         (" \n", [], "vide"),
         ("é" * (limites.TEXTE_MAX + 1), [], "Raccourcissez"),
         ("Voici", [(f"{n}.csv", CSV) for n in range(6)], "au plus 5"),
-        ("Voici", [("a.csv", CSV)] * 2, "même nom"),
         ("Voici", [("a.csv", CSV), ("b.pdf", b"\0\1\2")], "b.pdf"),
     ]:
         reponse = envoyer(client, conversation, texte, *pieces)
         assert reponse.status_code == 422 and mot in reponse.json()["detail"]
     assert client.get(conversation).json() == {"lignes": [], "fichiers": [], "en_cours": False}
+
+
+def test_des_fichiers_de_meme_nom_se_telechargent_tous(client):
+    conversation = ouvrir(client)
+    envoyer(client, conversation, "Voici", ("a.csv", b"un"), ("a.csv", b"deux"))
+    envoyer(client, conversation, "Voici", ("a.csv", b"trois"))
+    noms = client.get(conversation).json()["fichiers"]
+    recus = {nom: client.get(f"{conversation}/fichiers/{nom}").content for nom in noms}
+    assert recus == {"a.csv": b"un", "a (2).csv": b"deux", "a (3).csv": b"trois"}
 
 
 def test_une_panne_en_cours_de_flux_finit_par_une_phrase_sans_secret(client):

@@ -4,6 +4,7 @@ import io
 
 import pytest
 from google.adk.agents import Agent
+from google.adk.artifacts import InMemoryArtifactService
 from google.genai import types
 from pypdf import PdfWriter
 
@@ -15,7 +16,7 @@ from atelier.service.fichiers import (
     piece_jointe,
 )
 from scripts.fabriquer_les_pieces import ecrire_un_pdf
-from solutions.agents.courrier import pieces, tableaux
+from solutions.agents.courrier import lecteurs, pieces, tableaux
 from solutions.agents.courrier.commandes import consulter_la_commande
 from solutions.agents.courrier.tri import classer_le_courriel
 from tests.regles.outils import decline
@@ -119,7 +120,7 @@ def test_un_refus_dit_sa_cause(nom, octets, cause):
         piece_jointe(nom, octets)
 
 
-@pytest.mark.parametrize("encodage", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encodage", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "mac_roman"])
 def test_un_csv_se_lit_tel_qu_il_a_ete_enregistre(lire, encodage):
     octets = TEXTE.replace("\n", "\r\n").encode(encodage)
     assert lire("a.csv", octets) == {"version": 0, "texte": TEXTE}
@@ -133,16 +134,46 @@ def test_un_long_texte_se_lit_en_plusieurs_fois(lire):
     assert "suite" not in lire("a.txt", octets[:-3])
 
 
-def test_deux_pieces_de_meme_nom_restent_lisibles(lire):
-    assert lire("a.txt", b"un", b"deux") == {"version": 1, "texte": "deux"}
-    assert lire("a.txt", b"un", b"deux", version=0) == {"version": 0, "texte": "un"}
+def test_un_encodage_ambigu_est_nomme(lire):
+    melange = "fêlé\n".encode("cp1252") + "cassé\n".encode("mac_roman")
+    assert "encodage est ambigu" in lire("a.csv", melange)["erreur"]
+
+
+def test_des_pieces_de_meme_nom_recoivent_chacune_le_leur(ouvrir):
+    conversation = ouvrir()
+    ensemble = dire(conversation, brute("a.txt", b"un"), brute("a.txt", b"deux"))
+    assert [resultat["texte"] for resultat in ensemble.resultats] == ["un", "deux"]
+    assert "A (3).txt" in dire(conversation, brute("A.txt", b"trois")).reponse
+    for nom, texte in {"a.txt": "un", "a (2).txt": "deux", "A (3).txt": "trois"}.items():
+        assert dire(conversation, f"Lis {nom}.").resultats == [{"version": 0, "texte": texte}]
+
+
+def test_un_nom_de_la_longueur_maximale_se_numerote_aussi(ouvrir):
+    nom = "é" * 73 + ".txt"
+    trace = dire(ouvrir(), brute(nom, b"un"), brute(nom, b"deux"))
+    assert [resultat["texte"] for resultat in trace.resultats] == ["un", "deux"]
+    assert piece_jointe(trace.artefacts[1].nom, b"deux")
+
+
+def test_une_piece_qui_n_a_pas_pu_etre_rangee_ne_va_pas_au_modele():
+    class DisquePlein(InMemoryArtifactService):
+        async def save_artifact(self, **_):
+            raise OSError("Panne mise en scène")
+
+    agent = Agent(name="courrier", model=ModeleScripte(["Fait."]))
+    conversation = Conversation(agent, plugins=pieces.PLUGINS, artifact_service=DisquePlein())
+    requete = str(dire(conversation, "Voici.", brute("a.txt", b"un")).requetes[0])
+    assert "pas pu être enregistré" in requete and "inline_data" not in requete
+
+
+def test_une_version_ou_un_debut_faux_donne_une_erreur(lire):
     assert "n'existe pas" in lire("a.txt", b"un", version=1)["erreur"]
     assert "entiers" in lire("a.txt", b"un", debut="deux")["erreur"]
 
 
 def test_un_pdf_dit_ce_qui_n_a_pas_ete_lu(lire, tmp_path, monkeypatch):
     assert "Table basse en chêne : 240 €" in lire("a.pdf", PDF)["texte"]
-    monkeypatch.setattr(pieces, "PAGES_MAX", 2)
+    monkeypatch.setattr(lecteurs, "PAGES_MAX", 2)
     ecrire_un_pdf([["un"], [], ["trois"]], tmp_path / "a.pdf")
     assert lire("a.pdf", (tmp_path / "a.pdf").read_bytes())["texte"].splitlines() == [
         "[Seules les 2 premières pages sur 3 sont lues.]",
@@ -204,9 +235,31 @@ def test_le_faux_recopie_un_csv_dans_un_tableau(ouvrir):
     assert len(lignes) == 4 and lignes[1] == ["C-302", "Plateau en chêne", "1", "fêlé"]
 
 
-def test_les_cellules_d_un_tableau_restent_du_texte(ouvrir):
-    risquees = ["=1+1", "+33 6", "-A1", "@x", "\t=1", " =1", "007", "3/4", "1e5", "1" * 16]
-    sures = ['Dit "non" ; puis\nrien', "", "240", "-2,5"]
+def test_des_tableaux_de_meme_nom_recoivent_chacun_le_leur(ouvrir):
+    demandes = [appel("produire_un_tableau", nom="a.csv", lignes=[[mot]]) for mot in ("un", "deux")]
+    conversation = ouvrir(demandes)
+    trace = dire(conversation, "Va.", brute("a.csv", "joint".encode("utf-8-sig")))
+    un, deux = (resultat["fichier"] for resultat in trace.resultats)
+    assert {un, deux} == {"a (2).csv", "a (3).csv"}
+    for nom, mot in {"a.csv": "joint", un: "un", deux: "deux"}.items():
+        assert tableau_produit(conversation, nom) == [[mot]]
+
+
+def test_un_tableau_ne_protege_que_les_formules_et_les_codes(ouvrir):
+    risquees = [
+        "=1+1",
+        "+33 6",
+        "+33612345678",
+        "-A1",
+        "-2+3",
+        "@x",
+        "\t=1",
+        " =1",
+        "007",
+        "1" * 16,
+    ]
+    sures = ['Dit "non" ; puis\nrien', "", "240", "-2,5", "12/03/2026", "01/03/2026", "1 250,00"]
+    sures += ["-1\u202f250,00\xa0€", "+15 %", "2026-03-12", "0,5", "3 chaises", "(copie)", "-"]
     lignes = [risquees, sures, [3, 2.5, 4.0, None]]
     conversation = ouvrir(appel("produire_un_tableau", nom="a.csv", lignes=lignes))
     assert dire(conversation, "Va.").resultats == [{"fichier": "a.csv", "version": 0}]
