@@ -1,163 +1,139 @@
-"""La demande principale de chaque agent terminé, sur le petit modèle : réussie ou non.
+"""Des demandes ordinaires à chaque agent terminé, sur le grand modèle local.
 
-Le banc n'attend aucun résultat du modèle. Il échoue si un agent n'a pas de demande, ou si le faux
-modèle, qui sert de témoin, ne satisfait pas un critère : le critère serait alors en cause.
+`python -m bancs.agents_en_local tuteur --jeu reglage --seulement 3 7` n'en joue qu'une partie.
 """
 
+import argparse
 import asyncio
 import json
 import os
-import re
+import statistics
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable
+import time
+import tomllib
+import warnings
 from importlib import import_module
+from pathlib import Path
+from typing import Any
 
+from google.adk.artifacts import InMemoryArtifactService
+from google.adk.events import Event
 from google.adk.memory import InMemoryMemoryService
+from google.genai import types
 
-from atelier import Conversation, donnees
+from atelier import Conversation
 from atelier.execution import Trace
+from atelier.modeles import plafond
 from atelier.socle.emplacements import racine
-from bancs._local import absent, serveur_neuf
-from scripts import e2e
+from bancs._criteres import manques
+from bancs._local import absent, pic_de_memoire, serveur_neuf
 
-DELAI = 420  # secondes par agent
-COMPTAGE = json.loads(donnees("evaluation_analyste.json").read_bytes())["questions"][0]
-
-# Chaque critère reçoit les tours joués, et dit ce qui leur manque ; vide, la demande est réussie.
-
-
-def placement(*tours: Trace) -> str:
-    if any(tour.etat.get("user:progression") for tour in tours[:-1]):
-        return "niveau fixé avant les deux réponses de placement"
-    niveaux = [fiche["niveau"] for fiche in tours[-1].etat.get("user:progression", {}).values()]
-    return "" if niveaux in ([1], [2]) else f"niveau 1 ou 2 attendu, niveaux fixés : {niveaux}"
-
-
-def evaluation(tour: Trace) -> str:
-    decision = tour.etat.get("decision") or {}
-    if decision.get("recommandation") != "ÉCARTER":
-        return "pas de verdict ÉCARTER"
-    return "" if decision["note_approuvee"] else "verdict juste, mais note non approuvée"
+DEMANDES = Path(__file__).with_name("demandes")
+TRACES = racine() / "build" / "agents_en_local"
+AGENTS = (
+    "tuteur",
+    "fournisseurs",
+    "assistant",
+    "analyste",
+    "documentaliste",
+    "achats",
+    "sav",
+    "accueil",
+    "courrier",
+)
+PART_REUSSIE, SECONDES, OCTETS = 0.8, 15, 4_500_000_000  # les objectifs
 
 
-def delegation(tour: Trace) -> str:
-    if "fournisseurs" not in [appel.outil for appel in tour.appels]:
-        return "l'agent des fournisseurs n'est pas consulté"
-    return "" if "ÉCARTER" in tour.reponse.upper() else "le verdict ÉCARTER n'est pas rapporté"
-
-
-def comptage(tour: Trace) -> str:
-    from solutions.agents.analyste.evaluer import executer, motif_d_echec
-
-    return motif_d_echec(executer(COMPTAGE["reference"]), tour, classement=False)
-
-
-def citation(tour: Trace) -> str:
-    if "chercher_documents" not in [appel.outil for appel in tour.appels]:
-        return "aucune recherche"
-    if not re.search(r"\bhall\b", tour.reponse):
-        return "la réponse ne nomme pas le hall"
-    return "" if "[accident#2]" in tour.reponse else "bon endroit, mais source non citée"
-
-
-def commande(tour: Trace) -> str:
-    from solutions.agents.achats.serveur import COMMANDES
-
-    passees = [(c["fournisseur"].lower(), c["montant"]) for c in COMMANDES]
-    return "" if passees == [("lumivelle", 400)] else f"commandes passées : {passees}"
-
-
-def remboursement(tour: Trace) -> str:
-    from solutions.agents.sav.agent import boutique
-
-    if boutique.virements != [("C-101", 80)]:
-        return f"virements faits : {boutique.virements}"
-    return "" if re.search(r"\b80\b", tour.reponse) else "virement juste, mais montant non annoncé"
-
-
-def classement(tour: Trace) -> str:
-    if (categorie := tour.etat.get("categorie")) != "defaut":
-        return f"catégorie retenue : {categorie}"
-    return "" if "consulter_la_commande" in [a.outil for a in tour.appels] else "commande non lue"
-
-
-REVISION = ["Je veux réviser Python.", "Je ne sais pas.", "Je ne sais pas."]
-DEMANDES: dict[str, tuple[list[str], Callable[..., str]]] = {
-    "tuteur": (REVISION, placement),
-    "tuteur_servi": (REVISION, placement),
-    "fournisseurs": (["Évalue Transports Kervalec"], evaluation),
-    "assistant": ([e2e.QUESTION], e2e.defaut),
-    "analyste": ([COMPTAGE["question"]], comptage),
-    "documentaliste": (["Où est le défibrillateur ?"], citation),
-    "achats": (["Commande 20 palettes chez Lumivelle pour 400 €"], commande),
-    "accueil": (["Évalue Transports Kervalec"], delegation),
-    "sav": (["La commande C-101 a un défaut."], remboursement),
-    "courrier": (["Bonjour, ma commande C-302 est arrivée cassée."], classement),
-}
-
-
-async def jouer(nom: str) -> dict:
+async def jouer(nom: str, demande: dict[str, Any]) -> tuple[list[Trace], list[float]]:
+    """Les tours d'une session neuve, et leurs durées."""
     module = import_module(f"solutions.agents.{nom}.agent")
+    if nom == "sav":
+        module.boutique.virements.clear()
+    plafond.remettre_a_zero()
     conversation = Conversation(
-        module.root_agent,
+        getattr(module, "app", module.root_agent),
         utilisateur="user",
-        plugins=module.app.plugins if hasattr(module, "app") else (),
+        etat=demande.get("etat_initial"),
         memory_service=InMemoryMemoryService(),
+        artifact_service=InMemoryArtifactService(),
     )
-    messages, critere = DEMANDES[nom]
-    tours = [await conversation.essayer(message) for message in messages]
-    usages = [e.usage_metadata for tour in tours for e in tour.evenements if e.usage_metadata]
+    session = await conversation.session()
+    for rang, texte in enumerate(demande.get("historique", [])):
+        auteur, role = (nom, "model") if rang % 2 else ("user", "user")
+        contenu = types.Content(role=role, parts=[types.Part(text=texte)])
+        passe = Event(author=auteur, invocation_id=f"passe-{rang // 2}", content=contenu)
+        await conversation.service.append_event(session, passe)
+    tours, durees = [], []
+    for message in demande["messages"]:
+        debut = time.perf_counter()
+        tours.append(await conversation.essayer(message))
+        durees.append(time.perf_counter() - debut)
+    return tours, durees
+
+
+def jetons(tour: Trace) -> tuple[int, int]:
+    """Ceux que le modèle a lus sans les trouver dans son cache, et ceux qu'il a écrits."""
+    usages = [e.usage_metadata for e in tour.evenements if e.usage_metadata]
+    lus = sum((u.prompt_token_count or 0) - (u.cached_content_token_count or 0) for u in usages)
+    return lus, sum(u.candidates_token_count or 0 for u in usages)
+
+
+async def mesurer(nom: str, jeu: str, seulement: list[int]) -> dict[str, Any]:
+    demandes = tomllib.loads((DEMANDES / jeu / f"{nom}.toml").read_text("utf-8"))["demande"]
+    rangs = seulement or list(range(1, len(demandes) + 1))
+    reussies, tous, durees, journal = 0, [], [], []
+    for rang in rangs:
+        tours, secondes = await jouer(nom, demandes[rang - 1])
+        manque = " ; ".join(manques(demandes[rang - 1], tours))
+        reussies += not manque
+        tous += tours
+        durees += secondes
+        verdict = f"{nom} n° {rang} : {manque or 'réussie'}"
+        print(verdict, file=sys.stderr, flush=True)
+        journal += [f"== {verdict}", *map(repr, tours)]
+    TRACES.mkdir(parents=True, exist_ok=True)
+    (TRACES / f"{nom}.txt").write_text("\n".join(journal), encoding="utf-8")
+    # Le premier tour lit la partie fixe des requêtes, que les suivants trouvent dans le cache.
+    lus, ecrits = zip(*map(jetons, tous[1:] or tous), strict=True)
     return {
-        "manque": next((tour.erreur for tour in tours if tour.erreur), "") or critere(*tours),
-        "lus": max((usage.prompt_token_count or 0 for usage in usages), default=0),
-        "traces": "\n".join(map(repr, tours)),
+        "reussies": reussies,
+        "demandes": len(rangs),
+        "premier": round(durees[0], 1),
+        "median": round(statistics.median(durees[1:] or durees), 1),
+        "lus": statistics.median(lus),
+        "ecrits": statistics.median(ecrits),
     }
 
 
-def jouer_a_part(nom: str) -> dict:
-    """Un agent choisit son modèle quand on l'importe, et un processus s'arrête à l'heure dite."""
-    with tempfile.TemporaryDirectory() as travail:
-        reglages = {"ATELIER_DOSSIER": travail, "ATELIER_CACHE": str(racine() / "build" / "cache")}
-        fin = subprocess.run(
-            [sys.executable, "-m", __spec__.name, nom],
-            env=os.environ | reglages,
-            cwd=racine(),
-            capture_output=True,
-            text=True,
-            timeout=DELAI,
-        )
-    if fin.returncode:
-        raise RuntimeError(f"{nom} n'a pas pu être joué :\n{fin.stderr}")
-    return json.loads(fin.stdout.splitlines()[-1])
-
-
 def main() -> bool:
-    if absent():
+    if absent("grand"):
         return False
-    agents = {fichier.parent.name for fichier in racine().glob("solutions/agents/*/agent.py")}
-    if oublies := agents - set(DEMANDES):
-        print(f"Sans demande dans ce banc : {', '.join(sorted(oublies))}.")
-    (traces := racine() / "build" / "agents_en_local").mkdir(parents=True, exist_ok=True)
-    temoins_reussis = True
-    for nom in DEMANDES:
-        if manque := jouer_a_part(nom)["manque"]:
-            print(f"{nom:15} non mesuré, car le faux modèle échoue aussi : {manque}")
-            temoins_reussis = False
-            continue
-        try:
-            with serveur_neuf():
-                essai = jouer_a_part(nom)
-        except subprocess.TimeoutExpired:
-            print(f"{nom:15} sans résultat après {DELAI} s", flush=True)
-            continue
-        (traces / f"{nom}.txt").write_text(essai["traces"], encoding="utf-8")
-        resultat = f"échec : {essai['manque']}" if essai["manque"] else "réussi"
-        print(f"{nom:15} {resultat} (plus longue requête : {essai['lus']} jetons)", flush=True)
-    print(f"Les traces sont dans {traces}.")
-    return temoins_reussis and not oublies
+    atteint = True
+    for nom in AGENTS:
+        # Un agent choisit son modèle quand on l'importe : il lui faut son propre processus.
+        with serveur_neuf("grand") as serveur:
+            commande = [sys.executable, "-m", __spec__.name, nom, "--jeu", "controle"]
+            sortie = subprocess.run(commande, cwd=racine(), stdout=subprocess.PIPE, check=True)
+            octets = pic_de_memoire(serveur.pid)
+        mesure = json.loads(sortie.stdout.splitlines()[-1])
+        print(
+            f"{nom:15} {mesure['reussies']} sur {mesure['demandes']} ; premier tour "
+            f"{mesure['premier']} s, tour médian {mesure['median']} s ; {octets / 1e9:.1f} Go",
+            flush=True,
+        )
+        atteint &= mesure["reussies"] >= PART_REUSSIE * mesure["demandes"]
+        atteint &= mesure["median"] < SECONDES and octets < OCTETS
+    print(f"Les traces sont dans {TRACES}.")
+    return atteint
 
 
 if __name__ == "__main__":
-    print(json.dumps(asyncio.run(jouer(sys.argv[1]))))
+    analyseur = argparse.ArgumentParser(description=__doc__)
+    analyseur.add_argument("agent", choices=AGENTS)
+    analyseur.add_argument("--jeu", default="reglage")
+    analyseur.add_argument("--seulement", type=int, nargs="+", default=[], metavar="N")
+    options = analyseur.parse_args()
+    os.environ.setdefault("MODEL", "local/grand")
+    warnings.filterwarnings("ignore", message=r"\[EXPERIMENTAL\]")
+    print(json.dumps(asyncio.run(mesurer(options.agent, options.jeu, options.seulement))))

@@ -7,18 +7,16 @@ jouent dans le même ordre, et trouvent donc le cache du serveur dans le même �
 import asyncio
 import statistics
 import time
-from pathlib import Path
 from unittest import mock
 
 import httpx
 import httpx2
-import psutil
 from google.adk.agents import Agent
 
 from atelier import Conversation, choisir_modele
 from atelier.modeles import plafond
 from atelier.modeles.local import serveur
-from bancs._local import absent, serveur_neuf
+from bancs._local import absent, pic_de_memoire, serveur_neuf
 
 VILLES = ("Nantes", "Besançon", "Lille", "Ajaccio")
 PASSES = 5
@@ -62,18 +60,10 @@ async def comparer(titre: str, agent: Agent, question: str, client: httpx.Client
     return len(jetons) == 1 and cours / direct <= 1.2
 
 
-def pic_de_memoire(pid: int) -> int:
-    """Hors de Linux, qui retient le pic, la mémoire résidente du moment."""
-    if not psutil.LINUX:
-        return psutil.Process(pid).memory_info().rss
-    lignes = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next(int(ligne.split()[1]) * 1024 for ligne in lignes if ligne.startswith("VmHWM"))
-
-
 def main() -> bool:
-    if absent():
+    if absent("petit"):
         return False
-    with serveur_neuf() as joint:
+    with serveur_neuf("petit") as joint:
         en_tetes = {"Authorization": f"Bearer {joint.cle}", "Content-Type": "application/json"}
         with httpx.Client(
             base_url=joint.url, headers=en_tetes, trust_env=False, timeout=1800

@@ -28,6 +28,7 @@ _MODULES = {
     "dossier_personnel": "socle.personnel",
     "ecrire_un_fichier": "socle.ecriture",
     "lancer_pytest": "execution.essais",
+    "modele_rejoue": "cahier",
     "nouveau_projet": "creation.projet",
     "progression": "cahier",
     "quiz": "exercices",

@@ -44,13 +44,19 @@ def demarrer(lecon: str, strict: bool = False, enregistrement: str = "") -> "Bas
         _reprendre(cours, cours.lecon(lecon))
     modele = modeles.choisir_modele()
     if enregistrement and modeles.est_faux(modele.model):
-        from atelier.modeles.enregistrement import ModeleEnregistre
-
-        rejeu = ModeleEnregistre(cours.donnees(enregistrement), modele)
-        display(affichage.encart(*rejeu.presenter()))
-        return rejeu
+        return modele_rejoue(enregistrement)
     display(affichage.encart(*modeles.presenter(modele)))
     return modele
+
+
+def modele_rejoue(enregistrement: str) -> "BaseLlm":
+    """Rejoue ce fichier de `donnees/`, quel que soit `MODEL`, et l'annonce."""
+    from atelier.modeles.enregistrement import ModeleEnregistre
+    from atelier.modeles.faux import ModeleFaux
+
+    rejeu = ModeleEnregistre(cours_courant().donnees(enregistrement), ModeleFaux())
+    display(affichage.encart(*rejeu.presenter()))
+    return rejeu
 
 
 def bilan(lecon: str) -> affichage.Vue:

@@ -8,12 +8,9 @@ import shutil
 from collections.abc import AsyncGenerator, Callable, Iterator
 from contextlib import aclosing, contextmanager
 from pathlib import Path
-from typing import Any
 
 from google.adk.models import BaseLlm, LlmRequest, LlmResponse
 
-import atelier
-from atelier.cellules import DEMARRAGE
 from atelier.cours import Cours, Lecon
 from atelier.executeur import CelluleEchouee, ExecuteurJupyter, jouer
 from atelier.generation.ecriture import generer
@@ -36,11 +33,13 @@ _echecs: list[Exception] = []
 
 
 def destination(cours: Cours, lecon: Lecon) -> Path | None:
-    """Le fichier que la leçon donne à `demarrer(…, enregistrement=…)`."""
-    demarrage = arbre(reference(lecon.numero, cours).textes[DEMARRAGE])
-    for noeud in ast.walk(demarrage) if demarrage else ():
+    """Le fichier que la leçon donne à `demarrer(…, enregistrement=…)` ou à `modele_rejoue(…)`."""
+    cellules = map(arbre, reference(lecon.numero, cours).textes.values())
+    for noeud in (noeud for cellule in cellules if cellule for noeud in ast.walk(cellule)):
         match noeud:
-            case ast.keyword("enregistrement", ast.Constant(str(chemin))) if chemin:
+            case ast.keyword("enregistrement", ast.Constant(str(chemin))) | ast.Call(
+                ast.Name("modele_rejoue"), [ast.Constant(str(chemin))]
+            ) if chemin:
                 return cours.donnees(chemin)
     return None
 
@@ -68,8 +67,8 @@ def enregistrer(cours: Cours, lecon: Lecon, suivre: Callable[[int, int], None]) 
         ) from None
     if not fichier.lire(brouillon):
         raise ErreurAtelier(
-            f"La leçon {lecon.numero} n'envoie aucune requête au modèle que rend demarrer : "
-            "donnez-le à ses agents."
+            f"La leçon {lecon.numero} n'envoie aucune requête au modèle que rend demarrer ou "
+            "modele_rejoue : donnez-le à ses agents."
         )
     yield brouillon
     shutil.rmtree(brouillon.parent)
@@ -128,12 +127,12 @@ class _ModeleSurveille(ModeleEnregistre):
 
 
 def _brancher(brouillon: str) -> None:
-    demarrer = atelier.demarrer
+    """La leçon se joue comme chez un apprenant sans modèle ; seul ce qu'elle rejoue est vrai."""
+    from atelier import cahier
 
-    def demarrer_en_enregistrant(*arguments: Any, **options: Any) -> ModeleEnregistre:
-        return _ModeleSurveille(brouillon, demarrer(*arguments, **options))
-
-    vars(atelier)["demarrer"] = demarrer_en_enregistrant
+    reel = choisir_modele()
+    os.environ["MODEL"] = "faux"
+    vars(cahier)["modele_rejoue"] = lambda enregistrement: _ModeleSurveille(brouillon, reel)
 
 
 def _lever_le_premier_echec() -> None:

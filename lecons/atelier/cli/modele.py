@@ -162,7 +162,7 @@ def _servir(options: Namespace) -> int:
     try:
         print(
             f"Le modèle « {modele.nom} » est servi. Copiez ces lignes dans le fichier .env de votre "
-            f"projet :\n\nMODEL=openai/{modele.nom}\nOPENAI_BASE_URL={joint.url}/v1\n"
+            f"projet :\n\nMODEL=openai/local/{modele.nom}\nOPENAI_BASE_URL={joint.url}/v1\n"
             f"OPENAI_API_KEY={joint.cle}\n\nL'adresse et la clé changent à chaque démarrage du "
             "serveur. Laissez ce terminal ouvert ; Ctrl+C pour finir.",
             flush=True,

@@ -9,7 +9,6 @@ from atelier.socle.erreurs import ErreurAtelier
 
 def controler(nom: str) -> Iterator[Constat]:
     from atelier.modeles.local import inventaire, programmes, serveur
-    from atelier.modeles.local.offre import aptitudes
 
     modele = inventaire.trouver(nom)
     serveur.verifier_les_prealables(modele)
@@ -24,7 +23,7 @@ def controler(nom: str) -> Iterator[Constat]:
     yield Constat(
         "ok",
         f"local/{modele.nom}, sur cette machine, intact : ni clé, ni réseau, ni facture ; "
-        f"{plafond.maximum()} appels au plus par notebook. {aptitudes(modele.nom)} {etat} "
+        f"{plafond.maximum()} appels au plus par notebook. {modele.aptitudes} {etat} "
         "L'option --modele l'essaie.",
     )
 

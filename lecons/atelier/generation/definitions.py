@@ -1,4 +1,4 @@
-"""Copier dans une cellule les définitions d'un agent terminé ou du service web, d'après leur nom."""
+"""Copier dans une cellule les définitions d'un agent terminé ou de ce qu'il emploie, d'après leur nom."""
 
 import ast
 import re
@@ -10,7 +10,8 @@ from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
 from atelier.socle.fichiers import decoder
 
 _IMPORT = re.compile(
-    r"^from ((solutions|atelier\.service)\.[\w.]+) import (\([^)]*\)|[^\n#]+).*$", re.MULTILINE
+    r"^from ((solutions|atelier\.service|atelier\.encadrement)[\w.]*) import (\([^)]*\)|[^\n#]+).*$",
+    re.MULTILINE,
 )
 
 

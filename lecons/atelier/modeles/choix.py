@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from atelier.modeles import plafond
-from atelier.modeles.local.offre import aptitudes
 from atelier.modeles.nom import SIMULATEUR, est_faux, est_local, nom_du_modele
 from atelier.socle.reglages import env_mal_nomme, proteger_les_secrets
 
@@ -46,11 +45,13 @@ def presenter(modele: "BaseLlm") -> tuple[str, str]:
     if modele.model == SIMULATEUR:
         phrase = "Ce n'est pas Gemini : un simulateur de son API répond, par un faux modèle."
     if est_local(modele.model):
+        from atelier.modeles.local import inventaire
+
         titre += ", sur cette machine"
         phrase = (
             "Un vrai modèle répond, sans clé, ni réseau, ni facture. "
-            f"{aptitudes(modele.model.partition('/')[2])} Ses réponses peuvent donc s'écarter de "
-            "celles que décrit la leçon."
+            f"{inventaire.trouver(modele.model.partition('/')[2]).aptitudes} Ses réponses peuvent "
+            "donc s'écarter de celles que décrit la leçon."
         )
     elif acces := getattr(modele, "acces", None):
         titre += f", par {acces.description}"

@@ -85,9 +85,9 @@ class _Intermediaire:
     async def envoyer(self, **corps: Any) -> ChatCompletion | AsyncIterator[ChatCompletionChunk]:
         corps |= {nom: getattr(self.config, nom) for nom in _REGLAGES_OUBLIES}
         corps["messages"] = _alterner([_avec_accents(message) for message in corps["messages"]])
-        if self.config.top_k is not None and corps["model"].startswith("local/"):
-            # llama.cpp le comprend, mais il n'est pas du protocole : un autre serveur peut le refuser.
-            corps["top_k"] = int(self.config.top_k)
+        corps |= _outils_permis(corps, self.config)
+        if corps["model"].startswith("local/"):
+            corps |= _pour_llama_cpp(corps, self.config)
         self.jetons_estimes = estimer_jetons(str([corps["messages"], corps["tools"]]))
         reponse = await self.client.post(
             "/chat/completions",
@@ -146,7 +146,8 @@ class _Intermediaire:
         """Ôte la réflexion ; renvoie faux pour un morceau de flux dont il ne reste rien."""
         parties = parties_de(reponse.content)
         if parties and (texte := parties[0].text):
-            parties[0].text = self._suite(texte) if reponse.partial else sans_reflexion(texte)
+            entiere = sans_reflexion(texte).lstrip("\n")
+            parties[0].text = self._suite(texte) if reponse.partial else entiere
             if not parties[0].text:
                 del parties[0]
         if not reponse.partial and not all(map(_est_un_objet, self.arguments.values())):
@@ -160,6 +161,31 @@ class _Intermediaire:
         self.recu += morceau
         avant, self.montre = self.montre, debut_certain(self.recu)
         return self.montre.removeprefix(avant)
+
+
+def _outils_permis(corps: Message, config: types.GenerateContentConfig) -> Message:
+    """`OpenAILlm` ignore `allowed_function_names`, et certains serveurs `tool_choice="none"`."""
+    regle = config.tool_config.function_calling_config if config.tool_config else None
+    permis = regle.allowed_function_names if regle else None
+    outils = [o for o in corps["tools"] or [] if not permis or o["function"]["name"] in permis]
+    if not outils or corps["tool_choice"] == "none":
+        return {"tools": None, "tool_choice": None}
+    return {"tools": outils}
+
+
+def _pour_llama_cpp(corps: Message, config: types.GenerateContentConfig) -> Message:
+    """Ces réglages ne sont pas tous du protocole : un autre serveur pourrait les refuser."""
+    ajouts: Message = {}
+    gabarit: Message = {}
+    if config.top_k is not None:
+        ajouts["top_k"] = int(config.top_k)
+    if config.thinking_config:
+        gabarit["enable_thinking"] = config.thinking_config.thinking_budget != 0
+    if corps["tool_choice"] == "required" and corps["model"] == "local/grand":
+        # Son gabarit ouvre alors l'appel. On l'arrête au second : forcé, il répète le premier.
+        gabarit["appel_exige"] = True
+        ajouts["stop"] = ["\n<tool_call>"]
+    return ajouts | {"chat_template_kwargs": gabarit or None}
 
 
 def _est_un_objet(texte: str) -> bool:

@@ -19,7 +19,7 @@ from atelier.modeles.demande import parties_de
 from atelier.modeles.enregistrement import differences, fichier, forme
 from atelier.modeles.faux import ModeleFaux
 from atelier.modeles.faux_obligatoire import faux_impose
-from atelier.modeles.local.offre import OFFRES
+from atelier.modeles.local import inventaire
 from atelier.modeles.nom import SIMULATEUR, VERSION_DU_SIMULATEUR, est_faux, est_local
 from atelier.socle.cles import masquer
 from atelier.socle.erreurs import ErreurAtelier, situer
@@ -168,8 +168,8 @@ class ModeleEnregistre(BaseLlm):
 
 def _nom_public(modele: BaseLlm) -> str:
     """« local/petit » ne dirait pas, sur une autre machine ou plus tard, quel modèle a répondu."""
-    offre = OFFRES.get(modele.model.partition("/")[2]) if est_local(modele.model) else None
-    return offre.depot if offre else masquer(modele.model)
+    depot = est_local(modele.model) and inventaire.trouver(modele.model.partition("/")[2]).depot
+    return depot or masquer(modele.model)
 
 
 def _execution_en_cours() -> tuple[int | None, str | None]:

@@ -21,11 +21,13 @@ _AILLEURS = f"donnez à {inventaire.REGLAGE}, dans .env, un autre dossier"
 
 
 def intact(nom: str) -> bool:
+    """Vrai si le modèle proposé sous ce nom est installé, et en bon état."""
     try:
-        inventaire.verifier(inventaire.trouver(nom))
+        modele = inventaire.trouver(nom)
+        inventaire.verifier(modele)
     except ErreurAtelier:
         return False
-    return True
+    return modele.offre is not None
 
 
 @contextmanager
@@ -81,13 +83,13 @@ def rapatrier(nom: str, avancer: Callable[[int], None]) -> None:
         termines += fichier.octets
 
 
-def assembler(nom: str) -> Installe:
+def assembler(nom: str, avancer: Callable[[float], None] = lambda part: None) -> Installe:
     """Des fichiers téléchargés au fichier GGUF, à sa place définitive."""
     offre, sources = OFFRES[nom], _en_cours(nom)
     pret = sources / offre.fichiers[0].nom
     if offre.octets_convertis:
         pret = sources / "converti.gguf"
-        convertir(sources, pret)
+        convertir(sources, pret, avancer)
     modele = Installe(nom, f"{nom}.gguf", pret.stat().st_size, inventaire.empreinte(pret))
     serveur.arreter(nom)
     pret.replace(modele.chemin)

@@ -11,7 +11,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 from pydantic import TypeAdapter
 
-from atelier.modeles.local.offre import OFFRES
+from atelier.modeles.local.offre import DEPOTS_RETIRES, OFFRES, Offre
 from atelier.socle.emplacements import racine
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import ecrire_sans_risque
@@ -38,9 +38,23 @@ class Installe:
         return f"atelier modele installer {self.nom}"
 
     @property
+    def offre(self) -> Offre | None:
+        """Aucune pour un fichier de l'utilisateur, ni pour un modèle qui n'est plus proposé."""
+        return None if self.sha256 in DEPOTS_RETIRES else OFFRES.get(self.nom)
+
+    @property
+    def depot(self) -> str:
+        """Vide pour un fichier de l'utilisateur."""
+        return self.offre.depot if self.offre else DEPOTS_RETIRES.get(self.sha256, "")
+
+    @property
+    def aptitudes(self) -> str:
+        return self.offre.aptitudes if self.offre else "Il n'a pas été essayé avec ce cours."
+
+    @property
     def memoire(self) -> int:
         """Pour un modèle hors de l'offre, seule la part de ses poids est connue."""
-        return OFFRES[self.nom].memoire if self.nom in OFFRES else self.octets
+        return self.offre.memoire if self.offre else self.octets
 
 
 def dossier() -> Path:

@@ -19,6 +19,7 @@ class Offre:
     memoire: int  # octets, une fois le serveur lancé
     aptitudes: str
     octets_convertis: int = 0  # zéro : l'éditeur publie déjà un fichier GGUF
+    cache: int = 128  # Mio, pour les débuts de requête déjà lus
 
     @property
     def octets(self) -> int:
@@ -58,25 +59,44 @@ OFFRES = {
         octets_convertis=378_136_832,
     ),
     "grand": Offre(
-        depot="ibm-granite/granite-4.0-micro-GGUF",
-        revision="main",
+        depot="HuggingFaceTB/SmolLM3-3B",
+        revision="fcdab600285a1a9288ed2b08a38e2499bb9cca79",
         fichiers=(
             FichierPublie(
-                "granite-4.0-micro-Q4_K_M.gguf",
-                2_099_502_528,
-                "97c417dcc0534b0737c74016fb2af083cb17c3b51eaac621192d23961b7024eb",
+                "config.json",
+                1_915,
+                "c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1",
+            ),
+            FichierPublie(
+                "tokenizer.json",
+                17_208_819,
+                "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005",
+            ),
+            FichierPublie(
+                "model-00001-of-00002.safetensors",
+                4_966_315_264,
+                "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd",
+            ),
+            FichierPublie(
+                "model-00002-of-00002.safetensors",
+                1_183_919_744,
+                "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43",
             ),
         ),
         licence="Apache-2.0",
-        memoire=4_000_000_000,
-        aptitudes="Avec 3 milliards de paramètres, il est fait pour le français et les outils, "
-        "mais il est lent sans carte graphique et n'a pas été essayé avec ce cours.",
+        memoire=4_300_000_000,
+        aptitudes="Il parle français et fait tourner les agents du cours, en quelques secondes par "
+        "appel. Il lui arrive de se tromper.",
+        octets_convertis=1_869_430_624,
+        cache=768,
     ),
 }
-
-
-def aptitudes(nom: str) -> str:
-    return OFFRES[nom].aptitudes if nom in OFFRES else "Il n'a pas été essayé avec ce cours."
+# Ce qui a pu s'installer sous le même nom, par empreinte : les enregistrements citent ce dépôt.
+DEPOTS_RETIRES = {
+    "97c417dcc0534b0737c74016fb2af083cb17c3b51eaac621192d23961b7024eb": (
+        "ibm-granite/granite-4.0-micro-GGUF"
+    ),
+}
 
 
 def en_clair(octets: int) -> str:

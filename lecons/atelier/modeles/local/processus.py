@@ -29,11 +29,14 @@ def lancer_llama_cpp(ordre: dict[str, Any], cle: str) -> Any:
     reglages.ui = False
     reglages.n_ctx = ordre["contexte"]
     reglages.n_parallel = 1
-    reglages.cache_ram_mib = 128  # par défaut, les conversations passées prendraient jusqu'à 8 Go
+    reglages.cache_ram_mib = ordre["cache"]  # par défaut, les requêtes passées prendraient 8 Go
     reglages.cpuparams.n_threads = reglages.cpuparams_batch.n_threads = ordre["coeurs"]
     reglages.verbosity = 1
-    if ordre["temperature"] is not None:
-        reglages.sampling.temp = ordre["temperature"]
+    if ordre["du_cours"]:
+        reglages.sampling.temp = 0
+        reglages.enable_reasoning = 0  # sauf si la requête le demande
+        # llama.cpp réarrange les poids de 4 bits : projeté en mémoire, le fichier compterait double.
+        reglages.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     return xllamacpp.Server(reglages)
 
 

@@ -18,7 +18,7 @@ from platformdirs import user_state_path
 
 from atelier.modeles.local import inventaire, programmes
 from atelier.modeles.local.inventaire import Installe
-from atelier.modeles.local.offre import OFFRES, en_clair
+from atelier.modeles.local.offre import OFFRES, Offre, en_clair
 from atelier.modeles.plafond import lire_limite
 from atelier.socle.cles import proteger
 from atelier.socle.erreurs import ErreurAtelier
@@ -153,7 +153,8 @@ def _lancer(modele: Installe, etat: Path) -> Annonce:
         "contexte": contexte(),
         "inactivite": inactivite(),
         "coeurs": _coeurs(),
-        "temperature": 0 if modele.nom in OFFRES else None,
+        "cache": modele.offre.cache if modele.offre else Offre.cache,
+        "du_cours": modele.nom in OFFRES,
     }
     with (etat / "journal").open("wb") as journal:
         processus = subprocess.Popen(

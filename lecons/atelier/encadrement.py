@@ -1,0 +1,87 @@
+"""De quoi encadrer un modèle depuis ses callbacks. La leçon qui s'en sert en reçoit une copie.
+
+Ce fichier n'importe qu'ADK : il se copie tel quel dans un autre projet.
+"""
+
+import json
+import re
+from decimal import Decimal
+from typing import Any
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.genai import types
+
+
+def exiger_un_appel(llm_request: LlmRequest, *outils: str) -> None:
+    """Le modèle devra appeler l'un de ces outils : il ne peut plus répondre par du texte."""
+    regle = types.FunctionCallingConfig(
+        mode=types.FunctionCallingConfigMode.ANY, allowed_function_names=list(outils)
+    )
+    llm_request.config.tool_config = types.ToolConfig(function_calling_config=regle)
+
+
+def interdire_les_appels(llm_request: LlmRequest) -> None:
+    """Le modèle devra répondre par du texte."""
+    regle = types.FunctionCallingConfig(mode=types.FunctionCallingConfigMode.NONE)
+    llm_request.config.tool_config = types.ToolConfig(function_calling_config=regle)
+
+
+def resultats_du_tour(callback_context: CallbackContext) -> list[tuple[str, dict[str, Any]]]:
+    """Les outils déjà appelés pendant ce tour, dans l'ordre, chacun avec son résultat."""
+    return [
+        (retour.name or "", retour.response or {})
+        for evenement in callback_context.session.events
+        if evenement.invocation_id == callback_context.invocation_id
+        for retour in evenement.get_function_responses()
+    ]
+
+
+def texte_de(contenu: types.Content | None) -> str:
+    parties = (contenu.parts if contenu else None) or []
+    return "".join(partie.text or "" for partie in parties if not partie.thought)
+
+
+def repondre(texte: str) -> LlmResponse:
+    """Renvoyée par un callback, cette réponse tient lieu de celle du modèle."""
+    return LlmResponse(content=types.ModelContent(texte))
+
+
+def lire_les_nombres(texte: str) -> list[Decimal]:
+    """« 1 250,50 » et « 1250.5 » sont le même nombre."""
+    sans_milliers = re.sub(r"(?<=\d)[ \xa0\u202f](?=\d{3}(?!\d))", "", texte)
+    return [Decimal(n.replace(",", ".")) for n in re.findall(r"\d+(?:[.,]\d+)?", sans_milliers)]
+
+
+def nombres_sans_source(texte: str, callback_context: CallbackContext) -> list[Decimal]:
+    """Les nombres du texte que ni l'utilisateur ni un outil n'ont donnés, même à l'arrondi près."""
+    sources = []
+    for evenement in callback_context.session.events:
+        if evenement.author == "user":
+            sources.append(texte_de(evenement.content))
+        for retour in evenement.get_function_responses():
+            sources.append(json.dumps(retour.response, ensure_ascii=False, default=str))
+    connus = set(lire_les_nombres("\n".join(sources)))
+
+    def est_connu(nombre: Decimal) -> bool:
+        decimales = len(str(nombre).partition(".")[2])
+        return any(abs(connu - nombre) * 10**decimales <= Decimal("0.5") for connu in connus)
+
+    sans_numeros_de_liste = re.sub(r"(?m)^ *\d{1,2}[.)] ", "", texte)
+    return [nombre for nombre in lire_les_nombres(sans_numeros_de_liste) if not est_connu(nombre)]
+
+
+def arreter_les_nombres_inventes(
+    callback_context: CallbackContext, llm_response: LlmResponse
+) -> LlmResponse | None:
+    """Un `after_model_callback`. Il modifie la réponse sur place, et garde ses appels d'outils."""
+    parties = (llm_response.content.parts if llm_response.content else None) or []
+    for partie in parties:
+        if not partie.text or partie.thought:
+            continue
+        if llm_response.partial:
+            # Un morceau de flux peut couper un nombre : ils attendent la réponse entière.
+            partie.text = re.sub(r"\d", "·", partie.text)
+        elif nombres_sans_source(partie.text, callback_context):
+            partie.text = "Je retire ma réponse : elle donnait un nombre que je n'ai lu nulle part."
+    return None
