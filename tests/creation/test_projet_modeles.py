@@ -72,6 +72,8 @@ def test_le_faux_dit_ce_qu_il_ne_comprend_pas(p, message):
     ("reglages", "remede"),
     [
         ({"MODEL": "local"}, "se joint par openai/"),
+        ({"MODEL": "openai/", "OPENAI_BASE_URL": "http://localhost"}, "nom entier"),
+        ({"MODEL": "gemini-2.5 flash", "GOOGLE_API_KEY": CLE}, "sans espace"),
         ({"MODEL": "gemini-3.5-flash-lite", "GOOGLE_API_KEY": " "}, "GOOGLE_API_KEY"),
         ({"MODEL": "openai/petit", "OPENAI_API_KEY": CLE}, "OPENAI_BASE_URL"),
         ({"MODEL": "openai/petit", "OPENAI_BASE_URL": "localhost:8080"}, "http://"),

@@ -23,12 +23,19 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_configure():
+    try:
+        import mon_agent  # noqa: F401
+    except SystemExit as refus:
+        raise pytest.UsageError(str(refus)) from None
+
+
 @pytest.fixture
 def modele_enregistre(request):
     """Rejoue `enregistrements/<nom du test>.json`, ou le refait avec `--enregistrer`."""
     from rejeu import Enregistreur, ModeleRejoue
 
-    from mon_agent import PROJET, lire_le_fichier_env
+    from mon_agent import PROJET, ReglageRefuse, lire_le_fichier_env
     from mon_agent.modeles import ModeleFaux, choisir_modele
 
     fichier = TESTS / "enregistrements" / f"{request.node.name}.json"
@@ -37,7 +44,10 @@ def modele_enregistre(request):
         return
     ecrits = dotenv_values(stream=lire_le_fichier_env(PROJET))
     reglages = {nom: valeur or "" for nom, valeur in ecrits.items()} | ENVIRONNEMENT
-    vrai = choisir_modele(reglages)
+    try:
+        vrai = choisir_modele(reglages)
+    except ReglageRefuse as refus:
+        pytest.exit(str(refus), returncode=pytest.ExitCode.USAGE_ERROR)
     if isinstance(vrai, ModeleFaux):
         pytest.fail("--enregistrer demande un vrai modèle : réglez MODEL dans .env.", pytrace=False)
     enregistreur = Enregistreur(model=vrai.model, vrai=vrai)

@@ -7,11 +7,8 @@ from google.adk.models.base_llm import BaseLlm
 from google.genai import types
 from pydantic import SecretStr
 
+from .. import ReglageRefuse
 from .faux import ModeleFaux
-
-
-class ReglageRefuse(ValueError):
-    """Son message dit quoi écrire dans `.env`."""
 
 
 def choisir_modele(reglages: Mapping[str, str] = os.environ) -> BaseLlm:
@@ -25,6 +22,10 @@ def choisir_modele(reglages: Mapping[str, str] = os.environ) -> BaseLlm:
 
     if nom in ("", "faux"):
         return ModeleFaux()
+    if nom.endswith(("-", "/", "…")) or " " in nom:
+        raise ReglageRefuse(
+            f"MODEL={nom} : écrivez dans .env le nom entier du modèle, sans espace."
+        )
     if nom.startswith("gemini-"):
         from google.adk.models.google_llm import Gemini
 
