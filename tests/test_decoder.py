@@ -34,6 +34,7 @@ def test_un_octet_sans_caractere_ne_coute_que_lui():
     [
         *("é", "Émile", "5 €", "boîte", "Noël", "l’eau", "reçu à Paris", "nœud", "août", CLASSE),
         *("chêne;68 €", "nom;ville\nZoé;Orléans", "PIÈCE;QUANTITÉ", "AOÛT;« Ça » cassé…"),
+        *("Hôtel", "Müller", "N° de commande", "1\xa0250", "68\xa0€", "Muñoz à Lille"),
         pytest.param("a;b\n" * 3000 + "cassé", id="un seul accent"),
     ],
 )

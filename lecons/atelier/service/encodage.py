@@ -8,7 +8,11 @@ ENCODAGES = ("utf_16", "cp1252", "latin_1")
 # Sur un fichier court ou peu accentué, charset-normalizer les prend l'un pour l'autre.
 ACCENTS = {
     "cp1252": rb"\x80|(?<![A-Z])[\xe0\xe7-\xea\xee\xf4\xf9](?![A-Z])",
-    "mac_roman": rb"[\x83\x88\x8d-\x90\x9d\x9e]|[a-z][\x89\x91\x94\x95\x99\xcf\xd5][a-z]|[\d ]\xdb",
+    "mac_roman": (
+        rb"[\x83\x88\x8d-\x90\x9d\x9e]"  # É, à, ç, é, è, ê, ù, û
+        rb"|[A-Za-z][\x89\x91\x94\x95\x99\x9f\xcf\xd5][a-z]"  # â, ë, î, ï, ô, ü, œ, ’ dans un mot
+        rb"|[\d \xca]\xdb|[Nn\d]\xa1|\d\xca\d"  # 5 €, n°, 1 250
+    ),
     "cp850": rb"[a-z]\x82|\x82t|[a-z]\x8a[a-z]",
 }
 
