@@ -14,6 +14,7 @@ from google.genai import types
 from pydantic import BaseModel
 
 from atelier import Conversation, ModeleScripte, choisir_modele
+from atelier.encadrement import exiger_un_appel, interdire_les_appels, resultats_du_tour
 from atelier.execution.serveur import servir
 from atelier.modeles import plafond
 from atelier.modeles.avertissement import avertir
@@ -63,6 +64,27 @@ def test_un_tour_avec_outil_apres_une_attente(serveur, capsys):
     assert autorisation == f"Bearer {CLE}" and corps["model"] == "local"
     assert corps["messages"][-1]["tool_call_id"] == "a1"
     assert "Quota atteint (erreur 429) : essai 2 sur 4" in capsys.readouterr().out
+
+
+def date() -> dict:
+    """Donne la date."""
+    return {"date": "lundi"}
+
+
+def test_un_appel_exige_ne_montre_que_les_outils_permis_puis_plus_aucun(serveur):
+    def mener(callback_context, llm_request):
+        if resultats_du_tour(callback_context):
+            interdire_les_appels(llm_request)
+        else:
+            exiger_un_appel(llm_request, "heure")
+
+    serveur.reponses += [outil("heure"), "Midi."]
+    assert jouer(tools=[date, heure], before_model_callback=mener).reponse == "Midi."
+    (_, force), (_, libre) = serveur.recues
+    assert [o["function"]["name"] for o in force["tools"]] == ["heure"]
+    assert force["tool_choice"] == "required"
+    assert not force.keys() & {"chat_template_kwargs", "stop"}  # OpenAI refuse le premier
+    assert not libre.keys() & {"tools", "tool_choice"}
 
 
 @ENTIER_ET_FLUX

@@ -184,7 +184,7 @@ def _pour_llama_cpp(corps: Message, config: types.GenerateContentConfig) -> Mess
     if corps["tool_choice"] == "required" and corps["model"] == "local/grand":
         # Son gabarit ouvre alors l'appel. On l'arrête au second : forcé, il répète le premier.
         gabarit["appel_exige"] = True
-        ajouts["stop"] = ["\n<tool_call>"]
+        ajouts["stop"] = [*(config.stop_sequences or []), "\n<tool_call>"]
     return ajouts | {"chat_template_kwargs": gabarit or None}
 
 

@@ -48,3 +48,18 @@ def atelier(capsys):
         return main([str(mot) for mot in mots]), "".join(capsys.readouterr())
 
     return lancer
+
+
+@pytest.fixture(scope="module")
+def vrai_modele(request, tmp_path_factory):
+    """Celui que nomme `NOM` dans le module du test, qui est sauté s'il n'est pas installé."""
+    nom = request.module.NOM
+    modele = inventaire.installes().get(nom)
+    if not (modele and modele.offre and programmes.presents()):
+        pytest.skip(f"Ce modèle n'est pas installé : lancez « atelier modele installer {nom} ».")
+    with pytest.MonkeyPatch.context() as reglages:
+        # Un serveur à part : celui des notebooks ouverts n'est pas arrêté à la fin.
+        reglages.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("etat")))
+        reglages.setenv("MODEL", f"local/{nom}")
+        yield modele
+        serveur.arreter(nom)

@@ -11,8 +11,10 @@ from types import SimpleNamespace
 import pytest
 from huggingface_hub import constants, file_download
 
-from atelier.modeles.local import installation, inventaire, programmes, telechargement
-from atelier.modeles.local.offre import OFFRES, FichierPublie, Offre
+from atelier import ModeleEnregistre
+from atelier.modeles import choisir_modele, presenter
+from atelier.modeles.local import installation, inventaire, programmes, serveur, telechargement
+from atelier.modeles.local.offre import DEPOTS_RETIRES, OFFRES, FichierPublie, Offre
 
 POIDS = b"GGUF" + bytes(range(256)) * 2000
 INSTALLER = ("modele", "installer")
@@ -89,6 +91,23 @@ def test_reinstaller_ne_telecharge_que_ce_qui_est_abime(atelier, site):
     assert atelier(*INSTALLER)[0] == 0 and len(site.recues) == 1 and programmes.fonctionnent()
     inventaire.trouver().chemin.write_bytes(POIDS[:-1] + b"?")
     assert atelier(*INSTALLER)[0] == 0 and inventaire.trouver().chemin.read_bytes() == POIDS
+
+
+def test_un_modele_qui_n_est_plus_propose_sert_encore_sous_son_vrai_nom(
+    atelier, modeles, tmp_path, monkeypatch
+):
+    anciens = b"GGUF de la version 0.2"
+    empreinte = hashlib.sha256(anciens).hexdigest()
+    monkeypatch.setitem(DEPOTS_RETIRES, empreinte, "editeur/ancien")
+    programmes.installer()
+    (modeles / "grand.gguf").write_bytes(anciens)
+    inventaire.inscrire(inventaire.Installe("grand", "grand.gguf", len(anciens), empreinte))
+    monkeypatch.setenv("MODEL", "local/grand")
+    assert serveur.joindre(inventaire.trouver("grand")).url
+    assert ModeleEnregistre(tmp_path / "essai.json", choisir_modele()).model == "editeur/ancien"
+    assert "pas été essayé" in presenter(choisir_modele())[1]
+    assert atelier(*INSTALLER, "grand")[0] == 0
+    assert inventaire.trouver("grand").chemin.read_bytes() == POIDS
 
 
 def test_les_coupures_se_rattrapent_tant_que_le_fichier_avance(atelier, site):

@@ -13,23 +13,17 @@ from google.genai import types
 from pydantic import BaseModel
 
 from atelier import Conversation, choisir_modele
-from atelier.modeles.local import inventaire, programmes, serveur
+from atelier.modeles.local import serveur
 from atelier.socle.emplacements import racine
 from scripts import navigateur
 
 pytestmark = [pytest.mark.lent, pytest.mark.xdist_group("modele-local")]
+NOM = "petit"
 
 
 @pytest.fixture(scope="module", autouse=True)
-def petit(tmp_path_factory):
-    if "petit" not in inventaire.installes() or not programmes.presents():
-        pytest.skip("Le petit modèle n'est pas installé : lancez « atelier modele installer ».")
-    with pytest.MonkeyPatch.context() as reglages:
-        # Un serveur à part : celui des notebooks ouverts n'est pas arrêté à la fin.
-        reglages.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("etat")))
-        reglages.setenv("MODEL", "local/petit")
-        yield inventaire.trouver("petit")
-        serveur.arreter("petit")
+def petit(vrai_modele):
+    return vrai_modele
 
 
 def dire(message, config=None, **reglages):

@@ -39,7 +39,7 @@ def test_les_reglages_affiches_joignent_le_modele_jusqu_a_ctrl_c(installe):
             timeout=300,
             trust_env=False,
         )
-        assert reglages["MODEL"] == "openai/essai" and reponse.json()["choices"]
+        assert reglages["MODEL"] == "openai/local/essai" and reponse.json()["choices"]
         processus.send_signal(signal.SIGINT)
         assert processus.wait() == 0
     assert serveur.en_marche("essai")  # un notebook s'en sert peut-être
