@@ -12,6 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 ERREURS = {"trop long": (400, "exceed_context_size_error"), "illisible": (500, "server_error")}
+llama_load_mode = SimpleNamespace(LLAMA_LOAD_MODE_NONE=0)
 
 
 def CommonParams():
