@@ -47,6 +47,25 @@ def repondre(texte: str) -> LlmResponse:
     return LlmResponse(content=types.ModelContent(texte))
 
 
+def appeler(outil: str, /, **arguments: Any) -> LlmResponse:
+    """Renvoyé par un callback, cet appel d'outil tient lieu de réponse du modèle."""
+    appel = types.Part.from_function_call(name=outil, args=arguments)
+    return LlmResponse(content=types.ModelContent([appel]))
+
+
+def en_tours_passes(exemples: list[tuple[str, Any]]) -> list[types.Content]:
+    """Chaque exemple est un message et sa réponse : un texte, ou ce que renvoie `appeler`."""
+    tours: list[types.Content] = []
+    for message, reponse in exemples:
+        contenu = types.ModelContent(reponse) if isinstance(reponse, str) else reponse.content
+        tours += [types.UserContent(message), contenu]
+        if appel := (contenu.parts or [])[0].function_call:
+            appel.id = f"exemple{len(tours):02}"  # un appel doit être suivi de son résultat
+            retour = types.FunctionResponse(id=appel.id, name=appel.name, response={})
+            tours.append(types.UserContent([types.Part(function_response=retour)]))
+    return tours
+
+
 def lire_les_nombres(texte: str) -> list[Decimal]:
     """« 1 250,50 » et « 1250.5 » sont le même nombre."""
     sans_milliers = re.sub(r"(?<=\d)[ \xa0\u202f](?=\d{3}(?!\d))", "", texte)

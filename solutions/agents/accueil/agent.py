@@ -19,6 +19,7 @@ from atelier.execution.serveur import Serveur, servir
 
 build_agent = importer_voisin(__file__, "assistant.agent").build_agent
 creer_pipeline = importer_voisin(__file__, "fournisseurs.agent").creer_pipeline
+encadrer_le_circuit = importer_voisin(__file__, "fournisseurs.encadrement").encadrer_le_circuit
 
 CARTE = "/.well-known/agent-card.json"
 DESCRIPTION = "Évalue le risque d'un fournisseur. La demande doit en nommer un, et un seul."
@@ -71,7 +72,7 @@ def relier(assistant: Agent, fournisseurs: BaseAgent) -> Agent:
     return assistant.clone(update=ajouts)
 
 
-circuit = creer_pipeline(choisir_modele(regles=["fournisseurs"]))
+circuit = encadrer_le_circuit(creer_pipeline(choisir_modele(regles=["fournisseurs"])))
 guichet = Guichet(name="fournisseurs", description=DESCRIPTION, interne=circuit)
 
 

@@ -18,6 +18,7 @@ if not __package__:  # chargé par son chemin : les imports relatifs ont besoin 
 from .collecte import completer_collecte, creer_collecteurs, ouvrir_dossier
 from .decision import Decideur
 from .dossiers import DOSSIERS
+from .encadrement import encadrer_le_circuit
 from .redaction import VERSIONS_MAX, creer_analyste, creer_relecteur
 from .score import ScoreurRisque
 
@@ -51,4 +52,4 @@ def creer_pipeline(modele: BaseLlm, repertoire: Path = DOSSIERS) -> SequentialAg
     )
 
 
-root_agent = creer_pipeline(MODELE)
+root_agent = encadrer_le_circuit(creer_pipeline(MODELE))
