@@ -12,6 +12,7 @@ from atelier.socle.fichiers import ecrire_sans_risque
 VERSIONS = GABARIT / "requirements.txt.txt"
 DEPENDANCES = (
     "google-adk[openai]",
+    "alembic",
     "argon2-cffi",
     "asyncpg",
     "charset-normalizer",

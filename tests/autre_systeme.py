@@ -64,7 +64,7 @@ for dossier in map(Path, DOSSIERS):
         parties = fichier.relative_to(dossier.parent).with_suffix("").parts
         if "gabarit_projet" in parties:  # il ne s'importe qu'une fois déposé dans un projet
             continue
-        if parties[-1] not in ("__main__", "jupyter_server_config"):  # on les exécute
+        if parties[-1] not in ("__main__", "jupyter_server_config", "env"):  # on les exécute
             nom = ".".join(parties).removesuffix(".__init__")
             try:
                 importlib.import_module(nom)

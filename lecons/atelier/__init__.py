@@ -30,6 +30,7 @@ _MODULES = {
     "lancer_pytest": "execution.essais",
     "modele_rejoue": "cahier",
     "nouveau_projet": "creation.projet",
+    "actualiser_le_projet": "creation.projet",
     "progression": "cahier",
     "quiz": "exercices",
     "service_reel": "cahier",

@@ -1,7 +1,9 @@
 """Le plafond d'appels à un vrai modèle : il arrête une boucle qui s'emballe."""
 
-import itertools
+import math
+import time
 
+from atelier.service.contexte import SOUS_BUDGET
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.reglages import reglage
 
@@ -9,7 +11,9 @@ REGLAGE = "ATELIER_MAX_APPELS"
 PAR_DEFAUT = 200
 
 # Un compte par processus, donc par notebook, quel que soit le nombre d'agents et de Runner.
-_appels = itertools.count(1)
+_dates: list[float] = []
+# Un appel compte une heure, car `adk web` doit durer. Dans un notebook, il compte jusqu'à `demarrer`.
+_periode: float = 3600
 
 
 def maximum() -> int:
@@ -24,15 +28,26 @@ def lire_limite(nom: str, defaut: int) -> int:
 
 
 def compter() -> None:
-    """Compte l'appel qui va partir, ou le refuse."""
-    if next(_appels) > (limite := maximum()):
-        raise ErreurAtelier(
-            f"Le plafond de {limite} appels au modèle est atteint : vérifiez qu'aucun agent ne "
-            "tourne en rond, puis réexécutez la cellule « demarrer » (ou relancez le serveur), "
-            f"ou augmentez {REGLAGE} dans .env."
-        )
+    """Compte l'appel qui va partir, ou le refuse. Le service web a son budget, par personne."""
+    if SOUS_BUDGET.get():
+        return
+    maintenant = time.monotonic()
+    _dates[:] = [date for date in _dates if date > maintenant - _periode]
+    if len(_dates) < (limite := maximum()):
+        _dates.append(maintenant)
+        return
+    if _periode == math.inf:
+        suite = "réexécutez la cellule « demarrer »"
+    else:
+        suite = f"attendez {math.ceil((_dates[0] + _periode - maintenant) / 60)} min"
+    raise ErreurAtelier(
+        f"Le plafond de {limite} appels au modèle est atteint : vérifiez qu'aucun agent ne "
+        f"tourne en rond, puis {suite}, ou augmentez {REGLAGE} dans .env."
+    )
 
 
 def remettre_a_zero() -> None:
-    global _appels
-    _appels = itertools.count(1)
+    """Ouvre le compte d'un notebook."""
+    global _periode
+    _dates.clear()
+    _periode = math.inf

@@ -10,14 +10,21 @@ from fastapi import FastAPI, HTTPException, Request
 from fastapi.responses import FileResponse
 from google.adk.apps import App
 from google.adk.runners import Runner
+from sqlalchemy import select
 
-from . import connexion, conversations, decisions, limites
-from .fichiers import ouvrir_les_fichiers
+from . import connexion, conversations, decisions, messages
+from .artefacts import Artefacts
+from .base import en_lecture
+from .execution import UneSeuleFois
 from .jetons import lire_le_secret
+from .migration import migrer
+from .nettoyage import Nettoyage
 from .protections import proteger
 from .sessions import ouvrir_les_sessions
+from .tables import reglages
 from .tours import Tours
 from .traces import exporter_les_traces
+from .veille import veiller
 
 journal = logging.getLogger(__name__)
 PAGE = Path(__file__).with_name("page")
@@ -32,12 +39,9 @@ TYPES = {
 
 async def sante(requete: Request) -> dict:
     """Interroge vraiment la base : un processus qui tourne sans elle ne sert à rien."""
-    runner = requete.app.state.runner
     try:
-        async with asyncio.timeout(5):
-            await runner.session_service.get_session(
-                app_name=runner.app_name, user_id="sante", session_id="sante"
-            )
+        async with asyncio.timeout(5), en_lecture(requete.app.state.base) as lecture:
+            await lecture.execute(select(reglages.c.nom))
     except Exception as erreur:
         journal.exception("La base de données ne répond pas")
         raise HTTPException(503, "La base de données ne répond pas.") from erreur
@@ -53,41 +57,44 @@ def servir_la_page(nom: str = "index.html") -> FileResponse:
 
 @asynccontextmanager
 async def cycle_de_vie(application: FastAPI) -> AsyncIterator[None]:
-    service = application.state
-    traces = exporter_les_traces(service.runner.app_name)
-    yield
-    await service.tours.terminer()
-    await service.runner.close()
-    await service.runner.session_service.close()
+    service, arret = application.state, asyncio.Event()
+    async with service.runner.session_service, service.runner:
+        await migrer(service.base, service.dossier, service.runner.app_name)
+        service.secret = await lire_le_secret(service.base)
+        traces = exporter_les_traces(service.runner.app_name)
+        veille = asyncio.create_task(veiller(service.tours, arret))
+        yield
+        await service.tours.terminer()
+        arret.set()
+        await veille
     if traces:
         await asyncio.to_thread(traces.shutdown)
 
 
 def creer_application(app: App, dossier: Path, exemples: Sequence[str] = ()) -> FastAPI:
-    """Sert `app`. `dossier` garde les comptes, les fichiers et, sans `DATABASE_URL`, les sessions.
+    """Sert `app`. Tout va dans la base : celle de `DATABASE_URL`, ou un fichier SQLite de `dossier`.
 
     La page propose les `exemples` de messages en boutons.
     """
-    dossier.mkdir(parents=True, exist_ok=True)
     application = FastAPI(title=app.name, lifespan=cycle_de_vie, openapi_url=None)
     service = application.state
     service.dossier = dossier
     service.exemples = list(exemples)
-    service.secret = lire_le_secret(dossier)
+    sessions = ouvrir_les_sessions(dossier)
+    service.base = sessions.db_engine
+    # Les nôtres d'abord : un plugin qui répond dispense ADK d'appeler les suivants.
+    plugins = [UneSeuleFois(service.base), Nettoyage(), *app.plugins]
     service.runner = Runner(
-        app=app,
-        session_service=ouvrir_les_sessions(dossier),
-        artifact_service=ouvrir_les_fichiers(dossier),
+        app=app.model_copy(update={"plugins": plugins}),
+        session_service=sessions,
+        artifact_service=Artefacts(service.base),
     )
-    service.tours = Tours()
-    service.messages = limites.Debit(limites.MESSAGES_PAR_PERSONNE)
-    service.requetes = limites.Debit(limites.REQUETES_PAR_PERSONNE)
-    service.essais_par_nom = limites.Debit(limites.ESSAIS_PAR_NOM)
-    service.essais_par_adresse = limites.Debit(limites.ESSAIS_PAR_ADRESSE)
+    service.tours = Tours(service.runner, service.base)
 
     proteger(application)
     application.include_router(connexion.routes)
     application.include_router(conversations.routes)
+    application.include_router(messages.routes)
     application.include_router(decisions.routes)
     application.get("/sante")(sante)
     application.get("/")(servir_la_page)

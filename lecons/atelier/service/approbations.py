@@ -1,202 +1,104 @@
-"""Faire approuver un appel d'outil par une autre personne que celle qui l'a provoqué.
+"""Une demande d'approbation est une ligne de la base, qui passe d'un état à l'autre.
 
-Rien n'attend en mémoire : demandes et décisions se lisent dans les sessions. Après une panne, un
-outil approuvé peut être exécuté de nouveau, avec le même `function_call_id` : à lui de ne pas agir
-deux fois. Qui a le droit de décider est l'affaire de l'appelant, qui authentifie `responsable`.
+    attente ─┬─ refusee
+             └─ approuvee ── lancee ─┬─ faite
+                                     ├─ echouee
+                                     └─ inconnue ── un responsable constate : faite ou echouee
+
+Chaque passage est un `UPDATE` qui nomme l'état de départ : de deux répliques, une seule le réussit.
 """
 
-import asyncio
-import logging
-from dataclasses import dataclass
+import time
+from collections.abc import Sequence
+from enum import StrEnum
 from typing import Any
-from weakref import WeakValueDictionary
 
-from google.adk.agents.run_config import RunConfig
-from google.adk.errors import StaleSessionError
-from google.adk.events import Event, EventActions
-from google.adk.events._rewind_events import get_active_events  # sans équivalent public
-from google.adk.runners import Runner
-from google.adk.sessions import Session
-from google.genai import types
+from google.adk.events import Event
+from sqlalchemy import ColumnElement, Row, update
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from .limites import APPELS_MAX
+from .tables import demandes
 
 CONFIRMATION = "adk_request_confirmation"
-
-_journal = logging.getLogger(__name__)
-_verrous: WeakValueDictionary[tuple[str, str, str], asyncio.Lock] = WeakValueDictionary()
-
-
-class DecisionRefusee(Exception):
-    """La décision n'est pas appliquée ; le message dit pourquoi."""
+# Avec `require_confirmation`, ADK écrit lui-même le motif, en anglais et pour un développeur.
+MOTIF_PAR_DEFAUT = "Please approve or reject the tool call"
+COMPTE_RETIRE = {"erreur": "Le compte du demandeur a été retiré : rien n'a été fait."}
 
 
-class DemandeInconnue(DecisionRefusee):
-    """Aucune demande ne porte cet identifiant dans cette session."""
+class Etat(StrEnum):
+    ATTENTE = "attente"
+    REFUSEE = "refusee"
+    APPROUVEE = "approuvee"
+    LANCEE = "lancee"
+    FAITE = "faite"
+    ECHOUEE = "echouee"
+    INCONNUE = "inconnue"
 
 
-class DejaDecidee(DecisionRefusee):
-    """La première décision est la seule qui compte."""
+ETATS_FINAUX = (Etat.REFUSEE, Etat.FAITE, Etat.ECHOUEE)
 
 
-class AutoApprobation(DecisionRefusee):
-    """Le demandeur ne décide pas de sa propre demande."""
+def issue_de(resultat: dict[str, Any]) -> Etat:
+    """Ce qu'un outil dit de son travail. ADK écrit ses propres échecs sous la clé `error`."""
+    if resultat.get("incertain"):
+        return Etat.INCONNUE
+    statut = resultat.get("statut", resultat.get("status"))
+    if statut in ("erreur", "error") or any(map(resultat.get, ("erreur", "error", "isError"))):
+        return Etat.ECHOUEE
+    return Etat.FAITE
 
 
-class DecisionInterrompue(DecisionRefusee):
-    """La décision est notée, mais pas le résultat de l'outil : il faut la renvoyer."""
+async def passer(
+    transaction: AsyncConnection,
+    lesquelles: ColumnElement[bool],
+    de: Sequence[Etat],
+    vers: Etat,
+    **valeurs: Any,
+) -> bool:
+    """Faux si aucune de ces demandes n'était dans l'un des états de départ."""
+    fin = time.time() if vers in ETATS_FINAUX else None
+    ordre = update(demandes).where(lesquelles, demandes.c.etat.in_(de))
+    return (await transaction.execute(ordre.values(etat=vers, fin=fin, **valeurs))).rowcount > 0
 
 
-@dataclass(frozen=True)
-class Approbation:
-    """Un appel d'outil retenu. `appel` est l'identifiant de la demande de confirmation."""
-
-    demandeur: str
-    session: str
-    appel: str
-    outil: str
-    arguments: dict[str, Any]
-    motif: str
-    # {"responsable": …, "accord": …} si une décision a été prise, puis interrompue.
-    decision: dict[str, Any] | None = None
+async def annuler(
+    transaction: AsyncConnection, lesquelles: ColumnElement[bool], raison: dict[str, str]
+) -> None:
+    """Clôt celles dont l'outil n'est pas encore parti."""
+    for de, vers in [(Etat.ATTENTE, Etat.REFUSEE), (Etat.APPROUVEE, Etat.ECHOUEE)]:
+        await passer(transaction, lesquelles, [de], vers, resultat=raison, a_transmettre=False)
 
 
-async def approbations_en_attente(runner: Runner) -> list[Approbation]:
-    """Les demandes de tous les utilisateurs. Chaque session est relue en entier."""
-    liste = await runner.session_service.list_sessions(app_name=runner.app_name)
-    attente: list[Approbation] = []
-    for resume in liste.sessions:
-        if session := await _lire(runner, resume.user_id, resume.id):
-            attente += approbations_de(session)
-    return attente
-
-
-def approbations_de(session: Session) -> list[Approbation]:
-    """Les demandes de cette session dont l'outil n'a pas encore donné son résultat."""
-    evenements = get_active_events(session.events)
-    return [
-        Approbation(
-            demandeur=session.user_id,
-            session=session.id,
-            appel=appel,
-            outil=question["originalFunctionCall"]["name"],
-            arguments=question["originalFunctionCall"].get("args") or {},
-            motif=question["toolConfirmation"].get("hint", ""),
-            decision=session.state.get(f"decision:{appel}"),
-        )
-        for appel, question in _questions(evenements).items()
-        if not _terminee(evenements, appel, question["originalFunctionCall"]["id"])
-    ]
-
-
-async def decider(
-    runner: Runner, demandeur: str, session: str, appel: str, *, responsable: str, accord: bool
-) -> list[Event]:
-    """Note la décision, relance l'agent dans la session du demandeur, et renvoie ses événements.
-
-    L'outil lit le nom du responsable dans `tool_context.tool_confirmation.payload`. La session le
-    garde dans son état, sous la clé `decision:<appel>`.
-    """
-    if not isinstance(accord, bool):
-        raise DecisionRefusee(f"L'accord vaut vrai ou faux, et non {accord!r}.")
-    if not isinstance(responsable, str) or not responsable.strip():
-        raise DecisionRefusee("Une décision doit porter le nom du responsable qui la prend.")
-    if responsable == demandeur:
-        raise AutoApprobation("Cette demande est la vôtre : un autre responsable doit en décider.")
-    async with _verrous.setdefault((runner.app_name, demandeur, session), asyncio.Lock()):
-        decision = {"responsable": responsable, "accord": accord}
-        origine = await _noter(runner, demandeur, session, appel, decision)
-        reponse = types.FunctionResponse(
-            id=appel,
-            name=CONFIRMATION,
-            response={"confirmed": accord, "payload": {"responsable": responsable}},
-        )
-        message = types.UserContent(types.Part(function_response=reponse))
-        reglages = RunConfig(max_llm_calls=APPELS_MAX)
-        evenements: list[Event] = []
-        try:
-            async for evenement in runner.run_async(
-                user_id=demandeur, session_id=session, new_message=message, run_config=reglages
-            ):
-                evenements.append(evenement)
-        except Exception:
-            # Si l'outil a répondu, seul manque le commentaire du modèle : la décision a eu son effet.
-            _journal.exception("La reprise de la demande %s s'est interrompue.", appel)
-        if not any(_repond(evenement, origine) for evenement in evenements):
-            raise DecisionInterrompue(
-                "Votre décision est notée, mais son exécution a été interrompue. "
-                "Si la demande est encore en attente, renvoyez la même décision."
-            )
-        return evenements
-
-
-async def _noter(
-    runner: Runner, demandeur: str, identifiant: str, appel: str, decision: dict[str, Any]
-) -> str:
-    """Inscrit la décision si elle est la première, et renvoie l'identifiant de l'appel retenu."""
-    while True:
-        session = await _lire(runner, demandeur, identifiant)
-        evenements = get_active_events(session.events) if session else []
-        question = _questions(evenements).get(appel)
-        if session is None or question is None:
-            raise DemandeInconnue("Cette demande n'existe pas, ou plus : rechargez la liste.")
-        origine: str = question["originalFunctionCall"]["id"]
-        premiere = session.state.get(f"decision:{appel}")
-        if _terminee(evenements, appel, origine):
-            raise DejaDecidee(_rappeler(premiere))
-        if premiere == decision:
-            return origine
-        if premiere:
-            raise DejaDecidee(
-                f"{_rappeler(premiere)} Si elle reste en attente, "
-                f"{premiere['responsable']} doit renvoyer la même décision."
-            )
-        note = Event(
-            author="user",
-            invocation_id=next(e.invocation_id for e in evenements if _repond(e, origine)),
-            actions=EventActions(state_delta={f"decision:{appel}": decision}),
-        )
-        try:
-            await runner.session_service.append_event(session, note)
-        except StaleSessionError:
-            # Un autre processus a écrit depuis notre lecture, peut-être sa décision : relisons.
-            continue
-        return origine
-
-
-async def _lire(runner: Runner, utilisateur: str, session: str) -> Session | None:
-    return await runner.session_service.get_session(
-        app_name=runner.app_name, user_id=utilisateur, session_id=session
-    )
-
-
-def _questions(evenements: list[Event]) -> dict[str, dict[str, Any]]:
-    """Les arguments de chaque demande de confirmation, par identifiant."""
+def demandes_de(evenements: Sequence[Event], demandeur: str, session: str) -> list[dict[str, Any]]:
+    """Une ligne pour chaque appel qu'ADK a retenu dans ces événements."""
     # ADK écrit une demande en deux événements, et ne sait pas la reprendre s'il en manque un.
     retenus = {appel for e in evenements for appel in e.actions.requested_tool_confirmations}
-    return {
-        appel.id: appel.args
-        for evenement in evenements
-        for appel in evenement.get_function_calls()
-        if appel.name == CONFIRMATION and appel.id and appel.args
-        if appel.args.get("originalFunctionCall", {}).get("id") in retenus
-    }
+    lignes = []
+    for evenement in evenements:
+        for question in evenement.get_function_calls():
+            suspendu = question.id in (evenement.long_running_tool_ids or ())
+            if not (question.name == CONFIRMATION and suspendu and question.args):
+                continue
+            origine = question.args["originalFunctionCall"]
+            motif = question.args["toolConfirmation"].get("hint") or ""
+            if origine["id"] in retenus:
+                ligne = {
+                    "appel": question.id,
+                    "demandeur": demandeur,
+                    "session": session,
+                    "outil": origine["name"],
+                    "arguments": origine.get("args") or {},
+                    "motif": "" if motif.startswith(MOTIF_PAR_DEFAUT) else motif,
+                    "date": evenement.timestamp,
+                    "etat": Etat.ATTENTE,
+                }
+                lignes.append(ligne)
+    return lignes
 
 
-def _terminee(evenements: list[Event], appel: str, origine: str) -> bool:
-    """Vrai si l'outil a répondu après la décision. Avant elle, sa réponse n'est que provisoire."""
-    for rang, evenement in enumerate(evenements):
-        if _repond(evenement, appel):
-            return any(_repond(suivant, origine) for suivant in evenements[rang:])
-    return False
-
-
-def _repond(evenement: Event, appel: str) -> bool:
-    return any(reponse.id == appel for reponse in evenement.get_function_responses())
-
-
-def _rappeler(decision: dict[str, Any] | None) -> str:
-    if not decision:
-        return "Cette demande a déjà reçu une réponse."
-    sens = "acceptée" if decision["accord"] else "refusée"
-    return f"Cette demande a déjà été {sens} par {decision['responsable']}."
+def en_carte(demande: Row) -> dict[str, Any]:
+    """Ce que voient d'une demande, à l'identique, son auteur et les responsables."""
+    carte = demande._asdict()
+    del carte["a_transmettre"], carte["lancements"]
+    decision = {"responsable": demande.responsable, "accord": demande.accord}
+    return carte | {"decision": decision if demande.responsable else None}

@@ -1,21 +1,29 @@
-"""La ligne de commande du service : le démarrer, ajouter un compte, en retirer un."""
+"""La ligne de commande du service : le démarrer, et gérer ses comptes."""
 
 import argparse
 import getpass
 import os
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
 from google.adk.apps import App
+from google.adk.runners import Runner
+from google.adk.sessions import DatabaseSessionService
+from sqlalchemy import select
+from sqlalchemy.exc import DatabaseError
+from sqlalchemy.ext.asyncio import AsyncEngine
 
 from .application import creer_application
-from .comptes import CompteRefuse, ajouter_un_compte, lire_les_comptes, retirer_un_compte
-from .jetons import SecretRefuse
+from .base import en_lecture, sur_la_base
+from .comptes import CompteRefuse, ajouter_un_compte, effacer, retirer
+from .jetons import SecretRefuse, lire_le_secret
+from .migration import migrer
 from .sessions import BaseInaccessible
+from .tables import comptes
 
 
 def lire_les_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -27,9 +35,13 @@ def lire_les_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     actions = lecteur.add_subparsers(dest="action", title="actions")
     ajout = actions.add_parser("ajouter", help="ajoute un compte")
     ajout.add_argument("nom")
-    ajout.add_argument("--responsable", action="store_true", help="peut approuver les demandes")
-    ajout.add_argument("--remplacer", action="store_true", help="change le mot de passe et le rôle")
-    actions.add_parser("retirer", help="retire un compte, pas ses données").add_argument("nom")
+    ajout.add_argument(
+        "--responsable", action=argparse.BooleanOptionalAction, help="peut approuver les demandes"
+    )
+    ajout.add_argument("--remplacer", action="store_true", help="change le mot de passe")
+    ajout.add_argument("--rouvrir", action="store_true", help="rend un compte retiré à sa personne")
+    actions.add_parser("retirer", help="ferme un compte, et garde ses données").add_argument("nom")
+    actions.add_parser("effacer", help="efface un compte et ses données").add_argument("nom")
     return lecteur.parse_args(arguments)
 
 
@@ -57,34 +69,60 @@ def ecouter(hote: str, port: int) -> socket.socket:
         )
 
 
+async def preparer_le_demarrage(base: AsyncEngine) -> None:
+    await lire_le_secret(base)  # refusé plus tard, il le serait sans message lisible
+    async with en_lecture(base) as connexion:
+        if not await connexion.scalar(select(comptes.c.nom).where(comptes.c.empreinte != "")):
+            print("Aucun compte : créez-en un par la même commande, suivie de « ajouter NOM ».")
+
+
 def demarrer(app: App, dossier: Path, hote: str, port: int, exemples: Sequence[str] = ()) -> None:
     with ecouter(hote, port) as prise:
         application = creer_application(app, dossier, exemples)
-        base = application.state.runner.session_service.db_engine.name
-        if not lire_les_comptes(dossier):
-            print("Aucun compte : créez-en un par la même commande, suivie de « ajouter NOM ».")
-        print(f"Page : http://{hote}:{port}\nDossier : {dossier}\nSessions : {base}", flush=True)
+        base = "PostgreSQL" if application.state.base.name == "postgresql" else dossier
+        print(f"Page : http://{hote}:{port}\nDonnées : {base}", flush=True)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(uvicorn.Config(application, timeout_graceful_shutdown=10)).run([prise])
 
 
 def executer(
-    app: App, dossier: Path, arguments: Sequence[str] | None = None, exemples: Sequence[str] = ()
+    app: App,
+    dossier: Path,
+    arguments: Sequence[str] | None = None,
+    exemples: Sequence[str] = (),
+    preparer: Callable[[AsyncEngine], Awaitable[None]] | None = None,
 ) -> None:
+    """`preparer` reçoit la base avant le démarrage, pour un agent qui y a ses propres tables."""
     choix = lire_les_arguments(arguments)
+
+    async def agir(base: AsyncEngine) -> None:
+        await migrer(base, dossier, app.name)
+        if preparer:
+            await preparer(base)
+        if choix.action == "retirer":
+            await retirer(base, choix.nom)
+            print(f"Compte {choix.nom} retiré. Ses données restent : « effacer » les supprime.")
+        elif choix.action == "effacer":
+            runner = Runner(app=app, session_service=DatabaseSessionService(db_engine=base))
+            await effacer(base, runner, dossier, choix.nom)
+            print(f"Compte {choix.nom} effacé, avec ses conversations, fichiers et demandes.")
+        elif choix.action is None:
+            await preparer_le_demarrage(base)
+
     try:
+        sur_la_base(dossier, agir)
         if choix.action == "ajouter":
-            options = {"responsable": choix.responsable, "remplacer": choix.remplacer}
-            ajouter_un_compte(dossier, choix.nom, demander_le_mot_de_passe(), **options)
-            role = ", responsable," if choix.responsable else ""
-            print(f"Compte {choix.nom}{role} enregistré dans {dossier}.")
-        elif choix.action == "retirer":
-            retirer_un_compte(dossier, choix.nom)
-            print(f"Compte {choix.nom} retiré. Un compte du même nom retrouverait ses données.")
-        else:
+            options = {nom: getattr(choix, nom) for nom in ("responsable", "remplacer", "rouvrir")}
+            compte = ajouter_un_compte(dossier, choix.nom, demander_le_mot_de_passe(), **options)
+            print(
+                f"Compte {compte.nom}{', responsable,' if compte.responsable else ''} enregistré."
+            )
+        elif choix.action is None:
             demarrer(app, dossier, choix.hote, choix.port, exemples)
     except (CompteRefuse, SecretRefuse, BaseInaccessible) as refus:
         sys.exit(str(refus))
+    except DatabaseError as erreur:
+        sys.exit(f"La base est inutilisable ({erreur.orig}) : vérifiez-la, ainsi que ses droits.")
     except OSError as erreur:
         sys.exit(
             f"Impossible d'utiliser {dossier} ({erreur.strerror}) : vérifiez ce dossier et ses droits."

@@ -1,20 +1,25 @@
-"""Les comptes : un fichier qui garde, pour chaque nom, un rôle et l'empreinte d'un mot de passe."""
+"""Les comptes : pour chaque nom, un rôle et l'empreinte d'un mot de passe."""
 
-import json
-import os
 import re
 import secrets
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
-from filelock import FileLock
+from google.adk.runners import Runner
+from sqlalchemy import delete, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+from .ancien_dossier import effacer_de_la_sauvegarde
+from .approbations import COMPTE_RETIRE, annuler
+from .base import en_exclusivite, sur_la_base
+from .migration import migrer
+from .sessions import effacer_une_personne
+from .tables import comptes, conversations, demandes, fichiers
 
 HACHEUR = PasswordHasher()
+NOM = re.compile(r"[a-z0-9][a-z0-9_.-]{0,39}")
 
 
 class CompteRefuse(ValueError):
@@ -25,33 +30,31 @@ class CompteRefuse(ValueError):
 class Compte:
     nom: str
     responsable: bool
-    empreinte: str
+    empreinte: str | None  # aucune si le compte est retiré
     serie: str  # recopiée dans chaque jeton : en changer annule tous ceux du compte
 
 
-def ecrire_en_prive(fichier: Path, texte: str) -> None:
-    """Écrit tout ou rien, dans un fichier que seul son propriétaire peut lire."""
-    descripteur, brouillon = tempfile.mkstemp(dir=fichier.parent)
-    with open(descripteur, "w", encoding="utf-8") as sortie:
-        sortie.write(texte)
-    os.replace(brouillon, fichier)
+async def lire_un_compte(connexion: AsyncConnection, nom: str) -> Compte | None:
+    if not NOM.fullmatch(nom):
+        return None
+    ligne = (await connexion.execute(select(comptes).where(comptes.c.nom == nom))).first()
+    return Compte(*ligne) if ligne else None
 
 
-def lire_les_comptes(dossier: Path) -> dict[str, Compte]:
-    fichier = dossier / "comptes.json"
-    if not fichier.exists():
-        return {}
-    return {c["nom"]: Compte(**c) for c in json.loads(fichier.read_text(encoding="utf-8"))}
+def verifier_le_mot_de_passe(compte: Compte | None, mot_de_passe: str) -> bool:
+    if not (compte and compte.empreinte):
+        HACHEUR.hash(mot_de_passe)  # aussi long qu'un vrai essai : la durée ne trahit aucun nom
+        return False
+    try:
+        return HACHEUR.verify(compte.empreinte, mot_de_passe)
+    except VerifyMismatchError:
+        return False
 
 
-@contextmanager
-def modifier_les_comptes(dossier: Path) -> Iterator[dict[str, Compte]]:
-    dossier.mkdir(parents=True, exist_ok=True)
-    with FileLock(dossier / "comptes.verrou"):
-        comptes = lire_les_comptes(dossier)
-        yield comptes
-        texte = json.dumps([asdict(compte) for compte in comptes.values()], indent=2)
-        ecrire_en_prive(dossier / "comptes.json", texte)
+async def modifier(transaction: AsyncConnection, nom: str, **valeurs: object) -> None:
+    """Annule aussi tous les jetons du compte."""
+    ordre = update(comptes).where(comptes.c.nom == nom)
+    await transaction.execute(ordre.values(serie=secrets.token_hex(16), **valeurs))
 
 
 def ajouter_un_compte(
@@ -59,44 +62,62 @@ def ajouter_un_compte(
     nom: str,
     mot_de_passe: str,
     *,
-    responsable: bool = False,
+    responsable: bool | None = None,
     remplacer: bool = False,
-) -> None:
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,39}", nom):
+    rouvrir: bool = False,
+) -> Compte:
+    """Sans `responsable`, un compte remplacé garde son rôle, et un autre est ordinaire."""
+    if not NOM.fullmatch(nom):
         raise CompteRefuse(
             "Écrivez le nom en 40 caractères au plus : une minuscule sans accent ou un chiffre, "
             "puis d'autres, des points ou des tirets."
         )
     if not 12 <= len(mot_de_passe) <= 200:
         raise CompteRefuse("Choisissez un mot de passe de 12 à 200 caractères.")
-    with modifier_les_comptes(dossier) as comptes:
-        if nom in comptes and not remplacer:
-            raise CompteRefuse(
-                f"Le compte {nom} existe déjà. Pour changer son mot de passe et son rôle, "
-                "ajoutez --remplacer."
-            )
-        comptes[nom] = Compte(nom, responsable, HACHEUR.hash(mot_de_passe), secrets.token_hex(16))
+    empreinte = HACHEUR.hash(mot_de_passe)
+
+    async def inscrire(base: AsyncEngine) -> Compte:
+        await migrer(base, dossier)
+        async with en_exclusivite(base) as transaction:
+            ancien = await lire_un_compte(transaction, nom)
+            if ancien and ancien.empreinte and not remplacer:
+                raise CompteRefuse(
+                    f"Le compte {nom} existe déjà. Pour changer son mot de passe, ajoutez "
+                    "--remplacer."
+                )
+            if ancien and not ancien.empreinte and not rouvrir:
+                raise CompteRefuse(
+                    f"Les données d'un compte retiré portent le nom {nom}. Si c'est la même "
+                    f"personne, ajoutez --rouvrir. Sinon, prenez un autre nom, ou « effacer {nom} »."
+                )
+            role = bool(ancien and ancien.responsable) if responsable is None else responsable
+            compte = Compte(nom, role, empreinte, secrets.token_hex(16))
+            await transaction.execute(delete(comptes).where(comptes.c.nom == nom))
+            await transaction.execute(insert(comptes), vars(compte))
+            return compte
+
+    return sur_la_base(dossier, inscrire)
 
 
-def retirer_un_compte(dossier: Path, nom: str) -> None:
-    with modifier_les_comptes(dossier) as comptes:
-        if comptes.pop(nom, None) is None:
-            raise CompteRefuse(f"Aucun compte ne s'appelle {nom} dans {dossier}.")
+async def retirer(base: AsyncEngine, nom: str) -> None:
+    """Ferme le compte et annule ses demandes. Ses données restent, et son nom avec elles."""
+    async with base.begin() as transaction:
+        if await lire_un_compte(transaction, nom) is None:
+            raise CompteRefuse(f"Aucun compte ne s'appelle {nom}.")
+        await modifier(transaction, nom, empreinte=None, responsable=False)
+        await annuler(transaction, demandes.c.demandeur == nom, COMPTE_RETIRE)
 
 
-def annuler_les_jetons(dossier: Path, nom: str) -> None:
-    with modifier_les_comptes(dossier) as comptes:
-        if nom in comptes:
-            comptes[nom].serie = secrets.token_hex(16)
-
-
-def verifier_le_mot_de_passe(dossier: Path, nom: str, mot_de_passe: str) -> Compte | None:
-    compte = lire_les_comptes(dossier).get(nom)
-    if compte is None:
-        HACHEUR.hash(mot_de_passe)  # aussi long qu'un vrai essai : la durée ne trahit aucun nom
-        return None
-    try:
-        HACHEUR.verify(compte.empreinte, mot_de_passe)
-    except VerifyMismatchError:
-        return None
-    return compte
+async def effacer(base: AsyncEngine, runner: Runner, dossier: Path, nom: str) -> None:
+    """Le nom ne se libère qu'à la fin : interrompu, l'effacement se relance."""
+    await retirer(base, nom)
+    await effacer_une_personne(runner, nom)
+    effacer_de_la_sauvegarde(dossier, nom)
+    async with base.begin() as transaction:
+        for a_elle in (
+            comptes.c.nom,
+            fichiers.c.personne,
+            conversations.c.personne,
+            demandes.c.demandeur,
+        ):
+            await transaction.execute(delete(a_elle.table).where(a_elle == nom))

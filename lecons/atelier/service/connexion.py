@@ -1,17 +1,22 @@
 """Se connecter, se déconnecter, et savoir qui envoie une requête."""
 
 import asyncio
+import secrets
+from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
-from .comptes import Compte, annuler_les_jetons, verifier_le_mot_de_passe
+from . import limites
+from .comptes import Compte, lire_un_compte, modifier, verifier_le_mot_de_passe
 from .fichiers import TAILLE_MAX
 from .jetons import DUREE, lire_un_jeton, signer_un_jeton
-from .limites import TEXTE_MAX
 
 routes = APIRouter(prefix="/api")
+UN_AN = 365 * 24 * 3600
+# Argon2 est lent à dessein. Dans ses propres fils, il ne retient personne, et rien ne le retient.
+FILS_D_ARGON2 = ThreadPoolExecutor(2)
 
 
 class Identifiants(BaseModel, extra="forbid"):
@@ -22,42 +27,75 @@ class Identifiants(BaseModel, extra="forbid"):
 async def identifier(requete: Request) -> Compte:
     """La seule source du `user_id` : le cookie que le serveur a signé."""
     service = requete.app.state
-    compte = lire_un_jeton(requete.cookies.get("jeton", ""), service.secret, service.dossier)
-    if compte is None:
-        raise HTTPException(401, "Connectez-vous pour continuer.")
-    service.requetes.compter(compte.nom)
-    return compte
+    jeton = lire_un_jeton(requete.cookies.get("jeton", ""), service.secret)
+    nom = jeton.get("sub")
+    # La page dit quel nom elle affiche : un onglet resté ouvert n'agit pas pour la personne suivante.
+    if nom and requete.headers.get("x-compte", nom) == nom:
+        async with service.base.begin() as transaction:
+            compte = await lire_un_compte(transaction, nom)
+            if compte and compte.serie == jeton["serie"]:
+                await limites.REQUETES.compter(transaction, nom)
+                return compte
+    raise HTTPException(401, "Connectez-vous pour continuer.")
 
 
 Connecte = Annotated[Compte, Depends(identifier)]
 
 
+def compteurs_d_un_essai(requete: Request, nom: str) -> list[tuple[limites.Debit, str]]:
+    """Un navigateur déjà entré sous ce nom a son propre compteur, qu'aucun tiers ne peut épuiser."""
+    appareil = lire_un_jeton(requete.cookies.get("appareil", ""), requete.app.state.secret)
+    if appareil.get("connu_de") == nom:
+        return [(limites.ESSAIS, appareil["numero"])]
+    adresse = requete.client.host if requete.client else ""
+    return [
+        (limites.ESSAIS_PAR_ADRESSE, adresse),
+        (limites.ESSAIS_PAR_NOM, nom),
+        (limites.ESSAIS, f"{adresse} {nom}"),
+    ]
+
+
+def est_en_https(requete: Request) -> bool:
+    """Croire ces en-têtes est sans risque : ils ne peuvent que rendre le cookie plus strict."""
+    indices = [requete.headers.get(nom, "") for nom in ("origin", "x-forwarded-proto")]
+    return any(indice.startswith("https") for indice in [requete.url.scheme, *indices])
+
+
 @routes.post("/connexion", status_code=204)
 async def se_connecter(identifiants: Identifiants, requete: Request, reponse: Response) -> None:
     service, nom = requete.app.state, identifiants.nom.strip().lower()
-    service.essais_par_adresse.compter(requete.client.host if requete.client else "")
-    service.essais_par_nom.compter(nom)
-    # Argon2 est lent à dessein : dans un fil à part, il ne retient pas les autres requêtes.
-    compte = await asyncio.to_thread(
-        verifier_le_mot_de_passe, service.dossier, nom, identifiants.mot_de_passe
+    compteurs = compteurs_d_un_essai(requete, nom)
+    async with service.base.begin() as transaction:
+        for debit, qui in compteurs:
+            await debit.compter(transaction, qui)
+        compte = await lire_un_compte(transaction, nom)
+    juste = await asyncio.get_running_loop().run_in_executor(
+        FILS_D_ARGON2, verifier_le_mot_de_passe, compte, identifiants.mot_de_passe
     )
-    if compte is None:
+    if not (compte and juste):
         raise HTTPException(401, "Nom ou mot de passe incorrect.")
-    service.essais_par_nom.oublier(nom)
-    reponse.set_cookie(
-        "jeton",
-        signer_un_jeton(compte, service.secret),
-        max_age=DUREE,
-        httponly=True,
-        samesite="strict",
-        secure=requete.url.scheme == "https",
-    )
+    async with service.base.begin() as transaction:
+        for debit, qui in compteurs:  # un essai réussi ne compte pas
+            await debit.ajouter(transaction, qui, -1)
+    for cookie, contenu, duree in [
+        ("jeton", {"sub": nom, "serie": compte.serie}, DUREE),
+        ("appareil", {"connu_de": nom, "numero": secrets.token_hex(16)}, UN_AN),
+    ]:
+        reponse.set_cookie(
+            cookie,
+            signer_un_jeton(contenu, service.secret, duree),
+            max_age=duree,
+            httponly=True,
+            samesite="strict",
+            secure=est_en_https(requete),
+        )
 
 
 @routes.post("/deconnexion", status_code=204)
-def se_deconnecter(compte: Connecte, requete: Request, reponse: Response) -> None:
+async def se_deconnecter(compte: Connecte, requete: Request, reponse: Response) -> None:
     """Effacer le cookie ne suffit pas : une copie resterait valable jusqu'à son échéance."""
-    annuler_les_jetons(requete.app.state.dossier, compte.nom)
+    async with requete.app.state.base.begin() as transaction:
+        await modifier(transaction, compte.nom)
     reponse.delete_cookie("jeton")
 
 
@@ -72,5 +110,5 @@ async def se_presenter(compte: Connecte, requete: Request) -> dict:
         "description": runner.agent.description,
         "exemples": requete.app.state.exemples,
         "modele": getattr(modele, "model", modele),
-        "limites": {"texte": TEXTE_MAX, "octets": TAILLE_MAX},
+        "limites": {"texte": limites.TEXTE_MAX, "octets": TAILLE_MAX, "page": limites.PAR_PAGE},
     }

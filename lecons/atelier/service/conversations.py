@@ -1,58 +1,51 @@
-"""Les conversations d'une personne : les lister, les relire, y écrire, en tirer un fichier."""
+"""Les conversations d'une personne : les lister, les relire, en tirer un fichier, les supprimer."""
 
+import time
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Form, HTTPException, Request, Response, UploadFile
-from fastapi.responses import StreamingResponse
-from google.adk.runners import Runner
-from google.adk.sessions import Session
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from google.genai import types
-from pydantic import BaseModel
+from sqlalchemy import Row, Select, delete, insert, select
 
+from .approbations import annuler, en_carte
+from .base import en_lecture
 from .connexion import Connecte
-from .fichiers import PieceRefusee, piece_jointe
-from .lignes import en_lignes
-from .limites import PIECES_MAX, TEXTE_MAX
-from .noms import renommer_les_homonymes
-from .tours import jouer_un_tour
+from .lignes import en_fil
+from .limites import PAR_PAGE
+from .reservations import la_conversation, reserver
+from .tables import conversations, demandes, fichiers
 
 routes = APIRouter(prefix="/api/conversations")
-TITRE = "titre_de_la_conversation"
+DERNIER_ENVOI = "dernier_envoi"  # une clé de l'état
+INTROUVABLE = "Conversation introuvable. Choisissez-en une dans votre liste."
+OCCUPEE = "Cette conversation traite déjà un autre message. Attendez sa réponse, puis réessayez."
+SUPPRIMEE = {"erreur": "Le demandeur a supprimé la conversation : rien n'a été fait."}
+Page = Annotated[int, Query(ge=0, le=10**6)]
 
 
-class Envoi(BaseModel, extra="forbid"):
-    """Tout ce qu'un client peut envoyer : ni `user_id`, ni état, ni résultat d'outil."""
-
-    texte: str = ""
-    pieces: list[UploadFile] = []
+async def lire_une_page(requete: Request, lignes: Select, page: int) -> list[Row]:
+    async with en_lecture(requete.app.state.base) as connexion:
+        return list(await connexion.execute(lignes.limit(PAR_PAGE).offset(page * PAR_PAGE)))
 
 
-async def session_de(runner: Runner, utilisateur: str, session: str) -> Session:
+async def trouver(session: str, compte: Connecte, requete: Request) -> Row:
     """La conversation d'une autre personne reçoit la même réponse que celle qui n'existe pas."""
-    if session.isprintable() and (
-        trouvee := await runner.session_service.get_session(
-            app_name=runner.app_name, user_id=utilisateur, session_id=session
-        )
-    ):
-        return trouvee
-    raise HTTPException(404, "Conversation introuvable. Choisissez-en une dans votre liste.")
+    if session.isprintable():
+        async with en_lecture(requete.app.state.base) as connexion:
+            sienne = select(conversations).where(la_conversation(compte.nom, session))
+            if ligne := (await connexion.execute(sienne)).first():
+                return ligne
+    raise HTTPException(404, INTROUVABLE)
 
 
-async def composer_le_message(envoi: Envoi) -> types.Content:
-    # Un formulaire écrit ses sauts de ligne \r\n ; PostgreSQL refuse le caractère nul.
-    texte = envoi.texte.replace("\r\n", "\n").replace("\0", "").strip()
-    if not texte:
-        raise HTTPException(422, "Le message est vide. Écrivez ce que vous attendez de l'agent.")
-    if len(texte) > TEXTE_MAX:
-        raise HTTPException(422, f"Le message dépasse {TEXTE_MAX} caractères. Raccourcissez-le.")
-    if len(envoi.pieces) > PIECES_MAX:
-        raise HTTPException(422, f"Joignez au plus {PIECES_MAX} fichiers par message.")
-    try:
-        pieces = [piece_jointe(p.filename or "", await p.read()) for p in envoi.pieces]
-    except PieceRefusee as refus:
-        raise HTTPException(422, str(refus)) from refus
-    return types.Content(role="user", parts=[types.Part(text=texte), *pieces])
+LaSienne = Annotated[Row, Depends(trouver)]
+
+
+def pour_adk(conversation: Row, requete: Request) -> dict[str, str]:
+    application = requete.app.state.runner.app_name
+    personne, session = conversation.personne, conversation.session
+    return {"app_name": application, "user_id": personne, "session_id": session}
 
 
 def telechargement(nom: str, fichier: types.Part) -> Response:
@@ -64,66 +57,69 @@ def telechargement(nom: str, fichier: types.Part) -> Response:
 
 @routes.post("", status_code=201)
 async def creer(compte: Connecte, requete: Request) -> dict:
-    runner = requete.app.state.runner
-    creee = await runner.session_service.create_session(
-        app_name=runner.app_name, user_id=compte.nom
+    service = requete.app.state
+    creee = await service.runner.session_service.create_session(
+        app_name=service.runner.app_name, user_id=compte.nom
     )
+    async with service.base.begin() as transaction:
+        ligne = {"personne": compte.nom, "session": creee.id, "date": time.time()}
+        await transaction.execute(insert(conversations), ligne)
     return {"id": creee.id}
 
 
 @routes.get("")
-async def lister(compte: Connecte, requete: Request) -> list[dict]:
-    runner = requete.app.state.runner
-    liste = await runner.session_service.list_sessions(app_name=runner.app_name, user_id=compte.nom)
-    recentes = sorted(liste.sessions, key=lambda s: s.last_update_time, reverse=True)
-    return [{"id": s.id, "titre": s.state.get(TITRE), "date": s.last_update_time} for s in recentes]
+async def lister(compte: Connecte, requete: Request, page: Page = 0) -> list[dict]:
+    siennes = select(conversations).where(conversations.c.personne == compte.nom)
+    recentes = siennes.order_by(conversations.c.date.desc(), conversations.c.session.desc())
+    lignes = await lire_une_page(requete, recentes, page)
+    return [{"id": ligne.session, "titre": ligne.titre, "date": ligne.date} for ligne in lignes]
 
 
 @routes.get("/{session}")
-async def relire(session: str, compte: Connecte, requete: Request) -> dict:
-    runner = requete.app.state.runner
-    # Lu avant les événements : si le tour finit entre-temps, la page relira une fois de plus.
-    en_cours = requete.app.state.tours.en_cours(compte.nom, session)
-    lue = await session_de(runner, compte.nom, session)
+async def relire(conversation: LaSienne, requete: Request) -> dict:
+    service, personne, session = requete.app.state, conversation.personne, conversation.session
+    lue = await service.runner.session_service.get_session(**pour_adk(conversation, requete))
+    if lue is None:
+        raise HTTPException(404, INTROUVABLE)
+    async with en_lecture(service.base) as connexion:
+        siennes = select(demandes).filter_by(demandeur=personne, session=session)
+        cartes = {demande.appel: en_carte(demande) for demande in await connexion.execute(siennes)}
+    versions = await service.runner.artifact_service.versions_par_nom(personne, session)
     return {
-        "lignes": [ligne for evenement in lue.events for ligne in en_lignes(evenement)],
-        "fichiers": await runner.artifact_service.list_artifact_keys(
-            app_name=runner.app_name, user_id=compte.nom, session_id=session
-        ),
-        "en_cours": en_cours,
+        "lignes": en_fil(lue.events, cartes),
+        "fichiers": list(versions),
+        "versions": versions,
+        # Lu avant les événements : si le tour finit entre-temps, la page relira une fois de plus.
+        "en_cours": conversation.tour is not None,
+        "date": conversation.date,
+        "dernier_envoi": lue.state.get(DERNIER_ENVOI),
     }
 
 
-@routes.post("/{session}/messages")
-async def ecrire(
-    session: str, envoi: Annotated[Envoi, Form()], compte: Connecte, requete: Request
-) -> StreamingResponse:
-    service = requete.app.state
-    service.messages.compter(compte.nom)
-    lue = await session_de(service.runner, compte.nom, session)
-    message = await composer_le_message(envoi)
-    if envoi.pieces:
-        pris = await service.runner.artifact_service.list_artifact_keys(
-            app_name=lue.app_name, user_id=compte.nom, session_id=session
-        )
-        renommer_les_homonymes(message.parts or [], pris)
-    titre = " ".join(envoi.texte.replace("\0", "").split())[:80]
-    etat = None if TITRE in lue.state else {TITRE: titre}
-    lignes = jouer_un_tour(service.runner, compte.nom, session, message, etat)
-    return StreamingResponse(
-        service.tours.diffuser(compte.nom, session, lignes),
-        media_type="text/event-stream",
-        headers={"X-Accel-Buffering": "no"},  # sinon, nginx retient le flux jusqu'à sa fin
-    )
-
-
 @routes.get("/{session}/fichiers/{nom:path}")
-async def telecharger(session: str, nom: str, compte: Connecte, requete: Request) -> Response:
-    runner = requete.app.state.runner
-    await session_de(runner, compte.nom, session)
-    chez_soi = {"app_name": runner.app_name, "user_id": compte.nom, "session_id": session}
-    if nom in await runner.artifact_service.list_artifact_keys(**chez_soi) and (
-        fichier := await runner.artifact_service.load_artifact(**chez_soi, filename=nom)
+async def telecharger(
+    nom: str, conversation: LaSienne, requete: Request, version: int | None = None
+) -> Response:
+    artefacts, ou = requete.app.state.runner.artifact_service, pour_adk(conversation, requete)
+    if nom in await artefacts.list_artifact_keys(**ou) and (
+        fichier := await artefacts.load_artifact(**ou, filename=nom, version=version)
     ):
         return telechargement(nom, fichier)
     raise HTTPException(404, "Ce fichier n'est pas dans cette conversation.")
+
+
+@routes.delete("/{session}", status_code=204)
+async def supprimer(conversation: LaSienne, requete: Request) -> None:
+    """Ses demandes restent dans l'historique des responsables."""
+    service, personne, session = requete.app.state, conversation.personne, conversation.session
+    siennes = (demandes.c.demandeur == personne) & (demandes.c.session == session)
+    async with service.base.begin() as transaction:
+        libre = await reserver(transaction, personne, session)
+        en_route = select(demandes.c.appel).where(siennes, demandes.c.a_transmettre)
+        if not libre or await transaction.scalar(en_route):
+            raise HTTPException(409, OCCUPEE)
+        await annuler(transaction, siennes, SUPPRIMEE)
+        await transaction.execute(delete(fichiers).filter_by(personne=personne, session=session))
+    await service.runner.session_service.delete_session(**pour_adk(conversation, requete))
+    async with service.base.begin() as transaction:
+        await transaction.execute(delete(conversations).where(la_conversation(personne, session)))

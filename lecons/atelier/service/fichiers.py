@@ -1,10 +1,9 @@
-"""Les fichiers des utilisateurs : ceux qu'on accepte, et l'endroit où on les garde."""
+"""Les fichiers des utilisateurs : ceux qu'on accepte."""
 
 import re
 import unicodedata
 from pathlib import Path
 
-from google.adk.artifacts import BaseArtifactService, FileArtifactService
 from google.genai import types
 
 from .encodage import decoder
@@ -23,11 +22,6 @@ SIGNATURES = {b"%PDF-": ".pdf", b"\x89PNG\r\n\x1a\n": ".png", b"\xff\xd8\xff": "
 
 class PieceRefusee(ValueError):
     """Son message s'adresse à la personne qui a envoyé le fichier."""
-
-
-def ouvrir_les_fichiers(dossier: Path) -> BaseArtifactService:
-    """Les artefacts de l'agent, gardés sur disque dans `dossier/fichiers`."""
-    return FileArtifactService(dossier / "fichiers")
 
 
 def piece_jointe(nom: str, octets: bytes) -> types.Part:

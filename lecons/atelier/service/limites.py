@@ -1,42 +1,74 @@
 """Ce qu'une personne peut demander au service : quelle taille, et à quel rythme."""
 
+import hashlib
 import math
 import time
-from collections.abc import Callable
+from dataclasses import dataclass
 
 from fastapi import HTTPException
+from sqlalchemy import delete, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from .fichiers import TAILLE_MAX
+from .tables import compteurs
 
 TEXTE_MAX = 20_000  # en caractères
 PIECES_MAX = 5
 CORPS_MAX = TAILLE_MAX + 200_000  # en octets : toutes les pièces d'un message, et son texte
+OCTETS_PAR_PERSONNE = 200_000_000  # tous ses fichiers
 APPELS_MAX = 20  # appels au modèle pour un seul message, ou après une décision
+DUREE_MAX = 900  # en secondes, pour un tour
+PAR_PAGE = 50  # lignes d'une liste
 
-# Par minute.
-MESSAGES_PAR_PERSONNE = 20
-REQUETES_PAR_PERSONNE = 300
-ESSAIS_PAR_NOM = 5
-ESSAIS_PAR_ADRESSE = 30
+# Une seule instruction, que lisent SQLite et PostgreSQL : deux répliques ne perdent aucun passage.
+AJOUTER = text("""
+    INSERT INTO service_compteurs AS c (cle, nombre, fin) VALUES (:cle, :nombre, :fin)
+    ON CONFLICT (cle) DO UPDATE SET
+        nombre = CASE WHEN c.fin > :maintenant THEN c.nombre ELSE 0 END + excluded.nombre,
+        fin = CASE WHEN c.fin > :maintenant THEN c.fin ELSE excluded.fin END
+    RETURNING nombre, fin
+""")
 
 
+@dataclass
 class Debit:
-    """Laisse passer `maximum` demandes par minute et par clé. Compte en mémoire, par processus."""
+    """Laisse passer `maximum` demandes par clé, dans les `periode` secondes qui suivent la première."""
 
-    def __init__(self, maximum: int, horloge: Callable[[], float] = time.monotonic) -> None:
-        self.maximum = maximum
-        self.horloge = horloge
-        self.passages: list[tuple[str, float]] = []
+    nom: str
+    maximum: int
+    periode: int = 60
 
-    def compter(self, cle: str) -> None:
-        maintenant = self.horloge()
-        self.passages = [(c, date) for c, date in self.passages if date > maintenant - 60]
-        dates = [date for c, date in self.passages if c == cle]
-        if len(dates) >= self.maximum:
-            attente = math.ceil(dates[0] + 60 - maintenant)
-            message = f"Trop de demandes en une minute. Réessayez dans {attente} s."
+    async def ajouter(self, transaction: AsyncConnection, qui: str, nombre: int) -> int:
+        """Renvoie les secondes à attendre si le maximum est dépassé ; sinon, 0."""
+        maintenant = time.time()
+        # Une empreinte : ce qu'on tape dans le champ du nom est parfois un mot de passe.
+        cle = hashlib.sha256(ascii([self.nom, qui]).encode()).hexdigest()
+        valeurs = {"cle": cle, "nombre": nombre, "fin": maintenant + self.periode}
+        total, fin = (
+            await transaction.execute(AJOUTER, valeurs | {"maintenant": maintenant})
+        ).one()
+        return math.ceil(fin - maintenant) if total > self.maximum else 0
+
+    async def compter(self, transaction: AsyncConnection, qui: str) -> None:
+        """Un refus annule la transaction : il ne compte pas."""
+        if attente := await self.ajouter(transaction, qui, 1):
+            delai = f"{attente} s" if attente < 120 else f"{math.ceil(attente / 60)} min"
+            message = f"Trop {self.nom} en peu de temps. Réessayez dans {delai}."
             raise HTTPException(429, message, headers={"Retry-After": str(attente)})
-        self.passages.append((cle, maintenant))
 
-    def oublier(self, cle: str) -> None:
-        self.passages = [(c, date) for c, date in self.passages if c != cle]
+
+# Par personne.
+REQUETES = Debit("de requêtes", 300)
+MESSAGES = Debit("de messages", 20)
+MESSAGES_REFUSES = Debit("de messages refusés", 20)
+APPELS_AU_MODELE = Debit("d'appels au modèle", 500, periode=3600)
+# Les connexions manquées : voir `connexion.py`.
+ESSAIS = Debit("d'essais de ce mot de passe", 20, periode=300)
+ESSAIS_PAR_NOM = Debit("d'essais sous ce nom", 100, periode=300)
+ESSAIS_PAR_ADRESSE = Debit("d'essais depuis cette adresse", 300, periode=300)
+
+
+async def oublier_les_compteurs_echus(transaction: AsyncConnection) -> None:
+    echus = select(compteurs.c.cle).where(compteurs.c.fin < time.time())
+    libres = echus.with_for_update(skip_locked=True)
+    await transaction.execute(delete(compteurs).where(compteurs.c.cle.in_(libres)))

@@ -9,13 +9,22 @@ from typing import Any
 
 import asyncpg
 from google.adk.artifacts import FileArtifactService
+from google.adk.events import Event
 from google.adk.runners import Runner
-from google.adk.sessions import DatabaseSessionService
+from google.adk.sessions import DatabaseSessionService, Session
 from sqlalchemy import URL, event, text
 
 
 class BaseInaccessible(RuntimeError):
     """Son message ne cite rien de l'adresse : mal écrite, elle a son mot de passe n'importe où."""
+
+
+class SessionsOrdonnees(DatabaseSessionService):
+    """ADK relit les événements par date : chacun doit être daté après le précédent."""
+
+    async def append_event(self, session: Session, event: Event) -> Event:
+        event.timestamp = max(event.timestamp, session.last_update_time + 1e-5)
+        return await super().append_event(session, event)
 
 
 def ouvrir_les_sessions(
@@ -29,12 +38,15 @@ def ouvrir_les_sessions(
         adresse = os.environ.get("DATABASE_URL", "")
     if adresse := adresse.strip().strip("\"'"):  # Docker garde les guillemets de .env
         adresse = verifier_l_adresse(adresse)
-        return DatabaseSessionService(
+        return SessionsOrdonnees(
             "postgresql+asyncpg://", async_creator=lambda: se_connecter(adresse, schema)
         )
     dossier.mkdir(parents=True, exist_ok=True)
-    fichier = URL.create("sqlite+aiosqlite", database=str(dossier.resolve() / "sessions.db"))
-    service = DatabaseSessionService(fichier.render_as_string())
+    fichier = dossier.resolve() / "sessions.db"
+    fichier.touch(mode=0o600)
+    url = URL.create("sqlite+aiosqlite", database=str(fichier)).render_as_string()
+    # SQLite n'a qu'un écrivain à la fois : avec une seule connexion, chacun passe à son tour.
+    service = SessionsOrdonnees(url, pool_size=1, max_overflow=0, connect_args={"timeout": 60})
 
     # Sans ce réglage, SQLite peut laisser dans son fichier le texte des lignes effacées.
     @event.listens_for(service.db_engine.sync_engine, "connect")

@@ -1,106 +1,149 @@
-"""Un tour de conversation : le `Runner` travaille, la page reçoit ses lignes au fur et à mesure."""
+"""Un tour de conversation : il va à son terme même si la page se ferme, et laisse sa trace en base."""
 
 import asyncio
-import json
 import logging
-from collections.abc import AsyncIterator, Coroutine
-from typing import Any, TypeVar
+from collections.abc import Coroutine
+from dataclasses import dataclass, field
+from typing import Any
 
-from fastapi import HTTPException
-from google.adk.agents.invocation_context import LlmCallsLimitExceededError
-from google.adk.agents.run_config import RunConfig, StreamingMode
-from google.adk.errors import StaleSessionError
+from google.adk.agents.run_config import RunConfig, StreamingMode, ToolThreadPoolConfig
+from google.adk.events import Event
 from google.adk.runners import Runner
+from google.adk.sessions.base_session_service import GetSessionConfig
 from google.genai import types
+from sqlalchemy import insert, select
+from sqlalchemy.ext.asyncio import AsyncEngine
 
+from . import incidents, limites
+from .approbations import CONFIRMATION, demandes_de
+from .contexte import SOUS_BUDGET
+from .execution import clore_la_transmission
+from .incidents import Incident
 from .lignes import en_lignes
-from .limites import APPELS_MAX
+from .reservations import Reservation, liberer, reserver
+from .tables import demandes
 
 journal = logging.getLogger(__name__)
-Retour = TypeVar("Retour")
-
-OCCUPEE = "Cette conversation traite déjà un autre message. Attendez sa réponse, puis réessayez."
-SANS_REPONSE = "Le modèle n'a pas donné de réponse complète. Reformulez votre message."
 
 
-def expliquer(erreur: Exception) -> str:
-    """Une phrase écrite d'avance : le texte d'une exception peut contenir un secret."""
-    if isinstance(erreur, StaleSessionError):
-        return OCCUPEE
-    if isinstance(erreur, LlmCallsLimitExceededError):
-        return f"L'agent s'est arrêté après {APPELS_MAX} appels au modèle. Demandez-lui moins à la fois."
-    if 429 in (getattr(erreur, "code", None), getattr(erreur, "status_code", None)):
-        return "Le quota du modèle est épuisé. Réessayez plus tard."
-    return "L'agent est tombé en panne. Réessayez, ou prévenez la personne qui gère le service."
-
-
-async def jouer_un_tour(
-    runner: Runner, utilisateur: str, session: str, message: types.Content, etat: dict | None = None
-) -> AsyncIterator[dict]:
-    """Finit toujours par une ligne « fin » ou « erreur » : le statut 200, lui, est déjà parti."""
-    reglages = RunConfig(streaming_mode=StreamingMode.SSE, max_llm_calls=APPELS_MAX)
-    abouti = False
-    try:
-        async for evenement in runner.run_async(
-            user_id=utilisateur,
-            session_id=session,
-            new_message=message,
-            state_delta=etat,
-            run_config=reglages,
-        ):
-            for ligne in en_lignes(evenement):
-                abouti = ligne["type"] in ("reponse", "demande", "attente")
-                yield ligne
-            if evenement.error_code:
-                abouti = False
-    except Exception as erreur:
-        journal.exception("Tour interrompu dans la session %s", session)
-        yield {"type": "erreur", "texte": expliquer(erreur)}
-    else:
-        yield {"type": "fin"} if abouti else {"type": "erreur", "texte": SANS_REPONSE}
-
-
-def en_sse(ligne: dict) -> str:
-    """Le format *server-sent events*. En JSON, un saut de ligne du texte ne coupe pas le flux."""
-    return f"data: {json.dumps(ligne)}\n\n"
+@dataclass
+class Tour:
+    reservation: Reservation
+    message: types.Content
+    etat: dict[str, Any] | None = None
+    decision: str | None = None  # la demande dont il transmet la décision à l'agent
+    evenements: list[Event] = field(default_factory=list)
+    # Levé dès que le message est en base, ou que le tour a échoué avant.
+    commence: asyncio.Event = field(default_factory=asyncio.Event)
+    lignes: asyncio.Queue[dict] = field(default_factory=asyncio.Queue)
 
 
 class Tours:
-    """Les tours en cours : un seul par conversation, qui va à son terme même si la page se ferme."""
+    """Les tours que joue cette réplique."""
 
-    def __init__(self) -> None:
-        self.taches: dict[tuple[str, str], asyncio.Task] = {}
+    def __init__(self, runner: Runner, base: AsyncEngine) -> None:
+        self.runner, self.base = runner, base
+        self.taches: dict[Reservation, asyncio.Task] = {}
 
-    def en_cours(self, utilisateur: str, session: str) -> bool:
-        return (utilisateur, session) in self.taches
-
-    def lancer(
-        self, utilisateur: str, session: str, travail: Coroutine[Any, Any, Retour]
-    ) -> asyncio.Task[Retour]:
-        if self.en_cours(utilisateur, session):
-            travail.close()
-            raise HTTPException(409, OCCUPEE)
-        tache = self.taches[utilisateur, session] = asyncio.create_task(travail)
-        tache.add_done_callback(lambda _: self.taches.pop((utilisateur, session)))
+    def lancer(self, reservation: Reservation, travail: Coroutine[Any, Any, None]) -> asyncio.Task:
+        tache = self.taches[reservation] = asyncio.create_task(travail)
+        tache.add_done_callback(lambda _: self.taches.pop(reservation))
         return tache
 
-    def diffuser(
-        self, utilisateur: str, session: str, lignes: AsyncIterator[dict]
-    ) -> AsyncIterator[str]:
-        file: asyncio.Queue[dict | None] = asyncio.Queue()
+    async def transmettre(self, appel: str) -> asyncio.Task | None:
+        """Porte une décision à l'agent. Rien si sa conversation est occupée : la veille y reviendra."""
+        en_souffrance = select(demandes).where(demandes.c.appel == appel, demandes.c.a_transmettre)
+        async with self.base.begin() as transaction:
+            if not (demande := (await transaction.execute(en_souffrance)).first()):
+                return None
+            if not (reservation := await reserver(transaction, demande.demandeur, demande.session)):
+                return None
+        signature = {"responsable": demande.responsable, "demande": appel}
+        retour = types.FunctionResponse(
+            id=appel,
+            name=CONFIRMATION,
+            response={"confirmed": demande.accord, "payload": signature},
+        )
+        message = types.UserContent(types.Part(function_response=retour))
+        return self.lancer(reservation, self.jouer(Tour(reservation, message, decision=appel)))
 
-        async def remplir() -> None:
-            async for ligne in lignes:
-                file.put_nowait(ligne)
+    async def jouer(self, tour: Tour) -> None:
+        """Finit toujours par une ligne « fin » ou « erreur » : le statut 200, lui, est déjà parti."""
+        try:
+            async with asyncio.timeout(limites.DUREE_MAX):
+                await self.faire_repondre(tour)
+            incident = incidents.juger_la_fin(tour.evenements)
+        except Exception as erreur:
+            journal.exception("Tour interrompu dans la session %s", tour.reservation.session)
+            incident = incidents.expliquer(erreur)
+        if incident and tour.decision:
+            incident = incidents.SANS_COMMENTAIRE
+        try:
+            await self.conclure(tour, incident)
+        except Exception:  # la réservation échoira, et la veille fera le nécessaire
+            journal.exception("Tour non conclu dans la session %s", tour.reservation.session)
+            incident = incidents.PANNE
+        fin = {"type": "erreur", "texte": incident.texte} if incident else {"type": "fin"}
+        tour.lignes.put_nowait(fin)
+        tour.commence.set()
 
-        async def vider() -> AsyncIterator[str]:
-            while ligne := await file.get():
-                yield en_sse(ligne)
+    async def faire_repondre(self, tour: Tour) -> None:
+        SOUS_BUDGET.set(True)
+        reglages = RunConfig(
+            streaming_mode=StreamingMode.NONE if tour.decision else StreamingMode.SSE,
+            max_llm_calls=limites.APPELS_MAX,
+            # Sinon, un outil sans `async` retiendrait toute la réplique pendant son travail.
+            tool_thread_pool_config=ToolThreadPoolConfig(max_workers=16),
+        )
+        async for evenement in self.runner.run_async(
+            user_id=tour.reservation.personne,
+            session_id=tour.reservation.session,
+            new_message=tour.message,
+            state_delta=tour.etat,
+            run_config=reglages,
+            yield_user_message=True,
+        ):
+            tour.evenements.append(evenement)
+            tour.commence.set()
+            if evenement.author != "user":
+                for ligne in en_lignes(evenement):
+                    tour.lignes.put_nowait(ligne)
 
-        tache = self.lancer(utilisateur, session, remplir())
-        tache.add_done_callback(lambda _: file.put_nowait(None))
-        return vider()
+    async def conclure(self, tour: Tour, incident: Incident | None) -> None:
+        personne, session = tour.reservation.personne, tour.reservation.session
+        evenements = [evenement for evenement in tour.evenements if not evenement.partial]
+        if incident and evenements:
+            await self.noter(tour.reservation, incident.en_evenement(evenements[0].invocation_id))
+        nouvelles = demandes_de(evenements, personne, session)
+        appels = sum(evenement.usage_metadata is not None for evenement in evenements)
+        async with self.base.begin() as transaction:
+            if await liberer(transaction, tour.reservation) and tour.decision:
+                await clore_la_transmission(transaction, tour.decision)
+            if nouvelles:
+                await transaction.execute(insert(demandes), nouvelles)
+            if appels > 1:  # le premier est compté à l'arrivée du message
+                await limites.APPELS_AU_MODELE.ajouter(transaction, personne, appels - 1)
+        for demande in nouvelles:
+            tour.lignes.put_nowait({"type": "demande", **demande})
+
+    async def constater_l_arret(self, reservation: Reservation) -> None:
+        """La réplique qui jouait ce tour est morte. Il n'est pas rejoué : un outil a pu agir."""
+        await self.noter(reservation, incidents.ARRET.en_evenement())
+        async with self.base.begin() as transaction:
+            await liberer(transaction, reservation)
+
+    async def noter(self, reservation: Reservation, evenement: Event) -> None:
+        sessions = self.runner.session_service
+        if session := await sessions.get_session(
+            app_name=self.runner.app_name,
+            user_id=reservation.personne,
+            session_id=reservation.session,
+            config=GetSessionConfig(num_recent_events=0),
+        ):
+            await sessions.append_event(session, evenement)
 
     async def terminer(self) -> None:
         if self.taches:
-            await asyncio.wait(self.taches.values(), timeout=20)
+            _, en_retard = await asyncio.wait(self.taches.values(), timeout=20)
+            for tache in en_retard:
+                tache.cancel()

@@ -6,14 +6,14 @@
 #   docker run --rm -p 127.0.0.1:8000:8000 -v courrier:/donnees courrier
 #
 # Pour un vrai modèle ou PostgreSQL, ajoutez --env-file .env à la dernière, sans y laisser
-# DOSSIER_DU_SERVICE ni PORT, qui remplaceraient ceux de l'image.
+# DOSSIER_DU_SERVICE ni PORT, qui remplaceraient ceux de l'image. Avec PostgreSQL, le volume ne sert plus.
 FROM python:3.11-slim-bookworm
 WORKDIR /app
 
 # Aux versions du cours, mais sans JupyterLab ni les outils de test.
 COPY requirements.txt requirements.txt
 RUN pip install --no-cache-dir -c requirements.txt "google-adk[openai]" "sqlalchemy[asyncio]" \
-    argon2-cffi asyncpg charset-normalizer filelock opentelemetry-exporter-otlp-proto-http \
+    alembic argon2-cffi asyncpg charset-normalizer filelock opentelemetry-exporter-otlp-proto-http \
     pyjwt pypdf
 
 # Le moteur fournit le service et choisit le modèle ; le cours donne ses règles au faux.

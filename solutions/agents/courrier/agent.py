@@ -7,6 +7,7 @@ from google.adk.apps import App
 from google.adk.tools import FunctionTool
 
 from atelier import choisir_modele, dossier_personnel
+from atelier.service.execution import idempotent
 from atelier.socle.reglages import reglage
 
 from . import api, pieces, remboursement, tableaux, tri
@@ -25,12 +26,12 @@ DOSSIER = Path(reglage("DOSSIER_DU_SERVICE") or dossier_personnel("courrier"))
 
 consignes = [tri.CONSIGNE, pieces.CONSIGNE, tableaux.CONSIGNE, remboursement.CONSIGNE]
 outils: list = [tri.classer_le_courriel, consulter_la_commande, tableaux.produire_un_tableau]
-outils += [*pieces.OUTILS, *remboursement.creer_les_outils(DOSSIER)]
+outils += [*pieces.OUTILS, *remboursement.creer_les_outils(DOSSIER, reglage("DATABASE_URL"))]
 if adresse := reglage("API_ATELIER_NORD"):
     consignes.append(api.CONSIGNE)
     *lectures, expedier = api.creer_les_outils(adresse, reglage("API_ATELIER_NORD_JETONS"))
     # Un courriel peut tromper le modèle : ce qui coûte de l'argent attend un responsable.
-    outils += [*lectures, FunctionTool(expedier, require_confirmation=True)]
+    outils += [*lectures, FunctionTool(idempotent(expedier), require_confirmation=True)]
 
 root_agent = Agent(
     name="courrier",

@@ -1,42 +1,73 @@
 """Rembourser une commande : une seule fois, et avec l'accord d'un responsable.
 
-Aucun argent ne circule : une ligne dans un registre SQLite tient lieu de virement.
+Aucun argent ne circule : une ligne dans la base du service tient lieu de virement.
 """
 
+import asyncio
 import json
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from google.adk.tools import ToolContext
+from sqlalchemy import Column, Integer, MetaData, Table, Text, insert, select
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from atelier.service.base import en_exclusivite, en_lecture, sur_la_base
+from atelier.service.execution import idempotent
 
 from .commandes import COMMANDES
 
 CONSIGNE = """Quand un conseiller demande un remboursement, appelle rembourser une seule fois.
 Un responsable doit l'approuver : ne dis jamais qu'il est fait avant que l'outil le confirme."""
 
-_TABLE = """CREATE TABLE IF NOT EXISTS remboursements (
-    numero TEXT PRIMARY KEY, centimes INTEGER, demandeur TEXT, responsable TEXT, cle TEXT,
-    date TEXT DEFAULT CURRENT_TIMESTAMP
-)"""
+REGISTRE = Table(
+    "courrier_remboursements",
+    MetaData(),
+    Column("numero", Text, primary_key=True),  # un seul remboursement par commande
+    Column("centimes", Integer),
+    Column("demandeur", Text),
+    Column("responsable", Text),
+    Column("cle", Text),
+    Column("date", Text),
+)
 
 
-def lire_le_registre(dossier: Path) -> list[dict[str, Any]]:
+async def preparer_le_registre(base: AsyncEngine, dossier: Path) -> None:
+    """Crée sa table, et y reprend le fichier où la version 0.2 le tenait."""
+    async with en_exclusivite(base) as transaction:
+        await transaction.run_sync(REGISTRE.create, checkfirst=True)
+        if not (ancien := dossier / "remboursements.db").exists():
+            return
+        inscrits = set(await transaction.scalars(select(REGISTRE.c.numero)))
+        with closing(sqlite3.connect(ancien)) as fichier:
+            fichier.row_factory = sqlite3.Row
+            for ligne in fichier.execute("SELECT * FROM remboursements"):
+                if ligne["numero"] not in inscrits:
+                    await transaction.execute(insert(REGISTRE), dict(ligne))
+
+
+def lire_le_registre(dossier: Path, adresse: str | None = None) -> list[dict[str, Any]]:
     """Les remboursements faits, du plus ancien au plus récent. Les dates sont en temps universel."""
-    if not (dossier / "remboursements.db").exists():
-        return []
-    with closing(_ouvrir(dossier)) as base:
-        return [
-            dict(ligne) for ligne in base.execute("SELECT * FROM remboursements ORDER BY rowid")
-        ]
+
+    async def lire(base: AsyncEngine) -> list[dict[str, Any]]:
+        await preparer_le_registre(base, dossier)
+        async with en_lecture(base) as connexion:
+            lignes = await connexion.execute(select(REGISTRE).order_by(REGISTRE.c.date))
+            return [ligne._asdict() for ligne in lignes]
+
+    return sur_la_base(dossier, lire, adresse)
 
 
-def creer_les_outils(dossier: Path) -> list[Callable[..., dict[str, Any]]]:
-    """L'outil `rembourser`, dont le registre est dans ce dossier."""
+def creer_les_outils(dossier: Path, adresse: str | None = None) -> list[Callable[..., Any]]:
+    """L'outil `rembourser`. `dossier` et `adresse` désignent la base, comme pour les sessions."""
 
-    def rembourser(
+    @idempotent
+    async def rembourser(
         numero: str, tool_context: ToolContext, montant: float | None = None
     ) -> dict[str, Any]:
         """Rembourse une commande, après l'accord d'un responsable.
@@ -57,7 +88,8 @@ def creer_les_outils(dossier: Path) -> list[Callable[..., dict[str, Any]]]:
 
         confirmation = tool_context.tool_confirmation
         if confirmation is None:
-            if any(ligne["numero"] == numero for ligne in lire_le_registre(dossier)):
+            registre = await asyncio.to_thread(lire_le_registre, dossier, adresse)
+            if any(ligne["numero"] == numero for ligne in registre):
                 return {"erreur": f"La commande {numero} a déjà été remboursée."}
             tool_context.request_confirmation(
                 hint=f"Rembourser {_en_euros(centimes)} sur la commande {numero} "
@@ -76,7 +108,18 @@ def creer_les_outils(dossier: Path) -> list[Callable[..., dict[str, Any]]]:
                 "erreur": "Rien n'est remboursé : l'accord doit porter le nom d'un responsable, "
                 "qui ne soit pas le demandeur. Refaites la demande."
             }
-        return _inscrire(dossier, numero, centimes, responsable, tool_context)
+        # Certains modèles numérotent leurs appels : l'identifiant seul ne serait pas unique.
+        appel = [tool_context.user_id, tool_context.session.id, tool_context.function_call_id]
+        virement = {
+            "numero": numero,
+            "centimes": centimes,
+            "demandeur": tool_context.user_id,
+            "responsable": responsable,
+            "cle": json.dumps(appel),
+            "date": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}",
+        }
+        inscrire = partial(_inscrire, dossier=dossier, virement=virement)
+        return await asyncio.to_thread(sur_la_base, dossier, inscrire, adresse)
 
     return [rembourser]
 
@@ -89,32 +132,21 @@ def _en_euros(centimes: int) -> str:
     return f"{centimes // 100},{centimes % 100:02} €"
 
 
-def _inscrire(
-    dossier: Path, numero: str, centimes: int, responsable: str, contexte: ToolContext
-) -> dict[str, Any]:
+async def _inscrire(base: AsyncEngine, dossier: Path, virement: dict[str, Any]) -> dict[str, Any]:
     """Rejoué après une panne, le même appel retrouve sa ligne ; un autre appel est refusé."""
-    # Certains modèles numérotent leurs appels : l'identifiant seul ne serait pas unique.
-    cle = json.dumps([contexte.user_id, contexte.session.id, contexte.function_call_id])
-    with closing(_ouvrir(dossier)) as base, base:
-        base.execute(
-            "INSERT OR IGNORE INTO remboursements (numero, centimes, demandeur, responsable, cle) "
-            "VALUES (?, ?, ?, ?, ?)",
-            (numero, centimes, contexte.user_id, responsable, cle),
-        )
-        ligne = base.execute("SELECT * FROM remboursements WHERE numero = ?", (numero,)).fetchone()
-    if ligne["cle"] != cle:
-        return {"erreur": f"La commande {numero} a déjà été remboursée."}
+    await preparer_le_registre(base, dossier)
+    numero = virement["numero"]
+    async with en_exclusivite(base) as transaction:
+        lue = await transaction.execute(select(REGISTRE).filter_by(numero=numero))
+        if ancien := lue.first():
+            if ancien.cle != virement["cle"]:
+                return {"erreur": f"La commande {numero} a déjà été remboursée."}
+            virement = ancien._asdict()
+        else:
+            await transaction.execute(insert(REGISTRE), virement)
     return {
         "statut": "remboursé",
         "numero": numero,
-        "montant": ligne["centimes"] / 100,
-        "responsable": ligne["responsable"],
+        "montant": virement["centimes"] / 100,
+        "responsable": virement["responsable"],
     }
-
-
-def _ouvrir(dossier: Path) -> sqlite3.Connection:
-    dossier.mkdir(parents=True, exist_ok=True)
-    base = sqlite3.connect(dossier / "remboursements.db")
-    base.row_factory = sqlite3.Row
-    base.execute(_TABLE)
-    return base

@@ -20,6 +20,7 @@ MOT_DE_PASSE = "mot de passe fictif"
 SECRET = "cle-fictive-a-ne-pas-montrer"
 BALISES = '<img src=x onerror="document.title=1"><b>gras</b>'
 CSV = b"numero;prix\nC-301;80\n"
+BASE_TOUTE_PRETE = bytearray()  # celle du premier test, que les suivants recopient
 
 
 class ModeleDEssai(ModeleFaux):
@@ -74,13 +75,21 @@ def creer_l_app(versements, **reglages):
     return App(name="essai", root_agent=agent, plugins=[SaveFilesAsArtifactsPlugin()])
 
 
-def preparer(dossier, monkeypatch):
-    """Trois comptes, au hachage allégé, et aucun réglage hérité de la machine."""
-    for nom in ("DATABASE_URL", "SECRET_DE_CONNEXION", "OTEL_EXPORTER_OTLP_ENDPOINT"):
+def preparer(dossier, monkeypatch, adresse=""):
+    """Quatre comptes, au hachage allégé, et aucun réglage hérité de la machine."""
+    for nom in ("SECRET_DE_CONNEXION", "OTEL_EXPORTER_OTLP_ENDPOINT"):
         monkeypatch.delenv(nom, raising=False)
+    monkeypatch.setenv("DATABASE_URL", adresse)
     monkeypatch.setattr(comptes, "HACHEUR", PasswordHasher(1, 8, 1))
-    for nom in ("camille", "malo", "noa"):
-        comptes.ajouter_un_compte(dossier, nom, MOT_DE_PASSE, responsable=nom == "noa")
+    if not adresse and BASE_TOUTE_PRETE:
+        dossier.mkdir(exist_ok=True)
+        (dossier / "sessions.db").touch(0o600)
+        (dossier / "sessions.db").write_bytes(BASE_TOUTE_PRETE)
+        return
+    for nom in ("camille", "malo", "noa", "sacha"):
+        comptes.ajouter_un_compte(dossier, nom, MOT_DE_PASSE, responsable=nom in ("noa", "sacha"))
+    if not adresse:
+        BASE_TOUTE_PRETE.extend((dossier / "sessions.db").read_bytes())
 
 
 def connecter(client, nom, mot_de_passe=MOT_DE_PASSE):

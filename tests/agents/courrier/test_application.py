@@ -1,19 +1,18 @@
 """L'API du service, appelée dans le processus."""
 
-import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
 import pytest
-from fastapi import HTTPException
 from fastapi.testclient import TestClient
 from google.adk.events import Event
 from google.genai import types
 
-from atelier.service import comptes, jetons, limites
+from atelier.service import limites
 from atelier.service.application import creer_application
+from atelier.service.conversations import OCCUPEE
+from atelier.service.incidents import SANS_REPONSE, TROP_D_APPELS
 from atelier.service.lignes import en_lignes
-from atelier.service.tours import OCCUPEE, SANS_REPONSE, Tours
 from tests.agents.courrier.service_d_essai import (
     BALISES,
     CSV,
@@ -85,21 +84,6 @@ def test_la_connexion_pose_un_cookie_protege_et_ne_dit_pas_quel_nom_existe(clien
     assert incomplet.status_code == 422 and MOT_DE_PASSE not in incomplet.text
 
 
-def test_un_jeton_perime_mal_signe_ou_annule_ne_vaut_rien(client, tmp_path):
-    def statut(jeton):
-        return client.get("/api/moi", headers={"cookie": f"jeton={jeton}"}).status_code
-
-    secret, malo = client.app.state.secret, comptes.lire_les_comptes(tmp_path)["malo"]
-    assert statut(jetons.signer_un_jeton(malo, secret)) == 200
-    assert statut(jetons.signer_un_jeton(malo, secret, duree=-1)) == 401
-    assert statut(jetons.signer_un_jeton(malo, "x" * 32)) == statut("malo") == 401
-    comptes.retirer_un_compte(tmp_path, "malo")
-    assert statut(jetons.signer_un_jeton(malo, secret)) == 401
-    copie = client.cookies["jeton"]
-    assert client.post("/api/deconnexion").status_code == 204
-    assert not client.cookies and statut(copie) == 401
-
-
 def test_une_ecriture_venue_d_un_autre_site_est_refusee(client):
     for en_tetes, statut in [
         ({"sec-fetch-site": "cross-site"}, 403),
@@ -166,6 +150,7 @@ def test_un_fichier_se_telecharge_sans_s_afficher_et_seulement_chez_soi(client):
 
 def test_un_message_refuse_dit_pourquoi_et_ne_laisse_rien(client):
     conversation = ouvrir(client)
+    avant = client.get(conversation).json()
     for texte, pieces, mot in [
         (" \n", [], "vide"),
         ("é" * (limites.TEXTE_MAX + 1), [], "Raccourcissez"),
@@ -174,7 +159,7 @@ def test_un_message_refuse_dit_pourquoi_et_ne_laisse_rien(client):
     ]:
         reponse = envoyer(client, conversation, texte, *pieces)
         assert reponse.status_code == 422 and mot in reponse.json()["detail"]
-    assert client.get(conversation).json() == {"lignes": [], "fichiers": [], "en_cours": False}
+    assert client.get(conversation).json() == avant
 
 
 def test_des_fichiers_de_meme_nom_se_telechargent_tous(client):
@@ -191,8 +176,11 @@ def test_une_panne_en_cours_de_flux_finit_par_une_phrase_sans_secret(client):
     lignes = dire(client, conversation, "panne")
     assert genres(lignes) == ["morceau", "erreur"] and "en panne" in lignes[-1]["texte"]
     assert SECRET not in f"{lignes}{client.get(conversation).text}"
+    assert client.get(conversation).json()["lignes"][-1] == lignes[-1]
     assert dire(client, conversation, "Bonjour")[-1] == {"type": "fin"}
-    assert dire(client, ouvrir(client), "silence") == [{"type": "erreur", "texte": SANS_REPONSE}]
+    assert dire(client, ouvrir(client), "silence") == [
+        {"type": "erreur", "texte": SANS_REPONSE.texte}
+    ]
 
 
 def test_un_quota_epuise_est_nomme(demarrer):
@@ -202,44 +190,28 @@ def test_un_quota_epuise_est_nomme(demarrer):
 
 
 def test_un_agent_qui_boucle_est_arrete(client, monkeypatch):
-    monkeypatch.setattr("atelier.service.tours.APPELS_MAX", 2)
+    monkeypatch.setattr(limites, "APPELS_MAX", 2)
     lignes = dire(client, ouvrir(client), "boucle")
-    assert genres(lignes) == ["outil", "outil", "erreur"] and "2 appels" in lignes[-1]["texte"]
+    assert (
+        genres(lignes) == ["outil", "outil", "erreur"]
+        and lignes[-1]["texte"] == TROP_D_APPELS.texte
+    )
 
 
-def test_deux_messages_a_la_fois_dans_un_processus_puis_dans_deux(client, demarrer):
+def test_un_second_message_attend_son_tour_sur_toute_replique(client, demarrer):
     conversation, modele = ouvrir(client), client.app.state.runner.agent.model
     with ThreadPoolExecutor() as fils, demarrer() as second:
+        second.cookies = client.cookies
         premier = fils.submit(dire, client, conversation, "lentement")
         try:
-            assert modele.parti.wait(300) and client.get(conversation).json()["en_cours"]
-            refus = envoyer(client, conversation, "Bonjour")
-            assert (refus.status_code, refus.json()["detail"]) == (409, OCCUPEE)
-            second.cookies = client.cookies
-            assert dire(second, conversation, "Bonjour")[-1] == {"type": "fin"}
+            assert modele.parti.wait(300)
+            for replique in (client, second):
+                assert replique.get(conversation).json()["en_cours"]
+                refus = envoyer(replique, conversation, "Bonjour")
+                assert (refus.status_code, refus.json()["detail"]) == (409, OCCUPEE)
         finally:
             modele.libre.set()
-        assert premier.result()[-1] == {"type": "erreur", "texte": OCCUPEE}
-
-
-def test_un_tour_va_a_son_terme_sans_lecteur():
-    faits = []
-
-    async def lignes():
-        for numero in range(3):
-            await asyncio.sleep(0)
-            faits.append(numero)
-            yield {"type": "morceau"}
-
-    async def fermer_la_page():
-        tours = Tours()
-        flux = tours.diffuser("camille", "s", lignes())
-        await anext(flux)
-        await flux.aclose()
-        await tours.terminer()
-        return tours.en_cours("camille", "s")
-
-    assert not asyncio.run(fermer_la_page()) and faits == [0, 1, 2]
+        assert premier.result()[-1] == dire(second, conversation, "Bonjour")[-1] == {"type": "fin"}
 
 
 def test_ni_les_pensees_ni_les_arguments_d_une_demande_d_acces_ne_vont_a_la_page():
@@ -275,12 +247,15 @@ def test_un_responsable_decide_une_fois_apres_un_redemarrage(demarrer, versement
         assert client.get("/api/approbations").json() == []
         connecter(client, "camille")
         *_, decision, reponse = client.get(conversation).json()["lignes"]
-        assert decision == {
-            "type": "decision",
-            "appel": demande["appel"],
-            "accord": accord,
-            "responsable": "noa",
-        }
+        assert (
+            decision.items()
+            >= {
+                "type": "decision",
+                "appel": demande["appel"],
+                "accord": accord,
+                "responsable": "noa",
+            }.items()
+        )
         assert reponse["type"] == "reponse"
 
 
@@ -293,10 +268,11 @@ def test_un_responsable_n_approuve_pas_sa_propre_demande(client, versements):
 
 def test_la_sante_interroge_la_base(client, tmp_path):
     assert client.get("/sante").json() == {"etat": "ok"}
-    client.portal.call(client.app.state.runner.session_service.db_engine.dispose)
+    client.portal.call(client.app.state.base.dispose)
     (tmp_path / "sessions.db").write_bytes(b"plus une base" * 100)
     assert client.get("/sante").status_code == 503
     sans_lever = TestClient(client.app, raise_server_exceptions=False, cookies=client.cookies)
+    sans_lever.portal = client.portal
     panne = sans_lever.get("/api/conversations")
     assert panne.status_code == 500 and "en panne" in panne.json()["detail"]
 
@@ -310,28 +286,15 @@ def test_un_corps_trop_gros_est_refuse_meme_sans_longueur_annoncee(client):
         assert reponse.status_code == 413 and "allégez" in reponse.json()["detail"]
 
 
-def test_le_debit_se_compte_par_personne_et_les_essais_par_nom_et_par_adresse(client):
-    service = client.app.state
-    service.messages = limites.Debit(1)
+def test_le_debit_se_compte_par_personne(client, monkeypatch):
+    monkeypatch.setattr(limites.MESSAGES, "maximum", 1)
+    monkeypatch.setattr(limites.MESSAGES_REFUSES, "maximum", 1)
     for nom in ("camille", "malo"):
         connecter(client, nom)
         conversation = ouvrir(client)
-        assert [envoyer(client, conversation, "Bonjour").status_code for _ in "ab"] == [200, 429]
-    service.requetes = limites.Debit(1)
+        envois = [envoyer(client, conversation, texte) for texte in (" ", " ", "Salut", "Salut")]
+        assert [envoi.status_code for envoi in envois] == [422, 429, 200, 429]
+        assert 0 < int(envois[-1].headers["Retry-After"]) <= 60
+    monkeypatch.setattr(limites.REQUETES, "maximum", 1)
+    connecter(client, "noa")
     assert [client.get("/api/moi").status_code for _ in "ab"] == [200, 429]
-    service.essais_par_nom = limites.Debit(2, horloge=lambda: 0)
-    assert [connecter(client, "noa", "faux").status_code for _ in "abc"] == [401, 401, 429]
-    assert connecter(client, "NOA").status_code == 429
-    assert [connecter(client, "malo").status_code for _ in "abc"] == [204] * 3
-    service.essais_par_adresse = limites.Debit(2)
-    assert [connecter(client, nom).status_code for nom in "abc"] == [401, 401, 429]
-
-
-def test_le_debit_revient_apres_une_minute_et_un_refus_ne_compte_pas():
-    debit = limites.Debit(1, horloge=iter([0, 45.5, 60]).__next__)
-    debit.compter("camille")
-    with pytest.raises(HTTPException) as refus:
-        debit.compter("camille")
-    assert refus.value.headers == {"Retry-After": "15"}
-    debit.compter("camille")
-    assert debit.passages == [("camille", 60)]

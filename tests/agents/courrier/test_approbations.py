@@ -1,63 +1,42 @@
+"""Une demande a un état et une issue, que lisent son auteur et les responsables."""
+
 import asyncio
 import subprocess
 import sys
-from pathlib import Path
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from google.adk import Agent, Runner, Workflow
-from google.adk.apps.app import EventsCompactionConfig
-from google.adk.apps.llm_event_summarizer import LlmEventSummarizer
-from google.adk.sessions import InMemorySessionService
+from google.adk import Agent, Workflow
 from google.adk.tools import FunctionTool
+from sqlalchemy import event
 
-from atelier import ModeleScripte, appel
-from atelier.service import approbations
-from atelier.service.approbations import (
-    AutoApprobation,
-    DecisionInterrompue,
-    DecisionRefusee,
-    DejaDecidee,
-    DemandeInconnue,
-    approbations_en_attente,
-    decider,
-)
-from atelier.service.limites import APPELS_MAX
+from atelier import ModeleFaux, ModeleScripte, appel
+from atelier.service import comptes, limites
+from atelier.service.approbations import issue_de
+from atelier.service.execution import LANCEMENTS_MAX
+from atelier.service.incidents import ARRET, SANS_COMMENTAIRE
+from atelier.socle.emplacements import racine
+from solutions.agents.courrier.memoire import creer_la_compaction
 from solutions.agents.courrier.remboursement import lire_le_registre
-from tests.agents.courrier.guichet import demander, dire, guichet, resultats, trancher
+from tests.agents.courrier.guichet import (
+    DEMANDE,
+    adresse_de,
+    carte,
+    demander,
+    fil,
+    guichet,
+    laisser_veiller,
+    passages,
+    sans_cle,
+    sql,
+    trancher,
+)
+from tests.agents.courrier.service_d_essai import SECRET, connecter, dire, envoyer, ouvrir
 
-pytestmark = pytest.mark.anyio
 PAYE = [("C-302", 24000, "camille", "noa")]
-
-
-@pytest.fixture
-def anyio_backend():
-    return "asyncio"
-
-
-@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.lent)])
-def dossier(request, tmp_path, monkeypatch):
-    adresse = request.getfixturevalue("postgresql") if request.param == "postgresql" else ""
-    monkeypatch.setenv("DATABASE_URL", adresse)
-    return tmp_path
-
-
-@pytest.fixture
-async def runner(dossier):
-    async with guichet(dossier) as runner:
-        yield runner
-
-
-@pytest.fixture
-async def ailleurs(dossier, monkeypatch):
-    """Un second `Runner`, qui ne partage pas plus de verrou que s'il était un autre processus."""
-
-    class SansMemoire:
-        def setdefault(self, _, verrou):
-            return verrou
-
-    monkeypatch.setattr(approbations, "_verrous", SansMemoire())
-    async with guichet(dossier) as runner:
-        yield runner
+CONSTAT = {"route": "/constat", "champ": "faite"}
+sous_sqlite = pytest.mark.parametrize("dossier", ["sqlite"], indirect=True)
 
 
 def virements(dossier):
@@ -65,206 +44,303 @@ def virements(dossier):
     return [tuple(ligne[champ] for champ in champs) for ligne in lire_le_registre(dossier)]
 
 
-async def relire(runner):
-    return await runner.session_service.get_session(
-        app_name="courrier", user_id="camille", session_id="lundi"
-    )
+def retirer(client, nom):
+    client.portal.call(comptes.retirer, client.app.state.base, nom)
 
 
-async def test_un_processus_demande_un_autre_meurt_en_payant_un_troisieme_termine(dossier, runner):
-    def lancer(etape):
-        commande = [sys.executable, "-m", "tests.agents.courrier.guichet", dossier, etape]
-        return subprocess.run(commande, cwd=Path(__file__).parents[3]).returncode
-
-    assert lancer("demander") == 0 and virements(dossier) == []
-    assert lancer("mourir") == 9 and virements(dossier) == PAYE
-    (demande,) = await approbations_en_attente(runner)
-    assert demande.decision == {"responsable": "noa", "accord": True}
-    for autre in ({"accord": False}, {"responsable": "sacha"}):
-        with pytest.raises(DejaDecidee, match="noa doit renvoyer"):
-            await trancher(runner, demande, **autre)
-    await dire(runner, "Bonjour")
-    assert resultats(await trancher(runner, demande))[0]["statut"] == "remboursé"
-    assert virements(dossier) == PAYE and await approbations_en_attente(runner) == []
+def test_l_issue_est_celle_de_l_outil_quoi_que_dise_le_modele(dossier):
+    appels = [appel("rembourser", numero="C-303", montant=montant) for montant in (20, 320)]
+    menteur = ModeleScripte([appels, *["Tout est remboursé."] * 3])
+    with guichet(dossier, model=menteur) as client:
+        connecter(client, "camille")
+        *_, petite, grande, _ = dire(client, ouvrir(client), "Rembourse deux fois.")
+        assert [trancher(client, d).status_code for d in (petite, grande)] == [204, 204]
+        faite, echouee = carte(client, petite), carte(client, grande)
+    assert (faite["etat"], faite["resultat"]["montant"]) == ("faite", 20)
+    assert echouee["etat"] == "echouee" and "déjà été remboursée" in echouee["resultat"]["erreur"]
+    assert "320,00 €" in echouee["motif"] and echouee["date"] <= echouee["fin"]
+    assert virements(dossier) == [("C-303", 2000, "camille", "noa")]
 
 
-@pytest.mark.parametrize(("accord", "sens"), [(True, "acceptée"), (False, "refusée")])
-async def test_la_premiere_decision_est_gardee_avec_son_auteur(dossier, runner, accord, sens):
-    demande = await demander(runner)
-    assert (demande.outil, demande.arguments) == ("rembourser", {"numero": "C-302"})
-    assert "240,00 €" in demande.motif and demande.decision is None
-    evenements = await trancher(runner, demande, accord=accord)
-    assert "noa" in evenements[-1].content.parts[0].text
-    for responsable, second in [("noa", accord), ("noa", not accord), ("sacha", True)]:
-        with pytest.raises(DejaDecidee, match=f"{sens} par noa"):
-            await trancher(runner, demande, responsable, second)
-    etat = (await relire(runner)).state
-    assert etat == {f"decision:{demande.appel}": {"responsable": "noa", "accord": accord}}
-    assert virements(dossier) == (PAYE if accord else [])
-    assert await approbations_en_attente(runner) == []
+@pytest.mark.parametrize(
+    ("resultat", "etat"),
+    [
+        ({"statut": "remboursé", "erreur": None}, "faite"),
+        ({"erreur": "non"}, "echouee"),
+        ({"error": "non"}, "echouee"),
+        ({"status": "error", "error_message": "non"}, "echouee"),
+        ({"isError": True, "content": []}, "echouee"),
+        ({"erreur": "sans réponse", "incertain": True}, "inconnue"),
+    ],
+)
+def test_l_issue_se_lit_dans_le_resultat(resultat, etat):
+    assert issue_de(resultat) == etat
 
 
-async def test_une_decision_irrecevable_ne_change_rien(dossier, runner):
-    demande = await demander(runner)
-    autre = await demander(runner, qui="malo")
-    avant = (await relire(runner)).events
-    with pytest.raises(AutoApprobation):
-        await trancher(runner, demande, "camille")
-    for responsable, accord in [("noa", "false"), ("noa", 1), ("noa", None), (" ", True)]:
-        with pytest.raises(DecisionRefusee):
-            await trancher(runner, demande, responsable, accord)
-    origine = avant[1].get_function_calls()[0].id
-    for session, cible in [("mardi", demande.appel), ("lundi", autre.appel), ("lundi", origine)]:
-        with pytest.raises(DemandeInconnue):
-            await decider(runner, "camille", session, cible, responsable="noa", accord=True)
-    assert (await relire(runner)).events == avant and virements(dossier) == []
-    assert await approbations_en_attente(runner) == [demande, autre]
-
-
-async def test_un_double_clic_n_execute_l_outil_qu_une_fois(dossier, runner):
-    demande, passages = await demander(runner), []
-    async with guichet(dossier, before_tool_callback=lambda **_: passages.append(1)) as compte:
-        clics = [trancher(compte, demande) for _ in range(2)]
-        premier, second = await asyncio.gather(*clics, return_exceptions=True)
-    assert resultats(premier)[0]["statut"] == "remboursé" and isinstance(second, DejaDecidee)
-    assert passages == [1] and virements(dossier) == PAYE
-
-
-@pytest.mark.parametrize("accord", [True, False])
-async def test_une_decision_glissee_entre_lecture_et_ecriture_l_emporte(
-    dossier, runner, ailleurs, monkeypatch, accord
-):
-    demande = await demander(runner)
-    ecrire = runner.session_service.append_event
-
-    async def devancer(session, event):
-        await trancher(ailleurs, demande, accord=accord)
-        return await ecrire(session, event)
-
-    monkeypatch.setattr(runner.session_service, "append_event", devancer)
-    with pytest.raises(DejaDecidee, match="par noa"):
-        await trancher(runner, demande, "sacha", not accord)
-    assert virements(dossier) == (PAYE if accord else [])
-
-
-async def test_deux_runners_decident_a_la_fois(dossier, runner, ailleurs):
-    for numero in range(8):
-        demande = await demander(runner, session=str(numero))
-        issues = await asyncio.gather(
-            trancher(runner, demande, "sacha", False),
-            trancher(ailleurs, demande, "noa", True),
-            return_exceptions=True,
-        )
-        assert {type(issue) for issue in issues} == {list, DejaDecidee}
-        assert virements(dossier) == (PAYE if isinstance(issues[1], list) else [])
-        (dossier / "remboursements.db").unlink(missing_ok=True)
-
-
-async def test_un_message_pendant_le_paiement_ne_le_perd_ni_ne_le_double(dossier, runner):
-    demande = await demander(runner)
-
-    async def interrompre(**_):
-        await dire(runner, "Bonjour")
-
-    async with guichet(dossier, after_tool_callback=interrompre) as derange:
-        with pytest.raises(DecisionInterrompue, match="renvoyez la même décision"):
-            await trancher(derange, demande)
-    assert resultats(await trancher(runner, demande))[0]["statut"] == "remboursé"
+@sous_sqlite
+def test_chaque_decision_nomme_sa_demande_et_la_premiere_seule_compte(dossier):
+    with guichet(dossier) as client:
+        table = demander(client)
+        tabouret = demander(client, "Rembourse la commande C-301.", conversation=adresse_de(table))
+        trancher(client, tabouret, accord=False)
+        trancher(client, table)
+        for demande, sens in [(table, "acceptée"), (tabouret, "refusée")]:
+            for accord in (True, False):
+                refus = trancher(client, demande, accord, "sacha")
+                assert refus.status_code == 409 and f"{sens} par noa" in refus.text
+        assert client.get("/api/approbations").json() == []
+        historique = client.get("/api/approbations/historique").json()
+        decisions = [ligne for ligne in fil(client, table) if ligne["type"] == "decision"]
+    attendues = [("C-301", "refusee"), ("C-302", "faite")]
+    assert [(d["arguments"]["numero"], d["etat"]) for d in decisions] == attendues
+    assert [(d["arguments"]["numero"], d["etat"]) for d in historique] == attendues[::-1]
     assert virements(dossier) == PAYE
 
 
-async def test_une_panne_du_modele_n_annule_pas_la_decision(dossier, runner):
-    def tomber(_):
-        raise ConnectionError("Panne mise en scène.")
-
-    demande = await demander(runner)
-    async with guichet(dossier, model=ModeleScripte([tomber, tomber])) as en_panne:
-        evenements = await trancher(en_panne, demande)
-    assert resultats(evenements)[0]["statut"] == "remboursé" and evenements[-1].error_code
-    assert virements(dossier) == PAYE and await approbations_en_attente(runner) == []
-
-
-async def test_un_agent_qui_boucle_apres_la_decision_est_arrete(dossier, runner):
-    def patienter() -> dict:
-        return {"statut": "rien de neuf"}
-
-    demande = await demander(runner)
-    sans_fin = ModeleScripte([appel("patienter")] * 2 * APPELS_MAX)
-    async with guichet(dossier, model=sans_fin) as en_boucle:
-        en_boucle.agent.tools.append(patienter)
-        paiement, *attentes = resultats(await trancher(en_boucle, demande))
-    assert paiement["statut"] == "remboursé" and len(attentes) == APPELS_MAX
-    assert virements(dossier) == PAYE and await approbations_en_attente(runner) == []
+def test_deux_repliques_ne_lancent_l_outil_qu_une_fois(dossier):
+    with (
+        guichet(dossier, tools=sans_cle(dossier)) as une,
+        guichet(dossier, tools=sans_cle(dossier)) as autre,
+        ThreadPoolExecutor() as fils,
+    ):
+        for essai in range(1, 4):
+            demande = demander(une)
+            connecter(une, "noa")
+            connecter(autre, "sacha")
+            clics = [fils.submit(trancher, c, demande, qui=None) for c in (une, autre) * 2]
+            assert sorted(clic.result().status_code for clic in clics)[1:] == [409] * 3
+            laisser_veiller(autre)
+            assert carte(une, demande)["etat"] == "faite" and len(passages(dossier)) == essai
 
 
-@pytest.mark.parametrize("compacter", [False, True])
-async def test_le_demandeur_continue_de_parler(dossier, compacter):
-    resume = LlmEventSummarizer(llm=ModeleScripte(["Résumé factice."]))
-    compaction = EventsCompactionConfig(summarizer=resume, compaction_interval=2, overlap_size=0)
-    async with guichet(dossier, compaction if compacter else None) as runner:
-        for _ in range(2):
-            await dire(runner, "Bonjour")
-        demande = await demander(runner)
-        for message in ("oui", "Bonjour", "Merci"):
-            await dire(runner, message)
-        assert await approbations_en_attente(runner) == [demande] and virements(dossier) == []
-        evenements = await trancher(runner, demande)
-        assert any(e.actions.compaction for e in (await relire(runner)).events) == compacter
-        assert "est fait" in evenements[-1].content.parts[0].text and virements(dossier) == PAYE
-        (suite,) = await dire(runner, "Bonjour")
-        assert suite.content.parts[0].text.startswith("Bonjour")
+def test_deux_repliques_ne_remboursent_pas_deux_fois_une_commande(dossier, tmp_path_factory):
+    ailleurs = dossier if (dossier / "sessions.db").exists() else tmp_path_factory.mktemp("autre")
+    with guichet(dossier) as une, guichet(ailleurs) as autre, ThreadPoolExecutor() as fils:
+        demandes = [demander(une), demander(autre)]
+        list(fils.map(trancher, (une, autre), demandes))
+        laisser_veiller(une)
+        assert sorted(carte(une, demande)["etat"] for demande in demandes) == ["echouee", "faite"]
+    assert virements(dossier) == virements(ailleurs) == PAYE
 
 
-async def test_deux_demandes_d_un_meme_tour_se_decident_separement(dossier, runner):
-    await dire(runner, "Rembourse la commande C-302 et la commande C-301.")
-    table, tabouret = await approbations_en_attente(runner)
-    await trancher(runner, tabouret, accord=False)
-    assert await approbations_en_attente(runner) == [table] and virements(dossier) == []
-    await trancher(runner, table)
-    assert await approbations_en_attente(runner) == [] and virements(dossier) == PAYE
+def test_un_merci_pendant_l_outil_ne_le_relance_pas(dossier):
+    parti, libre = threading.Event(), threading.Event()
+
+    def attendre():
+        parti.set()
+        assert libre.wait(300)
+
+    with (
+        guichet(dossier, tools=sans_cle(dossier, attendre)) as une,
+        guichet(dossier, tools=sans_cle(dossier)) as autre,
+        ThreadPoolExecutor() as fils,
+    ):
+        demande = demander(autre)
+        clic = fils.submit(trancher, une, demande)
+        try:
+            assert parti.wait(300) and carte(autre, demande)["etat"] == "lancee"
+            assert envoyer(autre, adresse_de(demande), "Merci").status_code == 409
+            assert une.get("/sante").status_code == 200, "Un outil lent ne retient pas sa réplique."
+            retirer(autre, "noa")  # en pleine décision
+        finally:
+            libre.set()
+        clic.result()
+        laisser_veiller(autre)
+        dire(autre, adresse_de(demande), "Merci")
+        assert carte(autre, demande)["etat"] == "faite" and passages(dossier) == ["C-302"]
 
 
-async def test_une_demande_effacee_par_un_retour_en_arriere_ne_se_decide_plus(runner):
-    demande = await demander(runner)
-    tour = (await relire(runner)).events[0].invocation_id
-    await runner.rewind_async(
-        user_id="camille", session_id="lundi", rewind_before_invocation_id=tour
-    )
-    assert await approbations_en_attente(runner) == []
-    with pytest.raises(DemandeInconnue):
-        await trancher(runner, demande)
+@sous_sqlite
+def test_une_decision_attend_la_fin_du_tour_en_cours(dossier):
+    parti, libre = threading.Event(), threading.Event()
+
+    async def attendre(callback_context, llm_request):
+        if callback_context.user_content.parts[0].text == "Merci":
+            parti.set()
+            assert await asyncio.to_thread(libre.wait, 300)
+
+    with (
+        guichet(dossier, before_model_callback=attendre) as une,
+        guichet(dossier) as autre,
+        ThreadPoolExecutor() as fils,
+    ):
+        demande = demander(une)
+        merci = fils.submit(dire, une, adresse_de(demande), "Merci")
+        try:
+            assert parti.wait(300) and trancher(autre, demande).status_code == 202
+            assert carte(autre, demande)["etat"] == "approuvee" and virements(dossier) == []
+        finally:
+            libre.set()
+        assert merci.result()[-1] == {"type": "fin"}
+        laisser_veiller(autre)
+        assert carte(autre, demande)["etat"] == "faite" and virements(dossier) == PAYE
 
 
-async def test_une_demande_a_moitie_ecrite_n_est_pas_proposee(runner):
-    await demander(runner)
-    session = await relire(runner)
-    assert len(approbations.approbations_de(session)) == 1
-    session.events.pop()
-    assert approbations.approbations_de(session) == []
+@pytest.mark.lent
+@pytest.mark.parametrize(
+    ("outil", "moment", "etat"),
+    [
+        ("sans clé", "avant l'outil", "faite"),
+        ("sans clé", "après l'outil", "inconnue"),
+        ("sans clé", "avant l'événement", "faite"),
+        ("sans clé", "pendant la réponse", "faite"),
+        ("idempotent", "après l'outil", "faite"),
+    ],
+)
+def test_une_replique_meurt_pendant_l_approbation(dossier, outil, moment, etat):
+    reglages = {"tools": sans_cle(dossier)} if outil == "sans clé" else {}
+    with guichet(dossier, **reglages) as client:
+        demande = demander(client)
+    commande = [sys.executable, "-m", "tests.agents.courrier.guichet", dossier, outil, moment]
+    assert subprocess.run(commande, cwd=racine()).returncode == 9
+    with guichet(dossier, **reglages) as client:
+        retirer(client, "noa")
+        sql(client, "UPDATE service_conversations SET echeance = 0 WHERE tour IS NOT NULL")
+        laisser_veiller(client)
+        assert carte(client, demande)["etat"] == etat
+        lignes = fil(client, demande)
+        assert {"type": "erreur", "texte": ARRET.texte} in lignes
+        assert [ligne["type"] for ligne in lignes].count("decision") == 1
+        assert dire(client, adresse_de(demande), "Bonjour")[-1] == {"type": "fin"}
+    assert passages(dossier) + [numero for numero, *_ in virements(dossier)] == ["C-302"]
 
 
-@pytest.mark.parametrize("accord", [True, False])
-@pytest.mark.parametrize("place", ["racine", "sous-agent", "workflow"])
-async def test_tout_outil_soumis_a_confirmation_se_decide(place, accord):
-    annulees = []
+@sous_sqlite
+def test_un_outil_idempotent_n_est_pas_relance_sans_fin(dossier):
+    with guichet(dossier) as client:
+        demande = demander(client)
+        sql(
+            client,
+            """UPDATE service_demandes SET etat = 'lancee', responsable = 'noa', accord = true,
+            a_transmettre = true, lancements = :n""",
+            n=LANCEMENTS_MAX,
+        )
+        laisser_veiller(client)
+        assert carte(client, demande)["etat"] == "inconnue" and virements(dossier) == []
 
-    def annuler(salle: str) -> dict:
-        annulees.append(salle)
-        return {"statut": "annulée"}
+
+@sous_sqlite
+@pytest.mark.parametrize(("faite", "etat"), [(True, "faite"), (False, "echouee")])
+def test_apres_une_exception_un_responsable_dit_ce_qui_s_est_passe(dossier, faite, etat):
+    def tomber():
+        raise RuntimeError(SECRET)
+
+    with guichet(dossier, tools=sans_cle(dossier, tomber)) as client:
+        demande = demander(client, qui="sacha")
+        assert trancher(client, demande, faite, **CONSTAT).status_code == 409
+        trancher(client, demande)
+        assert [d["etat"] for d in client.get("/api/approbations").json()] == ["inconnue"]
+        assert SECRET not in str(fil(client, demande))
+        for qui, statut in [("malo", 403), ("sacha", 403), ("noa", 204), ("noa", 409)]:
+            assert trancher(client, demande, faite, qui, **CONSTAT).status_code == statut
+        assert client.get("/api/approbations").json() == []
+        close = carte(client, demande)
+    assert (close["etat"], close["resultat"]["constaté par"]) == (etat, "noa")
+    assert passages(dossier) == ["C-302"]
+
+
+@sous_sqlite
+def test_un_outil_disparu_de_l_agent_clot_sa_demande(dossier):
+    with guichet(dossier) as client:
+        demande = demander(client)
+    with guichet(dossier, tools=[]) as client:
+        trancher(client, demande)
+        assert "rien n'a été fait" in carte(client, demande)["resultat"]["erreur"]
+
+
+@sous_sqlite
+def test_la_demande_d_un_compte_retire_ou_d_une_conversation_supprimee_n_est_pas_payee(dossier):
+    with guichet(dossier) as client:
+        retiree, supprimee = demander(client), demander(client, qui="malo")
+        assert client.delete(adresse_de(supprimee)).status_code == 204
+        retirer(client, "camille")
+        assert [trancher(client, d).status_code for d in (retiree, supprimee)] == [409, 409]
+        assert client.get("/api/approbations").json() == []
+        # Une demande née pendant le retrait du compte.
+        sql(client, "UPDATE service_demandes SET etat = 'attente' WHERE demandeur = 'camille'")
+        trancher(client, retiree)
+        assert "retiré" in carte(client, retiree)["resultat"]["erreur"]
+    assert virements(dossier) == []
+
+
+@sous_sqlite
+def test_une_panne_du_modele_ne_cache_pas_le_paiement(dossier):
+    with guichet(dossier) as client:
+        demande = demander(client)
+    with guichet(dossier, model=ModeleFaux(panne="429")) as client:
+        trancher(client, demande)
+        assert carte(client, demande)["etat"] == "faite" and virements(dossier) == PAYE
+        assert fil(client, demande)[-1]["texte"] == SANS_COMMENTAIRE.texte
+
+
+@sous_sqlite
+@pytest.mark.parametrize("bavardages", [0, 1, 4])
+def test_apres_un_resume_le_paiement_est_dit(dossier, bavardages):
+    modele = ModeleFaux(regles=["courrier", "courrier_remboursement", "courrier_memoire"])
+    with guichet(dossier, creer_la_compaction(modele, seuil=1), model=modele) as client:
+        connecter(client, "camille")
+        conversation = ouvrir(client)
+        for _ in range(3):
+            dire(client, conversation, "Des nouvelles de C-301 et de C-304 ? " * 9)
+        demande = demander(client, conversation=conversation)
+        for _ in range(bavardages):
+            dire(client, conversation, "Des nouvelles de C-301 et de C-304 ? " * 9)
+        trancher(client, demande)
+        assert sql(client, "SELECT 1 FROM events WHERE event_data LIKE '%Résumé factice%'")
+        assert carte(client, demande)["etat"] == "faite"
+        assert "est fait" in fil(client, demande)[-1]["texte"]
+
+
+@sous_sqlite
+@pytest.mark.parametrize("place", ["sous-agent", "workflow"])
+def test_tout_outil_soumis_a_confirmation_se_decide(dossier, place):
+    def annuler(salle: str) -> str:
+        return f"{salle} est libre"
 
     script = ModeleScripte([appel("annuler", salle="Chêne"), "Fait."])
-    outil = FunctionTool(annuler, require_confirmation=True)
-    agent = Agent(name="salles", model=script, tools=[outil])
+    agent = Agent(
+        name="salles", model=script, tools=[FunctionTool(annuler, require_confirmation=True)]
+    )
     if place == "sous-agent":
         transfert = ModeleScripte([appel("transfer_to_agent", agent_name="salles")])
         agent = Agent(name="accueil", model=transfert, sub_agents=[agent])
-    elif place == "workflow":
+    else:
         agent = Workflow(name="circuit", edges=[("START", agent)])
-    service = InMemorySessionService()
-    runner = Runner(app_name="a", agent=agent, session_service=service, auto_create_session=True)
-    demande = await demander(runner, "Annule la salle Chêne.")
-    await dire(runner, "Annule aussi celle de Malo.", qui="malo")
-    assert (demande.outil, demande.arguments, annulees) == ("annuler", {"salle": "Chêne"}, [])
-    await trancher(runner, demande, accord=accord)
-    assert annulees == (["Chêne"] if accord else [])
-    assert [d.demandeur for d in await approbations_en_attente(runner)] == ["malo"]
+    with guichet(dossier, racine=agent) as client:
+        acceptee, refusee = demander(client), demander(client)
+        trancher(client, acceptee)
+        trancher(client, refusee, accord=False)
+        assert carte(client, acceptee)["resultat"] == {"résultat": "Chêne est libre"}
+        assert (carte(client, refusee)["etat"], carte(client, refusee)["resultat"]) == (
+            "refusee",
+            None,
+        )
+
+
+def test_les_listes_sont_paginees_et_ne_lisent_aucun_evenement(dossier, monkeypatch):
+    monkeypatch.setattr("atelier.service.conversations.PAR_PAGE", 2)
+    with guichet(dossier, tools=sans_cle(dossier)) as client:
+        demandes = [demander(client, DEMANDE) for _ in range(3)]
+        ordres = []
+        moteur = client.app.state.base.sync_engine
+        event.listen(moteur, "before_cursor_execute", lambda *mots: ordres.append(mots[2]))
+        siennes = [client.get(f"/api/conversations?page={page}").json() for page in range(3)]
+        connecter(client, "noa")
+        ouvertes = [client.get(f"/api/approbations?page={page}").json() for page in range(3)]
+        assert client.get("/api/approbations?page=-1").status_code == 422
+    sessions = [demande["session"] for demande in demandes]
+    assert [[d["session"] for d in page] for page in ouvertes] == [sessions[:2], sessions[2:], []]
+    assert [c["id"] for page in siennes for c in page] == sessions[::-1]
+    assert ordres and not [o for o in ordres if "FROM events" in o or "FROM sessions" in o]
+
+
+@sous_sqlite
+def test_un_agent_qui_boucle_apres_la_decision_est_arrete(dossier, monkeypatch):
+    monkeypatch.setattr(limites, "APPELS_MAX", 2)
+    with guichet(dossier) as client:
+        demande = demander(client)
+    with guichet(dossier, model=ModeleScripte([appel("rembourser", numero="C-0")] * 9)) as client:
+        trancher(client, demande)
+        genres = [ligne["type"] for ligne in fil(client, demande)]
+        assert genres[-4:] == ["decision", "outil", "outil", "erreur"]
+        assert carte(client, demande)["etat"] == "faite"

@@ -1,75 +1,175 @@
-"""Les comptes, le secret, et la commande qui les crée."""
+"""Les comptes, la connexion, et la commande qui les gère."""
 
 import io
 import os
 import socket
 
 import pytest
+from fastapi.testclient import TestClient
 
-from atelier.service import commande, comptes, jetons
-from tests.agents.courrier.service_d_essai import MOT_DE_PASSE, creer_l_app, preparer
+from atelier.service import commande, jetons, limites
+from atelier.service.application import creer_application
+from tests.agents.courrier.guichet import sql
+from tests.agents.courrier.service_d_essai import (
+    MOT_DE_PASSE,
+    connecter,
+    creer_l_app,
+    dire,
+    ouvrir,
+)
+
+sous_sqlite = pytest.mark.parametrize("dossier", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
-def taper(tmp_path, monkeypatch):
-    preparer(tmp_path, monkeypatch)
-
+def taper(dossier, monkeypatch):
     def taper(*arguments, entree=MOT_DE_PASSE):
         monkeypatch.setattr("sys.stdin", io.StringIO(f"{entree}\r\n"))
-        commande.executer(creer_l_app([]), tmp_path, arguments)
+        commande.executer(creer_l_app([]), dossier, arguments)
 
     return taper
 
 
-def test_un_compte_s_ajoute_se_remplace_et_se_retire_sans_terminal(taper, tmp_path):
+@pytest.fixture
+def client(dossier):
+    with TestClient(creer_application(creer_l_app([]), dossier)) as client:
+        yield client
+
+
+def visiteur(client, adresse):
+    """Un navigateur neuf, à cette adresse, servi par la même boucle."""
+    autre = TestClient(client.app, client=(adresse, 1))
+    autre.portal = client.portal
+    return autre
+
+
+@sous_sqlite
+def test_remplacer_change_le_mot_de_passe_et_garde_le_role(taper, client, dossier):
     taper("ajouter", "lou", "--responsable")
-    avant = comptes.verifier_le_mot_de_passe(tmp_path, "lou", MOT_DE_PASSE)
-    assert avant.responsable and avant.empreinte.startswith("$argon2id$")
-    assert MOT_DE_PASSE not in (tmp_path / "comptes.json").read_text()
+    connecter(client, "lou")
     taper("ajouter", "lou", "--remplacer", entree="un été à la mer")
-    apres = comptes.verifier_le_mot_de_passe(tmp_path, "lou", "un été à la mer")
-    assert not apres.responsable and apres.serie != avant.serie
-    assert comptes.verifier_le_mot_de_passe(tmp_path, "lou", MOT_DE_PASSE) is None
-    taper("retirer", "lou")
-    assert list(comptes.lire_les_comptes(tmp_path)) == ["camille", "malo", "noa"]
+    assert client.get("/api/moi").status_code == connecter(client, "lou").status_code == 401
+    connecter(client, "lou", "un été à la mer")
+    assert client.get("/api/moi").json()["responsable"]
+    taper("ajouter", "lou", "--remplacer", "--no-responsable")
+    connecter(client, "lou")
+    assert not client.get("/api/moi").json()["responsable"]
+    base = dossier / "sessions.db"
+    assert b"$argon2id$" in base.read_bytes() and MOT_DE_PASSE.encode() not in base.read_bytes()
+    assert os.name != "posix" or base.stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize(
-    ("arguments", "entree", "mot"),
-    [
+def test_le_nom_d_une_personne_retiree_ne_se_reprend_qu_une_fois_tout_efface(
+    taper, client, dossier
+):
+    for nom in ("malo", "camille"):
+        connecter(client, nom)
+        conversation = ouvrir(client)
+        dire(client, conversation, f"verse secret-{nom}", ("a.txt", f"secret-{nom}".encode()))
+    taper("retirer", "camille")
+    assert client.get(conversation).status_code == connecter(client, "camille").status_code == 401
+    for options in ([], ["--remplacer"]):
+        with pytest.raises(SystemExit, match="effacer camille"):
+            taper("ajouter", "camille", *options)
+    taper("ajouter", "camille", "--rouvrir")
+    connecter(client, "camille")
+    assert client.get(f"{conversation}/fichiers/a.txt").text == "secret-camille"
+
+    taper("effacer", "camille")
+    tables = ["sessions", "events", "user_states", "service_comptes", "service_conversations"]
+    tables += ["service_demandes", "service_fichiers"]
+    for table in tables:
+        lignes = str(sql(client, f"SELECT * FROM {table}"))
+        assert "malo" in lignes and "camille" not in lignes, table
+    assert not any(b"secret-camille" in fichier.read_bytes() for fichier in dossier.iterdir())
+    taper("ajouter", "camille")
+    connecter(client, "camille")
+    assert client.get("/api/conversations").json() == []
+    assert client.get(f"{conversation}/fichiers/a.txt").status_code == 404
+
+
+@sous_sqlite
+def test_une_commande_refusee_dit_pourquoi_et_ne_change_rien(taper, client):
+    avant = sql(client, "SELECT * FROM service_comptes")
+    for arguments, entree, mot in [
         (["ajouter", "noa"], MOT_DE_PASSE, "--remplacer"),
         (["ajouter", "../lou"], MOT_DE_PASSE, "minuscule"),
         (["ajouter", "lou"], "a" * 11, "12 à 200"),
         (["retirer", "lou"], "", "Aucun compte"),
+        (["effacer", "*"], "", "Aucun compte"),
         (["--port", "70000"], "", "65535"),
-    ],
-)
-def test_une_commande_refusee_dit_pourquoi_et_ne_change_rien(
-    taper, tmp_path, arguments, entree, mot
-):
-    avant = comptes.lire_les_comptes(tmp_path)
-    with pytest.raises(SystemExit, match=mot):
-        taper(*arguments, entree=entree)
-    assert comptes.lire_les_comptes(tmp_path) == avant
+    ]:
+        with pytest.raises(SystemExit, match=mot):
+            taper(*arguments, entree=entree)
+    assert sql(client, "SELECT * FROM service_comptes") == avant
 
 
-def test_un_port_pris_ou_un_dossier_inutilisable_est_nomme(taper, tmp_path):
+@sous_sqlite
+def test_ce_qui_empeche_de_demarrer_est_nomme(taper, dossier, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as prise, pytest.raises(SystemExit, match="--port"):
         taper("--port", str(prise.getsockname()[1]))
     with pytest.raises(SystemExit, match="vérifiez ce dossier"):
-        commande.executer(creer_l_app([]), tmp_path / "comptes.json", ["retirer", "noa"])
-
-
-def test_le_secret_est_tire_une_fois_sauf_si_un_reglage_le_donne(taper, tmp_path, monkeypatch):
-    secret = jetons.lire_le_secret(tmp_path)
-    (tmp_path / "autre").mkdir()
-    assert jetons.lire_le_secret(tmp_path) == secret != jetons.lire_le_secret(tmp_path / "autre")
-    if os.name == "posix":
-        assert {(tmp_path / n).stat().st_mode & 0o777 for n in ("secret.txt", "comptes.json")} == {
-            0o600
-        }
-    monkeypatch.setenv("SECRET_DE_CONNEXION", "s" * 32)
-    assert jetons.lire_le_secret(tmp_path) == "s" * 32
+        commande.executer(creer_l_app([]), dossier / "sessions.db", ["retirer", "noa"])
+    with pytest.raises(SystemExit, match="sert déjà l'application « essai »"):
+        commande.executer(creer_l_app([]).model_copy(update={"name": "paie"}), dossier, [])
     monkeypatch.setenv("SECRET_DE_CONNEXION", "s" * 31)
-    with pytest.raises(jetons.SecretRefuse, match="SECRET_DE_CONNEXION"):
-        jetons.lire_le_secret(tmp_path)
+    with pytest.raises(SystemExit, match="SECRET_DE_CONNEXION"):
+        taper()
+    (dossier / "sessions.db").write_bytes(b"plus une base" * 100)
+    with pytest.raises(SystemExit, match="La base est inutilisable"):
+        taper()
+
+
+@sous_sqlite
+def test_un_jeton_perime_mal_signe_ou_annule_ne_vaut_rien(client):
+    def statut(jeton):
+        return client.get("/api/moi", headers={"cookie": f"jeton={jeton}"}).status_code
+
+    connecter(client, "malo")
+    secret, copie = client.app.state.secret, client.cookies["jeton"]
+    malo = jetons.lire_un_jeton(copie, secret)
+    assert statut(jetons.signer_un_jeton(malo, secret)) == 200
+    assert statut(jetons.signer_un_jeton(malo, secret, duree=-1)) == 401
+    assert statut(jetons.signer_un_jeton(malo, "x" * 32)) == statut("malo") == 401
+    assert statut(client.cookies["appareil"]) == 401
+    assert client.get("/api/moi", headers={"x-compte": "camille"}).status_code == 401
+    assert client.post("/api/deconnexion").status_code == 204
+    assert "jeton" not in client.cookies and statut(copie) == 401
+
+
+@sous_sqlite
+def test_le_reglage_du_secret_l_emporte(dossier, monkeypatch):
+    monkeypatch.setenv("SECRET_DE_CONNEXION", "s" * 32)
+    with TestClient(creer_application(creer_l_app([]), dossier)) as client:
+        connecter(client, "malo")
+        assert jetons.lire_un_jeton(client.cookies["jeton"], "s" * 32)["sub"] == "malo"
+
+
+def test_un_tiers_qui_essaie_des_mots_de_passe_n_enferme_pas_dehors(client):
+    habitue, tiers = visiteur(client, "relais"), visiteur(client, "relais")
+    connecter(habitue, "noa")
+    assert {connecter(tiers, "noa", "faux").status_code for _ in range(5)} == {401}
+    assert connecter(visiteur(client, "relais"), "noa").status_code == 204
+    statuts = [connecter(tiers, "NOA", "faux").status_code for _ in range(16)]
+    assert statuts == [401] * 15 + [429] and connecter(tiers, "noa").status_code == 429
+    assert connecter(habitue, "noa").status_code == 204
+    assert connecter(visiteur(client, "ailleurs"), "noa").status_code == 204
+    assert connecter(visiteur(client, "relais"), "a\0b").status_code == 401
+
+
+@sous_sqlite
+def test_seuls_les_essais_manques_comptent_par_adresse_et_par_nom(client, monkeypatch):
+    monkeypatch.setattr(limites.ESSAIS_PAR_ADRESSE, "maximum", 2)
+    monkeypatch.setattr(limites.ESSAIS_PAR_NOM, "maximum", 2)
+    assert {connecter(visiteur(client, "relais"), "malo").status_code for _ in range(31)} == {204}
+    assert [connecter(client, nom).status_code for nom in "abc"] == [401, 401, 429]
+    essais = [connecter(visiteur(client, adresse), "noa", "faux") for adresse in "abc"]
+    assert [essai.status_code for essai in essais] == [401, 401, 429]
+
+
+@sous_sqlite
+def test_derriere_un_relais_https_le_cookie_est_secure_sans_reglage(client):
+    identifiants = {"nom": "noa", "mot_de_passe": MOT_DE_PASSE}
+    for en_tetes in ({"x-forwarded-proto": "https"}, {"origin": "https://testserver"}):
+        reponse = client.post("/api/connexion", json=identifiants, headers=en_tetes)
+        assert [c.endswith("Secure") for c in reponse.headers.get_list("set-cookie")] == [True] * 2

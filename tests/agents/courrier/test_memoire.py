@@ -3,11 +3,10 @@ import asyncio
 import pytest
 from google.adk.agents import Agent
 from google.adk.apps import App
-from google.adk.tools import FunctionTool
+from google.adk.models import BaseLlm, LlmResponse
+from google.genai import types
 
-from atelier import Conversation, ModeleFaux, ModeleScripte, appel
-from atelier.service.approbations import approbations_en_attente, decider
-from atelier.service.sessions import ouvrir_les_sessions
+from atelier import Conversation, ModeleFaux, ModeleScripte
 from solutions.agents.courrier.commandes import consulter_la_commande
 from solutions.agents.courrier.memoire import creer_la_compaction
 from solutions.agents.courrier.tri import CONSIGNE, classer_le_courriel
@@ -45,45 +44,42 @@ def test_une_longue_conversation_reste_sous_le_seuil_et_le_faux_avoue_ce_qu_il_p
     assert dernier in str(conversation.traces[-1].requetes[-1].historique)
 
 
-@pytest.mark.parametrize("accord", [True, False])
-def test_une_confirmation_en_attente_survit_au_resume_et_au_redemarrage(accord, tmp_path):
-    faits = []
+RESUME = "Mme Roux attend la livraison de sa commande C-302, un jeudi seulement."
+APPEL = types.Part.from_function_call(name="outil", args={})
 
-    def rembourser(numero: str) -> dict:
-        """Rembourse une commande."""
-        faits.append(numero)
-        return {"statut": "remboursée"}
 
-    def reagir(demande):
-        if resultat := demande.resultat("rembourser"):
-            return f"Résultat : {resultat.valeur}"
-        return appel("rembourser", numero="C-302") if demande.message == "Rembourse." else "Noté."
+@pytest.mark.parametrize(
+    ("reponse", "retenu"),
+    [
+        (LlmResponse(content=types.ModelContent(RESUME)), True),
+        (LlmResponse(content=types.ModelContent(" \n")), False),
+        (LlmResponse(content=types.ModelContent("D'accord.")), False),
+        (
+            LlmResponse(content=types.ModelContent("Désolé, je ne peux pas résumer cela, " * 2)),
+            False,
+        ),
+        (LlmResponse(content=types.ModelContent(RESUME * 200)), False),
+        (LlmResponse(content=types.ModelContent(APPEL)), False),
+        (LlmResponse(content=types.ModelContent(types.Part(text=RESUME, thought=True))), False),
+        (LlmResponse(content=types.ModelContent(RESUME), finish_reason="MAX_TOKENS"), False),
+    ],
+    ids=["bon", "vide", "bref", "hors sujet", "en boucle", "appel", "pensée", "coupé"],
+)
+def test_un_mauvais_resume_ne_remplace_pas_l_historique(reponse, retenu):
+    class Redacteur(BaseLlm):
+        async def generate_content_async(self, llm_request, stream=False):
+            yield reponse
 
-    def app():
-        outil = FunctionTool(rembourser, require_confirmation=True)
-        return application(ModeleScripte([reagir] * 20), [outil], seuil=300)
+    compaction = creer_la_compaction(Redacteur(model="faux"), seuil=1)
+    agent = Agent(name="courrier", model=ModeleScripte(["Noté."] * 5))
+    app = App(name="courrier", root_agent=agent, events_compaction_config=compaction)
+    conversation = Conversation(app)
 
     async def scene():
-        async with ouvrir_les_sessions(tmp_path) as service:
-            veille = Conversation(app(), service=service)
-            trace = await veille.essayer("Rembourse.")
-            [attente] = [e for e in trace.evenements if e.long_running_tool_ids]
-            for _ in range(8):
-                await veille.dire("Un autre courriel, assez long. " * 10)
-            dernier = resumes(await veille.session())[-1]
-            assert dernier.start_timestamp <= attente.timestamp <= dernier.end_timestamp
-        assert faits == []
-        async with ouvrir_les_sessions(tmp_path) as service:
-            lendemain = Conversation(app(), service=service, session_id=veille.session_id)
-            runner = lendemain.runner
-            [demande] = await approbations_en_attente(runner)
-            assert demande.arguments == {"numero": "C-302"}
-            ou = demande.demandeur, demande.session, demande.appel
-            suite = await decider(runner, *ou, responsable="noa", accord=accord)
-            await lendemain.dire("Merci.")
-            assert await approbations_en_attente(runner) == []
-            return suite[-1].content.parts[0].text
+        await conversation.dire("Commande C-302 : livraison un jeudi, code du portail 4417.")
+        for _ in range(4):
+            trace = await conversation.dire("Autre chose.")
+        return str(trace.requetes[-1].historique)
 
-    reponse = asyncio.run(scene())
-    assert faits == (["C-302"] if accord else [])
-    assert ("remboursée" if accord else "rejected") in reponse
+    lu = asyncio.run(scene())
+    assert "jeudi" in lu and ("4417" in lu) is not retenu

@@ -1,14 +1,13 @@
 import pytest
 from google.adk.agents import Agent
-from google.genai import types
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel
-from atelier.service.approbations import CONFIRMATION, approbations_en_attente
 from solutions.agents.courrier.remboursement import creer_les_outils, lire_le_registre
-from tests.agents.courrier.guichet import demander, dire, guichet, resultats, trancher
+from tests.agents.courrier.guichet import DEMANDE, confirmer
 from tests.regles.outils import decline
 
 pytestmark = pytest.mark.anyio
+DE_NOA = {"responsable": "noa"}
 
 
 @pytest.fixture
@@ -41,25 +40,28 @@ async def test_une_demande_invalide_ne_derange_personne(tmp_path, arguments):
     conversation = converser(tmp_path / "registre", script)
     (resultat,) = (await conversation.dire("Rembourse.")).resultats
     assert resultat.keys() & {"erreur", "error"}
-    assert await approbations_en_attente(conversation.runner) == []
+    assert not any(e.long_running_tool_ids for e in (await conversation.session()).events)
     assert not (tmp_path / "registre").exists()
 
 
 @pytest.mark.parametrize(("montant", "centimes"), [("0,01", 1), ("19.99", 1999), ("240", 24000)])
 async def test_le_montant_paye_est_celui_que_le_responsable_a_lu(tmp_path, montant, centimes):
-    async with guichet(tmp_path) as runner:
-        demande = await demander(runner, f"Merci de rembourser {montant} € sur c-302.")
-        await trancher(runner, demande)
-    assert montant.replace(".", ",") in demande.motif
+    conversation = converser(tmp_path)
+    trace = await conversation.essayer(f"Merci de rembourser {montant} € sur c-302.")
+    await confirmer(conversation, payload=DE_NOA)
+    [question] = [
+        q for e in trace.evenements for q in e.actions.requested_tool_confirmations.values()
+    ]
+    assert montant.replace(".", ",") in question.hint
     assert [ligne["centimes"] for ligne in lire_le_registre(tmp_path)] == [centimes]
 
 
 async def test_une_commande_n_est_remboursee_qu_une_fois(tmp_path):
-    async with guichet(tmp_path) as runner:
-        demandes = [await demander(runner, qui=qui) for qui in ("camille", "camille", "malo")]
-        issues = [resultats(await trancher(runner, demande))[0] for demande in demandes]
-        issues += resultats(await dire(runner))
-        assert await approbations_en_attente(runner) == []
+    conversations = [converser(tmp_path) for _ in range(3)]
+    for conversation in conversations:
+        await conversation.dire(DEMANDE)
+    traces = [await confirmer(conversation, payload=DE_NOA) for conversation in conversations]
+    issues = [trace.resultats[0] for trace in (*traces, await converser(tmp_path).dire(DEMANDE))]
     assert issues[1:] == [{"erreur": "La commande C-302 a déjà été remboursée."}] * 3
     assert issues[0]["statut"] == "remboursé" and len(lire_le_registre(tmp_path)) == 1
 
@@ -70,10 +72,7 @@ async def test_une_commande_n_est_remboursee_qu_une_fois(tmp_path):
 async def test_un_accord_sans_autre_responsable_ne_paie_rien(tmp_path, payload):
     conversation = converser(tmp_path)
     await conversation.dire("Rembourse la commande C-302.")
-    (demande,) = await approbations_en_attente(conversation.runner)
-    accord = {"confirmed": True, "payload": payload}
-    retour = types.FunctionResponse(id=demande.appel, name=CONFIRMATION, response=accord)
-    trace = await conversation.dire(types.UserContent(types.Part(function_response=retour)))
+    trace = await confirmer(conversation, payload=payload)
     assert "Rien n'est remboursé" in trace.reponse and lire_le_registre(tmp_path) == []
 
 

@@ -1,19 +1,27 @@
 // Parler au serveur. Toute erreur porte une phrase à montrer telle quelle.
 
 const INJOIGNABLE = "Le service ne répond pas. Vérifiez votre connexion, puis réessayez.";
-const COUPURE = "La réponse a été coupée. Relisez la conversation avant de renvoyer votre message.";
 
-async function appeler(chemin, options) {
-  const reponse = await fetch(`api/${chemin}`, options).catch(() => {
+// La personne que montre cet onglet. Si le cookie en désigne une autre, le serveur répond 401.
+export const moi = {};
+
+async function appeler(chemin, options = {}) {
+  const headers = { ...options.headers, ...(moi.nom && { "X-Compte": moi.nom }) };
+  const reponse = await fetch(`api/${chemin}`, { ...options, headers }).catch(() => {
     throw new Error(INJOIGNABLE);
   });
   if (reponse.ok) return reponse;
+  // Recharger la page n'y laisse rien de la personne qui n'est plus connectée.
+  if (reponse.status === 401 && moi.nom) location.replace(location.pathname);
   const { detail } = await reponse.json().catch(() => ({}));
   throw Object.assign(new Error(detail ?? INJOIGNABLE), { statut: reponse.status });
 }
 
 export async function lire(chemin) {
-  return (await appeler(chemin)).json();
+  const reponse = await appeler(chemin, { signal: AbortSignal.timeout(30_000) });
+  return reponse.json().catch(() => {
+    throw new Error(INJOIGNABLE);
+  });
 }
 
 export function poster(chemin, donnees = {}) {
@@ -21,22 +29,23 @@ export function poster(chemin, donnees = {}) {
   return appeler(chemin, { method: "POST", headers, body: JSON.stringify(donnees) });
 }
 
-// Rend les lignes de la réponse à mesure qu'elles arrivent. EventSource ne sait pas faire de POST.
-export async function* diffuser(chemin, formulaire) {
-  const reponse = await appeler(chemin, { method: "POST", body: formulaire });
+export function supprimer(chemin) {
+  return appeler(chemin, { method: "DELETE" });
+}
+
+export function envoyerUnFormulaire(chemin, formulaire, signal) {
+  return appeler(chemin, { method: "POST", body: formulaire, signal });
+}
+
+// Rend les lignes à mesure qu'elles arrivent, jusqu'à la fin ou la coupure. EventSource ne poste pas.
+export async function* lignesDe(reponse) {
   const lecteur = reponse.body.pipeThrough(new TextDecoderStream()).getReader();
   let reste = "";
-  let derniere;
   while (true) {
     const { value, done } = await lecteur.read().catch(() => ({ done: true }));
-    if (done) break;
+    if (done) return;
     const blocs = (reste + value).split("\n\n");
     reste = blocs.pop();
-    for (const bloc of blocs) {
-      derniere = JSON.parse(bloc.slice("data: ".length));
-      if (derniere.type !== "fin" && derniere.type !== "erreur") yield derniere;
-    }
+    for (const bloc of blocs) yield JSON.parse(bloc.slice("data: ".length));
   }
-  if (derniere?.type === "erreur") throw new Error(derniere.texte);
-  if (derniere?.type !== "fin") throw new Error(COUPURE);
 }

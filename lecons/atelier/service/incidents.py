@@ -1,0 +1,72 @@
+"""Ce qu'on dit d'un tour qui n'a pas abouti. Le texte d'une exception peut contenir un secret."""
+
+from dataclasses import dataclass
+
+from google.adk.agents.invocation_context import LlmCallsLimitExceededError
+from google.adk.events import Event, EventActions
+
+CLE = "incident_du_service"
+FILTRES = ("SAFETY", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII")
+
+
+@dataclass(frozen=True)
+class Incident:
+    texte: str
+    # Relu à chaque tour, un message que le modèle refuse ferait échouer tous les suivants.
+    ecarte_le_tour: bool = False
+
+    def en_evenement(self, invocation: str | None = None) -> Event:
+        """Sans contenu : la page le relit, pas le modèle."""
+        actions = EventActions()
+        if self.ecarte_le_tour:
+            actions.rewind_before_invocation_id = invocation
+        return Event(
+            author="user",
+            invocation_id=Event.new_id(),
+            actions=actions,
+            custom_metadata={CLE: self.texte},
+        )
+
+
+PANNE = Incident(
+    "L'agent est tombé en panne. Réessayez, ou prévenez la personne qui gère le service."
+)
+ARRET = Incident(
+    "Le service s'est arrêté pendant sa réponse. Relisez la conversation avant de la poursuivre."
+)
+SANS_REPONSE = Incident("Le modèle n'a pas donné de réponse complète. Reformulez votre message.")
+SANS_COMMENTAIRE = Incident("Le modèle n'a pas commenté cette décision : fiez-vous à sa carte.")
+TROP_D_APPELS = Incident("L'agent a appelé le modèle trop de fois. Demandez-lui moins à la fois.")
+TROP_LONG = Incident("L'agent a mis trop de temps : son travail a été arrêté.")
+QUOTA = Incident("Le quota du modèle est épuisé. Réessayez plus tard.")
+REFUS = Incident(
+    "Le modèle a refusé ce message, peut-être trop long, et ne le relira pas. Raccourcissez-le ou "
+    "reformulez-le. Si cela se répète, ouvrez une autre conversation.",
+    ecarte_le_tour=True,
+)
+
+
+def expliquer(erreur: Exception) -> Incident:
+    if isinstance(erreur, LlmCallsLimitExceededError):
+        return TROP_D_APPELS
+    if isinstance(erreur, TimeoutError):
+        return TROP_LONG
+    statuts = (getattr(erreur, "code", None), getattr(erreur, "status_code", None))
+    if 429 in statuts:
+        return QUOTA
+    return REFUS if any(statut in (400, 413, 422) for statut in statuts) else PANNE
+
+
+def juger_la_fin(evenements: list[Event]) -> Incident | None:
+    """Un tour aboutit sur une réponse, ou sur un appel qui attend quelqu'un."""
+    if any(evenement.long_running_tool_ids for evenement in evenements):
+        return None
+    for evenement in reversed(evenements):
+        if evenement.error_code:
+            return REFUS if evenement.error_code in FILTRES else SANS_REPONSE
+        if evenement.author == "user" or evenement.get_function_calls():
+            break
+        parties = (evenement.content and evenement.content.parts) or []
+        if any((partie.text or "").strip() for partie in parties if not partie.thought):
+            return None
+    return SANS_REPONSE
