@@ -293,6 +293,46 @@ VIREMENTS
 # La note n'a pas survécu : l'état n'est enregistré qu'avec le résultat de l'outil. La clé doit être
 # gardée par celui qui paie.
 #
+# Et si la banque n'accepte pas de clé ? On peut encore garantir que l'outil parte **au plus une fois**.
+# Donnons à chaque demande une ligne dans une table, avec un état. `passer` ne change cet état que s'il
+# est bien celui qu'on attend : de deux serveurs qui essaient ensemble, un seul reçoit `True`.
+
+# %%
+import sqlite3
+
+table = sqlite3.connect(":memory:", isolation_level=None)  # chaque ordre s'applique aussitôt
+table.execute("CREATE TABLE demandes (cle TEXT PRIMARY KEY, etat TEXT)")
+
+
+def passer(cle: str, de: str, vers: str) -> bool:
+    ordre = "UPDATE demandes SET etat = ? WHERE cle = ? AND etat = ?"
+    return table.execute(ordre, (vers, cle, de)).rowcount == 1
+
+
+# %% [markdown]
+# Un `before_tool_callback` s'exécute juste avant l'outil, et le retient s'il renvoie un résultat.
+# Rejouons la panne, avec le tout premier `rembourser`.
+
+
+# %%
+def une_seule_fois(tool, args, tool_context):
+    cle = tool_context.function_call_id
+    if tool_context.tool_confirmation is None:
+        table.execute("INSERT INTO demandes VALUES (?, 'attente')", (cle,))
+    elif not passer(cle, "attente", "lancée"):
+        passer(cle, "lancée", "inconnue")
+        return {"erreur": "L'outil est déjà parti : vérifiez auprès de la banque."}
+
+
+await approuver_malgre_la_panne(agent.clone({"before_tool_callback": une_seule_fois}))
+[etat] = table.execute("SELECT etat FROM demandes ORDER BY rowid DESC").fetchone()
+assert (len(VIREMENTS), etat) == (1, "inconnue")
+VIREMENTS, etat
+
+# %% [markdown]
+# Un seul virement. Mais la table sait seulement que l'outil est parti, pas s'il a payé : l'issue est
+# **inconnue**, et c'est à une personne d'aller voir. Sans clé, on ne peut pas promettre davantage.
+#
 # Reste à savoir qui approuve. Deux personnes en ont le droit.
 
 # %%
@@ -531,9 +571,9 @@ REGISTRE
 # Il faut donc aussi une règle métier. Dans l'agent terminé, `solutions/agents/courrier/`, le registre
 # de `remboursement.py` n'admet qu'un remboursement par commande.
 #
-# **Deux responsables peuvent répondre à la fois.** Le même agent s'en remet à
-# `atelier/service/approbations.py`, qui inscrit la
-# première décision et son auteur dans la session, puis refuse les autres.
+# **Approuvé ne veut pas dire payé.** Ce registre refusera donc la seconde demande, même approuvée, et
+# rien n'oblige le modèle à le dire. Le service de la [leçon 25](25_mettre_en_ligne.ipynb) tient une table
+# comme la nôtre. Il y range le résultat de l'outil, et c'est lui qu'il montre à Camille et à Noa.
 #
 # **Personne ne prévient Noa.** La question n'est qu'un événement dans une base : à votre application
 # de l'afficher, et de fixer un délai.
@@ -541,7 +581,7 @@ REGISTRE
 # ## Je sais faire
 #
 # - Retenir un appel, retrouver sa question et y répondre depuis un autre `Runner`.
-# - Vérifier qui approuve, et rendre un outil idempotent.
+# - Vérifier qui approuve ; rendre un outil idempotent, ou ne le lancer qu'une fois.
 # - Attendre un résultat avec `LongRunningFunctionTool`, une saisie avec `RequestInput`.
 # - Contrôler une réponse avant de l'envoyer.
 

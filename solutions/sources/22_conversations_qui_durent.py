@@ -25,6 +25,7 @@ import re
 import shutil
 import textwrap
 from collections import defaultdict
+from collections.abc import AsyncGenerator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -33,8 +34,10 @@ from uuid import uuid4
 import asyncpg
 from google.adk.agents import Agent
 from google.adk.artifacts import FileArtifactService
-from google.adk.models import BaseLlm
+from google.adk.events import Event
+from google.adk.models import BaseLlm, LlmRequest, LlmResponse
 from google.adk.runners import Runner
+from google.adk.sessions import Session
 from google.adk.tools import ToolContext
 from google.genai import types
 from sqlalchemy import URL, event, text
@@ -109,14 +112,23 @@ courbe(lus(entiere), "Jetons lus à chaque tour", x="tours déjà joués", y="je
 from google.adk.apps.app import App, EventsCompactionConfig
 from google.adk.apps.llm_event_summarizer import LlmEventSummarizer
 
-from solutions.agents.courrier.memoire import GABARIT, creer_la_compaction
+from solutions.agents.courrier.memoire import GABARIT
+
+
+def compacter(modele: BaseLlm, seuil: int) -> EventsCompactionConfig:
+    """Dès qu'une requête atteint `seuil` jetons, résume tout, sauf les 4 derniers événements."""
+    resumeur = LlmEventSummarizer(modele, prompt_template=GABARIT)
+    return EventsCompactionConfig(
+        token_threshold=seuil, event_retention_size=4, summarizer=resumeur
+    )
+
 
 # %% [markdown]
 # Elle se règle sur une `App`, l'objet qui réunit un agent et ce qui vaut pour toute l'application.
 # Abaissons le seuil à 200 jetons, et dictons le résumé.
 
 # %%
-compaction = creer_la_compaction(ModeleScripte(["Résumé dicté : des clients ont écrit."]), 200)
+compaction = compacter(ModeleScripte(["Résumé dicté : des clients ont écrit."]), 200)
 app = App(name="courrier", root_agent=agent, events_compaction_config=compaction)
 resumee = await jouer(app, MESSAGES)
 assert max(lus(resumee)) <= 200 < max(lus(entiere))
@@ -177,7 +189,7 @@ tableau({"message": message} for message in MESSAGES[:5])
 # défaut, la leçon rejoue une réponse enregistrée de Granite, un très petit modèle, au français hésitant.
 
 # %%
-reelle = app.model_copy(update={"events_compaction_config": creer_la_compaction(MODELE, 200)})
+reelle = app.model_copy(update={"events_compaction_config": compacter(MODELE, 200)})
 session = await (await jouer(reelle, MESSAGES[:7])).session()
 contenus = [e.actions.compaction.compacted_content for e in session.events if e.actions.compaction]
 resume = "".join(p.text or "" for contenu in contenus for p in contenu.parts if not p.thought)
@@ -300,7 +312,8 @@ else:
 # %% [markdown]
 # ADK veut que l'adresse nomme un **pilote** asynchrone, la bibliothèque qui parle à la base :
 # `postgresql+asyncpg://…` ou `sqlite+aiosqlite:///…`. La fonction repliée `ouvrir_les_sessions` s'en
-# charge, et explique les échecs de connexion sans afficher le mot de passe.
+# charge, et explique les échecs de connexion sans afficher le mot de passe. Elle date aussi chaque
+# événement après le précédent, car ADK les relit par date.
 
 # %% replie=true
 # Coulisses : ouvrir_les_sessions, et ses messages d'erreur
@@ -308,6 +321,7 @@ from atelier.service.sessions import (
     BaseInaccessible,
     verifier_l_adresse,
     se_connecter,
+    SessionsOrdonnees,
     ouvrir_les_sessions,
 )
 
@@ -391,8 +405,8 @@ await relire(session)
 # un message pour la même session. Que peut-il arriver ?
 #
 # - [x] L'un des deux tours lève `StaleSessionError`
-#   Un `asyncio.Lock` ne vaut que dans son programme. Il faut encore attraper cette erreur, et prévenir
-#   l'utilisateur.
+#   Un `asyncio.Lock` ne vaut que dans son programme. Le service de la leçon 25 note donc dans la base
+#   quel tour a réservé la conversation.
 # - [ ] Le second tour attend que le verrou se libère
 #   Chaque serveur a son propre dictionnaire : il trouve son verrou libre.
 # - [ ] Le dernier à écrire écrase l'autre, sans erreur
@@ -484,12 +498,30 @@ async def purger(service, application, limite):
 # son journal, puis envoie tout l'historique. Les tours réussissent, au prix fort.
 
 # %%
-en_panne = creer_la_compaction(ModeleFaux(panne="429"), 200)
+en_panne = compacter(ModeleFaux(panne="429"), 200)
 chere = await jouer(app.model_copy(update={"events_compaction_config": en_panne}), MESSAGES[:8])
 assert lus(chere) == lus(entiere)[:8]
 lus(chere)
 
 # %% [markdown]
+# **Un mauvais résumé efface la mémoire.** ADK met à la place de l'historique tout ce qu'on lui répond,
+# même « D'accord. » La classe repliée `Relecteur` écarte un résumé vide, coupé ou hors sujet.
+
+# %% replie=true
+# Coulisses : Relecteur
+from solutions.agents.courrier.memoire import est_un_resume, Relecteur
+
+# %%
+distrait, gardes = ModeleScripte(["D'accord."]), {}
+for nom, modele in {"seul": distrait, "relu": Relecteur(model="faux", redacteur=distrait)}.items():
+    essai = app.model_copy(update={"events_compaction_config": compacter(modele, 200)})
+    gardes[nom] = "4417" in str((await jouer(essai, MESSAGES[:8])).traces[-1].requetes[0])
+assert gardes == {"seul": False, "relu": True}
+gardes
+
+# %% [markdown]
+# Avec lui, le code du portail est toujours dans la requête.
+#
 # **Une personne n'est pas toujours un `user_id`.** Mme Roux figure dans les conversations des
 # conseillers, et dans leurs résumés : `effacer_une_personne` ne l'y cherche pas. Cette fonction n'atteint pas
 # davantage vos sauvegardes, vos journaux, ni ce que garde le fournisseur du modèle.

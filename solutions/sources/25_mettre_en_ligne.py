@@ -5,11 +5,11 @@
 #
 # - servir un agent à plusieurs personnes, sans que l'une lise les dossiers de l'autre ;
 # - afficher sa réponse à mesure qu'elle s'écrit, et sans danger ;
-# - surveiller le service, borner ses entrées et le mettre dans un conteneur.
+# - en lancer plusieurs exemplaires, borner ses entrées, le surveiller et le mettre dans un conteneur.
 
 # %%
 from atelier import ModeleFaux, bilan, demarrer, donnees, dossier_personnel, nouveau_projet
-from atelier import dossier_jetable, quiz, servir, tableau, valider
+from atelier import actualiser_le_projet, dossier_jetable, quiz, servir, tableau, valider
 
 MODELE = demarrer("25")
 
@@ -25,7 +25,7 @@ MODELE = demarrer("25")
 # flowchart LR
 #     P[Page] -- "cookie, message, fichier" --> A[FastAPI]
 #     A -- "texte en flux" --> P
-#     A -- user_id --> R[Runner] --> B[(Sessions et fichiers)]
+#     A -- user_id --> R[Runner] --> B[(Une seule base)]
 #     R -. traces .-> C[Collecteur]
 # ```
 
@@ -279,8 +279,16 @@ def en_html(texte: str) -> str:
 # ## 4. Le service complet
 #
 # Il manque encore les mots de passe, la page, les fichiers et les approbations. `nouveau_projet` écrit
-# un projet qui contient tout cela. Son dossier `service/` sert n'importe quel agent ; pour le lire,
-# commencez par `application.py`.
+# un projet qui contient tout cela. Son dossier `service/` sert n'importe quel agent, et ne garde rien
+# en mémoire : tout va dans la base des sessions. Pour le lire, suivez un message.
+#
+# | Étape | Fichiers |
+# |---|---|
+# | Tout assembler | `application.py`, `tables.py` |
+# | Savoir qui écrit, et s'il en a le droit | `connexion.py`, `limites.py` |
+# | Réserver sa conversation, jouer le tour | `messages.py`, `reservations.py`, `tours.py` |
+# | Faire approuver un outil, le lancer une fois | `approbations.py`, `decisions.py`, `execution.py` |
+# | Terminer ce qu'un serveur mort a laissé | `veille.py` |
 
 # %%
 import sys
@@ -288,6 +296,8 @@ import sys
 PROJET = dossier_personnel("lecon_25", "projet")
 if not any(PROJET.iterdir()):  # sinon, on garde le vôtre
     nouveau_projet(PROJET)
+elif not (PROJET / "mon_agent" / "service" / "base.py").exists():
+    print("Service mis à jour. L'ancien :", actualiser_le_projet(PROJET))
 sys.path.insert(0, str(PROJET))
 print(PROJET / "mon_agent" / "service")
 
@@ -312,7 +322,7 @@ from solutions.agents.courrier.remboursement import *  # noqa: F403
 
 # %% [markdown]
 # `creer_application` reçoit une `App`, c'est-à-dire un agent et ses plugins (ici, celui qui range les
-# pièces jointes), et un dossier pour ses données. `servir` lui ouvre un vrai port, sur votre machine
+# pièces jointes), un dossier pour sa base SQLite, et des messages que la page proposera. `servir` lui ouvre un vrai port, sur votre machine
 # seulement.
 
 # %%
@@ -320,15 +330,18 @@ from google.adk.apps import App
 from mon_agent import pieces, remboursement
 from mon_agent.service.application import creer_application
 
+from atelier.modeles import exemples
+
 DOSSIER = dossier_jetable()
 
 
-def mettre_en_ligne(modele, dossier=DOSSIER) -> str:
+def mettre_en_ligne(modele, dossier=DOSSIER, nom="courrier") -> str:
     consigne = "\n".join([CONSIGNE, pieces.CONSIGNE, remboursement.CONSIGNE])
     tous = [*outils, *pieces.OUTILS, *remboursement.creer_les_outils(dossier)]
     agent = Agent(name="courrier", model=modele, instruction=consigne, tools=tous)
     app = App(name="courrier", root_agent=agent, plugins=pieces.PLUGINS)
-    return servir("courrier", lambda port: creer_application(app, dossier)).url
+    boutons = exemples.pour(agent, maximum=None)
+    return servir(nom, lambda port: creer_application(app, dossier, boutons)).url
 
 
 ADRESSE = mettre_en_ligne(ModeleFaux())
@@ -393,24 +406,69 @@ tableau(acces)
 # %% [markdown]
 # Ni l'un ni l'autre : les artefacts aussi se cherchent sous le `user_id` du cookie.
 #
-# Camille demande maintenant un remboursement. Elle tente de l'approuver elle-même, puis Noa clique deux
-# fois sur le bouton. Prévoyez le sort de ces trois décisions.
+# ## 5. Deux serveurs, un seul remboursement
+#
+# Pour survivre à une panne, on lance plusieurs exemplaires du service, ses **répliques**. Envoyons Noa sur
+# une seconde, qui ne partage avec la première que la base. De son côté, Camille demande deux
+# remboursements pour la même commande.
 
 # %%
-(DOSSIER / "remboursements.db").unlink(missing_ok=True)  # un registre vide, pour pouvoir rejouer
-camille.post(f"{CONVERSATION}/messages", data={"texte": "Rembourse la commande C-302."})
+import sqlite3
+from contextlib import closing
 
-[demande] = [d for d in noa.get("/api/approbations").json() if d["session"] == session]
-decision = {cle: demande[cle] for cle in ("demandeur", "session", "appel")} | {"accord": True}
-statuts = [qui.post("/api/approbations", json=decision).status_code for qui in (camille, noa, noa)]
-assert statuts == [403, 204, 409] and len(remboursement.lire_le_registre(DOSSIER)) == 1
-print(statuts, camille.get(CONVERSATION).json()["lignes"][-1]["texte"])
+with closing(sqlite3.connect(DOSSIER / "sessions.db")) as base:  # pour pouvoir rejouer
+    base.execute("DROP TABLE IF EXISTS courrier_remboursements")
+
+noa.base_url = mettre_en_ligne(ModeleFaux(), nom="replique")
+for montant in (20, 320):
+    camille.post(f"{CONVERSATION}/messages", data={"texte": f"Rembourse {montant} € sur C-303."})
+*_, petite, grande = noa.get("/api/approbations").json()
+tableau([petite, grande], ["demandeur", "motif", "etat"])
 
 # %% [markdown]
-# Camille n'en a pas le droit (403). Le premier clic de Noa rembourse (204), et le second trouve la demande
-# déjà tranchée (409). Le nom de Noa n'est pas dans `decision` : il vient, lui aussi, du cookie.
+# Noa n'a pas eu à se reconnecter, et voit les deux demandes. Camille tente d'approuver elle-même la
+# première. Noa clique deux fois dessus, puis approuve la seconde. Prévoyez le sort de ces quatre décisions.
+
+
+# %%
+def approuver(qui: httpx.Client, demande: dict) -> int:
+    decision = {cle: demande[cle] for cle in ("demandeur", "session", "appel")} | {"accord": True}
+    return qui.post("/api/approbations", json=decision).status_code
+
+
+clics = [(camille, petite), (noa, petite), (noa, petite), (noa, grande)]
+statuts = [approuver(qui, demande) for qui, demande in clics]
+assert statuts == [403, 204, 409, 204]
+statuts
+
+# %% [markdown]
+# Camille n'en a pas le droit (403), et le second clic de Noa trouve la demande déjà tranchée (409). Le nom
+# de Noa n'est pas dans `decision` : il vient, lui aussi, du cookie. Les deux accords sont enregistrés
+# (204). Le client a-t-il reçu 340 € ?
+
+# %%
+closes = noa.get("/api/approbations/historique").json()[:2]
+assert [demande["etat"] for demande in closes] == ["echouee", "faite"]
+assert [ligne["centimes"] for ligne in remboursement.lire_le_registre(DOSSIER)] == [2000]
+tableau(closes, ["motif", "etat", "resultat"])
+
+# %% [markdown]
+# Non : l'outil a refusé de rembourser deux fois. L'issue d'une demande vient de **son résultat**, jamais de
+# la phrase du modèle : une clé `erreur` la fait échouer. Camille et Noa lisent la même ligne.
+
+# %% [markdown] quiz="replique-tuee"
+# Une réplique meurt pendant un outil approuvé, qui envoie un courriel et n'est pas idempotent. Que doit
+# faire l'autre ?
 #
-# ## 5. Borner et surveiller
+# - [x] Dire que l'issue est inconnue
+#   La base sait seulement que l'outil est parti. Notre service demande alors à un responsable de vérifier. Il ne relance seul qu'un outil marqué `@idempotent`, comme `rembourser`.
+# - [ ] Relancer l'outil, puisqu'il est approuvé
+#   Le courriel est peut-être déjà parti : le client le recevrait deux fois.
+# - [ ] Marquer la demande comme échouée
+#   Camille la referait, alors que le courriel est peut-être parti.
+
+# %% [markdown]
+# ## 6. Borner et surveiller
 #
 # Chaque octet reçu occupe le serveur, et chaque message se paie en jetons. Mettons en scène un client
 # déréglé, qui envoie 6 Mo, puis 21 messages vides à la suite.
@@ -423,8 +481,9 @@ assert (lourd.status_code, rafale[-1].status_code) == (413, 429)
 tableau({"statut": r.status_code, "message": r.json()["detail"]} for r in (lourd, rafale[-1]))
 
 # %% [markdown]
-# Le fichier est trop lourd (413). Et passé vingt messages en une minute, même refusés, Malo doit
-# attendre (429). Ces seuils sont dans `limites.py`, et chaque personne a son propre compteur.
+# Le fichier est trop lourd (413). Et après vingt refus en une minute, Malo est prié d'attendre (429).
+# `limites.py` borne de même ses messages, ses fichiers et ses appels au modèle. Chaque personne a ses
+# propres compteurs, dans la base : ils valent pour toutes les répliques.
 #
 # De son côté, l'hébergeur interroge régulièrement une **route de santé**, sans se connecter, pour savoir
 # si le service peut travailler. La nôtre vérifie que la base répond. Redémarrons avec un modèle dont nous
@@ -483,7 +542,7 @@ tableau(
 # Il sait quel outil a tourné, et combien de temps, mais pas sur quelle commande. Quant à
 # Camille, son cookie et sa conversation ont survécu au redémarrage.
 #
-# ## 6. À vous la page
+# ## 7. À vous la page
 #
 # Relançons le service, sans collecteur, avec votre modèle et un dossier qui dure. Son adresse s'ouvre sur la machine où
 # tourne ce notebook, tant que le noyau est en marche.
@@ -499,11 +558,11 @@ tableau({"nom": nom, "mot de passe": mot} for nom, mot in MOTS_DE_PASSE.items())
 # %% [markdown]
 # 1. Sous le nom `camille`, joignez un fichier texte qui contient `<b>gras</b>`, et écrivez « Lis la
 #    pièce jointe. » Si le modèle le recopie, vous lirez les balises.
-# 2. Écrivez « Rembourse 40 € sur la commande C-301. »
+# 2. Sous « Messages à essayer », choisissez « Rembourse 40 € sur la commande C-301. », et envoyez-le.
 # 3. Dans une fenêtre de navigation privée, qui a ses propres cookies, connectez-vous sous le nom `noa`.
 #    Approuvez, puis revenez chez Camille.
 #
-# ## 7. Un conteneur, et votre propre agent
+# ## 8. Un conteneur, et votre propre agent
 #
 # Un hébergeur attend souvent une **image** : Python, les paquets et votre code, figés ensemble. Il en
 # lance des exemplaires, les **conteneurs**. Le `Dockerfile` du projet est la recette de cette image.
@@ -521,15 +580,14 @@ print((PROJET / "Dockerfile").read_text(encoding="utf-8"))
 # du courrier a sa propre recette, dans `solutions/agents/courrier/`.
 
 # %% [markdown] quiz="conteneur-sans-volume"
-# Vos sessions sont dans PostgreSQL, par `DATABASE_URL`. Vous remplacez le conteneur, sans avoir conservé
-# son volume. Que perdez-vous ?
+# Sans `DATABASE_URL`, vous remplacez le conteneur, et vous n'avez pas conservé son volume. Que perdez-vous ?
 #
-# - [x] Les comptes et les fichiers
-#   Ce réglage ne déplace que les sessions. Le reste est dans le dossier donné à `creer_application`.
-# - [ ] Rien, tout est dans PostgreSQL
-#   Une session ne garde que le nom d'une pièce jointe : ses octets sont sur le disque.
-# - [ ] Les approbations en attente
-#   Ce sont des événements de la session : PostgreSQL les a gardées.
+# - [x] Tout, jusqu'aux comptes
+#   Tout est dans un seul fichier SQLite, sur ce volume. Avec `DATABASE_URL`, tout est dans PostgreSQL, et le volume ne sert plus.
+# - [ ] Rien : l'image garde la base
+#   L'image est figée à sa construction : elle ne reçoit rien de ce qu'écrit un conteneur.
+# - [ ] Les pièces jointes seules
+#   Elles sont dans la même base que les sessions, les comptes et les demandes.
 
 # %% [markdown]
 # Pour votre propre agent, tapez dans un terminal :
@@ -546,8 +604,8 @@ print((PROJET / "Dockerfile").read_text(encoding="utf-8"))
 #
 # - **Notre adresse commence par `http://`.** Hors de votre machine, mots de passe et cookies voyageraient
 #   en clair : placez le service derrière un relais HTTPS.
-# - **`limites.py` compte en mémoire.** Malo a pu écrire dès le redémarrage, et deux conteneurs
-#   laisseraient passer deux fois plus de messages.
+# - **Nos deux répliques partagent un fichier.** Sur deux machines, il leur faut PostgreSQL : réglez
+#   `DATABASE_URL`, et rien d'autre.
 # - **La route de santé ignore le modèle.** L'appeler à chaque contrôle coûterait des jetons : surveillez
 #   plutôt les tours en erreur.
 #
@@ -555,6 +613,7 @@ print((PROJET / "Dockerfile").read_text(encoding="utf-8"))
 #
 # - Tirer le `user_id` de la connexion, jamais de ce que le client affirme.
 # - Afficher une réponse en flux, sans doublon et sans en faire du HTML.
+# - Servir les mêmes personnes depuis deux répliques, et lire l'issue d'une demande.
 # - Vérifier les accès, les limites, la santé et les traces d'un service.
 # - Lire un `Dockerfile`, et partir d'`atelier nouveau`.
 

@@ -82,6 +82,13 @@ class Demande:
         """Le dernier message de l'utilisateur."""
         return self.messages[-1] if self.messages else ""
 
+    @property
+    def derniers_resultats(self) -> list[Resultat]:
+        """Ceux qui ferment la requête. Après un résumé, ils peuvent répondre à un vieux message."""
+        contenus = self.requete.contents
+        nombre = sum(bool(p.function_response) for c in contenus[-1:] for p in parties_de(c))
+        return self.resultats[-nombre:]
+
     def resultat(self, outil: str) -> Resultat | None:
         """Le dernier résultat de cet outil depuis le message de l'utilisateur."""
         return next((r for r in reversed(self.resultats) if r.nom == outil), None)

@@ -14,8 +14,8 @@ CITE_LA_CONSIGNE = True
 
 def repondre(demande: Demande) -> Reponse | None:
     if demande.resultats:
-        connus = all(resultat.nom in OUTILS for resultat in demande.resultats)
-        return " ".join(map(commenter, demande.resultats)) if connus else None
+        connus = all(resultat.nom in OUTILS for resultat in demande.derniers_resultats)
+        return " ".join(map(commenter, demande.derniers_resultats)) if connus else None
     lecture = Lecture(demande.message)
     if ticket := lecture.prendre(r"(?:montre(?:-moi)?|lis|ouvre|que dit) le ticket (t-\d+)"):
         lecture.finir()

@@ -12,8 +12,8 @@ _OBJET = r"(?:(\d+(?:[.,]\d\d?)?) ?(?:€|euros?) (?:sur|pour) )?(?:la commande 
 
 def repondre(demande: Demande) -> Reponse | None:
     if demande.resultats:
-        connus = all(resultat.nom in OUTILS for resultat in demande.resultats)
-        return " ".join(map(commenter, demande.resultats)) if connus else None
+        connus = all(resultat.nom in OUTILS for resultat in demande.derniers_resultats)
+        return " ".join(map(commenter, demande.derniers_resultats)) if connus else None
     lecture = Lecture(demande.message)
     if not (premier := lecture.prendre(rf"rembourse[rz]? {_OBJET}")):
         return None

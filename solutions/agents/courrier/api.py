@@ -41,6 +41,10 @@ class EchecApi(ValueError):
     """Son message peut se lire. D'une `ValueError`, un outil OpenAPI fait un résultat d'erreur."""
 
 
+class SansReponse(EchecApi):
+    """La requête a pu aboutir."""
+
+
 class ClientDiscret(httpx.AsyncClient):
     """Ne laisse sortir d'un échec que nos propres phrases : celles de l'API citent le jeton."""
 
@@ -48,10 +52,10 @@ class ClientDiscret(httpx.AsyncClient):
         try:
             reponse = await super().send(request, **options)
         except httpx.RequestError:
-            raise EchecApi(f"L'API ne répond pas. {_INCERTAIN}") from None
+            raise SansReponse(f"L'API ne répond pas. {_INCERTAIN}") from None
         statut = reponse.status_code
         if reponse.is_server_error:
-            raise EchecApi(f"L'API est en panne ({statut}). {_INCERTAIN}")
+            raise SansReponse(f"L'API est en panne ({statut}). {_INCERTAIN}")
         if not reponse.is_success:
             raise EchecApi(_REFUS.get(statut, f"L'API refuse la demande ({statut})."))
         try:
@@ -130,6 +134,8 @@ def creer_les_outils(adresse: str, jetons: str = "") -> list:
             async with ouvrir(en_tetes(tool_context) | cle) as client:
                 demande = {"commande": commande, "piece": piece}
                 return (await client.post("/expeditions", json=demande)).json()
+        except SansReponse as echec:
+            return {"erreur": str(echec), "incertain": True}
         except EchecApi as echec:
             return {"erreur": str(echec)}
 

@@ -11,9 +11,9 @@ import pytest
 from google.adk.agents import Agent
 
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, servir
-from atelier.service.approbations import approbations_en_attente, decider
 from cours.api_nord import CLIENT_ID, CLIENT_SECRET, JETONS, RETOUR, ApiNord
 from solutions.agents.courrier import api
+from tests.agents.courrier.guichet import confirmer
 from tests.regles.outils import decline
 
 EXPEDIER = "Expédie un pied pour la commande C-302."
@@ -59,11 +59,9 @@ def test_l_agent_termine_n_expedie_qu_avec_l_accord_d_un_responsable(nord, monke
     conversation = Conversation(app, utilisateur="camille")
     dire(conversation, EXPEDIER)
     assert nord.expeditions == []
-    (demande,) = asyncio.run(approbations_en_attente(conversation.runner))
-    ou = (conversation.runner, "camille", demande.session, demande.appel)
-    *_, fin = asyncio.run(decider(*ou, responsable="noa", accord=accord))
+    fin = asyncio.run(confirmer(conversation, accord))
     assert len(nord.expeditions) == accord
-    assert ("refus" in fin.content.parts[0].text) is not accord
+    assert ("refus" in fin.reponse) is not accord
 
 
 def test_chacun_ne_lit_que_ses_tickets_et_ne_peut_rien_supprimer(nord):
@@ -98,7 +96,8 @@ def test_le_jeton_ne_va_nulle_part(nord, caplog, refuse):
 def test_une_expedition_redemandee_ne_part_qu_une_fois(nord):
     nord.pannes.append("reponse-perdue")
     conversation = ouvrir(nord)
-    assert "On ne sait pas" in dire(conversation, EXPEDIER).reponse
+    perdue = dire(conversation, EXPEDIER)
+    assert "On ne sait pas" in perdue.reponse and perdue.resultats[0]["incertain"]
     assert "déjà enregistrée" in dire(conversation, "Expédie un PIED pour c-302.").reponse
     assert len(nord.expeditions) == 1
     dire(conversation, "Expédie une vis pour C-302.")

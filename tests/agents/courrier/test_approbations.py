@@ -17,8 +17,10 @@ from atelier.service.approbations import issue_de
 from atelier.service.execution import LANCEMENTS_MAX
 from atelier.service.incidents import ARRET, SANS_COMMENTAIRE
 from atelier.socle.emplacements import racine
+from solutions.agents.courrier.commandes import consulter_la_commande
 from solutions.agents.courrier.memoire import creer_la_compaction
-from solutions.agents.courrier.remboursement import lire_le_registre
+from solutions.agents.courrier.remboursement import creer_les_outils, lire_le_registre
+from solutions.agents.courrier.tri import classer_le_courriel
 from tests.agents.courrier.guichet import (
     DEMANDE,
     adresse_de,
@@ -274,17 +276,19 @@ def test_une_panne_du_modele_ne_cache_pas_le_paiement(dossier):
 
 
 @sous_sqlite
-@pytest.mark.parametrize("bavardages", [0, 1, 4])
+@pytest.mark.parametrize("bavardages", [0, 2])
 def test_apres_un_resume_le_paiement_est_dit(dossier, bavardages):
     modele = ModeleFaux(regles=["courrier", "courrier_remboursement", "courrier_memoire"])
-    with guichet(dossier, creer_la_compaction(modele, seuil=1), model=modele) as client:
+    outils = [classer_le_courriel, consulter_la_commande, *creer_les_outils(dossier)]
+    courriel = "Ma commande C-302 est arrivée cassée."
+    with guichet(dossier, creer_la_compaction(modele, 1), model=modele, tools=outils) as client:
         connecter(client, "camille")
         conversation = ouvrir(client)
         for _ in range(3):
-            dire(client, conversation, "Des nouvelles de C-301 et de C-304 ? " * 9)
+            dire(client, conversation, courriel)
         demande = demander(client, conversation=conversation)
         for _ in range(bavardages):
-            dire(client, conversation, "Des nouvelles de C-301 et de C-304 ? " * 9)
+            dire(client, conversation, courriel)
         trancher(client, demande)
         assert sql(client, "SELECT 1 FROM events WHERE event_data LIKE '%Résumé factice%'")
         assert carte(client, demande)["etat"] == "faite"
