@@ -1,6 +1,7 @@
 """Le modèle que choisit `MODEL`, face au simulateur : la vraie classe d'ADK et le vrai client."""
 
 import asyncio
+import runpy
 import traceback
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -14,7 +15,7 @@ from google.genai import types
 from google.genai.errors import ClientError
 from google.oauth2.credentials import Credentials
 
-from atelier import Conversation, ModeleScripte, appel, choisir_modele, discuter
+from atelier import Conversation, ErreurAtelier, ModeleScripte, appel, choisir_modele, discuter
 from atelier.affichage.traces import vue_trace
 from atelier.modeles import attente, echecs, imposer_le_faux, plafond, presenter
 from atelier.modeles.gemini_local import PANNES, GeminiLocal
@@ -229,6 +230,17 @@ def test_le_plafond_arrete_une_boucle_et_vaut_pour_tout_le_notebook(brancher, mo
     plafond.remettre_a_zero()
     jouer()
     assert len(simulateur.requetes) == 10
+
+
+def test_hors_d_un_notebook_le_plafond_ne_vaut_qu_une_heure(monkeypatch):
+    monkeypatch.setenv("ATELIER_MAX_APPELS", "1")
+    compter = runpy.run_path(plafond.__file__)["compter"]  # comme dans un processus neuf
+    dates = iter([0, 3000, 3601])
+    monkeypatch.setitem(compter.__globals__, "time", SimpleNamespace(monotonic=dates.__next__))
+    compter()
+    with pytest.raises(ErreurAtelier, match="attendez 10 min"):
+        compter()
+    compter()
 
 
 @pytest.mark.parametrize("nom", ["gemini-simulateur", "vertex/gemini-simulateur", "openai/local"])

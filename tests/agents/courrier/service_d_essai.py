@@ -35,6 +35,8 @@ class ModeleDEssai(ModeleFaux):
         match demande.message.split()[0]:
             case "verse":
                 return appel("verser", montant=80, motif=BALISES)
+            case "trébuche":
+                return appel("verser", montant=-1, motif="panne mise en scène")
             case "rédige" | "boucle":
                 return appel("rediger")
             case "silence":
@@ -56,6 +58,7 @@ class ModeleDEssai(ModeleFaux):
 def creer_l_app(versements, **reglages):
     def verser(montant: int, motif: str) -> dict:
         """Verse une somme fictive."""
+        assert montant > 0
         versements.append(montant)
         return {"verse": montant}
 

@@ -22,7 +22,7 @@ def en_ligne(cours):
     adresse = f"http://127.0.0.1:{port}"
     commande = [sys.executable, "-m", "solutions.agents.courrier.serveur", "--port", str(port)]
     chemins = os.pathsep.join([os.environ["PYTHONPATH"], str(racine())])
-    environnement = os.environ | {"PYTHONPATH": chemins, "ATELIER_SANS_ENV": ""}
+    environnement = os.environ | {"PYTHONPATH": chemins, "ATELIER_SANS_ENV": "", "DATABASE_URL": ""}
     with (
         serveur(commande, f"{adresse}/sante", cwd=cours, env=environnement) as processus,
         httpx.Client(base_url=adresse, timeout=300, trust_env=False) as client,
@@ -36,7 +36,7 @@ def test_un_remboursement_traverse_l_arret_du_serveur(tmp_path, monkeypatch, pos
     cours, dossier = tmp_path / "cours", tmp_path / "service"
     shutil.copytree(racine() / "lecons" / "cours", cours / "lecons" / "cours")
     (cours / ".env").write_text(f"DATABASE_URL={postgresql}\nDOSSIER_DU_SERVICE={dossier}\n")
-    preparer(dossier, monkeypatch)
+    preparer(dossier, monkeypatch, postgresql)
 
     with en_ligne(cours) as client:
         connecter(client, "camille")
@@ -58,4 +58,5 @@ def test_un_remboursement_traverse_l_arret_du_serveur(tmp_path, monkeypatch, pos
 
     (ligne,) = lire_le_registre(dossier)
     assert (ligne["numero"], ligne["centimes"], ligne["responsable"]) == ("C-302", 24000, "noa")
+    assert not dossier.exists()
     assert interroger(postgresql, "SELECT user_id FROM sessions") == [("camille",)]

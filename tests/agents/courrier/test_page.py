@@ -83,6 +83,7 @@ def test_de_la_connexion_a_l_approbation(service):
         voir(page, ".reponse", "Je commence")
         modele.libre.set()
         voir(page, "#conversations", BALISES)
+        voir(page, ".reponse", "Reçu")
         assert page.locator(".reponse p").all_inner_texts() == [f"Reçu : lentement {BALISES}"]
         assert page.input_value("#texte") == ""
 
@@ -99,10 +100,15 @@ def test_de_la_connexion_a_l_approbation(service):
         assert Path(recu.value.path()).read_bytes() == CSV
 
         ecrire(page, "panne à garder")
-        voir(page, "#erreur", "en panne")
-        controler(page, "panne")
+        voir(page, "#fil .erreur", "en panne")
+        page.fill("#texte", "Un brouillon")
         page.reload()
         voir(page, ".piece", "été.csv")
+        voir(page, "#fil .erreur", "en panne")
+        assert page.input_value("#texte") == "Un brouillon"
+        page.fill("#texte", "")
+        page.get_by_role("button", name="Reprendre mon message").click()
+        controler(page, "panne")
         assert page.input_value("#texte") == "panne à garder"
 
         ecrire(page, "verse")
@@ -117,9 +123,13 @@ def test_de_la_connexion_a_l_approbation(service):
         controler(telephone, "responsable")
         assert versements == [] and not page.locator("#approbations").is_visible()
         telephone.get_by_role("button", name="Approuver").dblclick()
-        voir(telephone, "#verdict", "approuvée")
+        voir(telephone, "#verdict", "Approuvée, et exécutée")
+        telephone.get_by_text("Historique").click()
+        voir(telephone, "#closes .faite", "approuvé par noa")
+        controler(telephone, "historique")
         page.evaluate("() => dispatchEvent(new Event('focus'))")
-        voir(page, ".decision", "approuvée par noa")
+        voir(page, ".decision", "Décision de noa. Approuvée, et exécutée : verser (80,")
+        voir(page, "#fil .faite .resultat", "80")
         assert versements == [80]
         controler(page, "conversation")
         page.set_viewport_size({"width": 360, "height": 700})
@@ -128,7 +138,129 @@ def test_de_la_connexion_a_l_approbation(service):
         controler(page, "menu")
         page.get_by_role("button", name="Nouvelle conversation").click()
         voir(page, "#fil .accueil", "Un agent d'essai.")
+        page.set_viewport_size({"width": 1280, "height": 900})
+        page.locator("#conversations a").click()
+        page.on("dialog", lambda question: question.accept())
+        page.get_by_role("button", name="Supprimer").click()
+        page.locator("#conversations a").wait_for(state="detached")
 
         page.get_by_role("button", name="Se déconnecter").click()
         page.get_by_label("Nom").wait_for()
         assert "Reçu" not in page.content() and erreurs == []
+
+
+def reveiller(page):
+    page.evaluate("() => dispatchEvent(new Event('focus'))")
+
+
+def test_revenir_a_une_conversation_qui_repond_montre_la_sienne(service):
+    adresse, modele, _ = service
+    with chromium() as page:
+        page.goto(adresse)
+        entrer(page, "camille")
+        ecrire(page, "Mme Roux")
+        voir(page, ".reponse", "Reçu : Mme Roux")
+        page.get_by_role("button", name="Nouvelle conversation").click()
+        voir(page, "#fil .accueil", "essai")
+        ecrire(page, "lentement M. Diallo")
+        voir(page, ".reponse", "Je commence")
+        page.get_by_role("link", name="Mme Roux").click()
+        voir(page, ".reponse", "Reçu : Mme Roux")
+        assert "Diallo" not in page.inner_text("#fil")
+        page.get_by_role("link", name="M. Diallo").click()
+        voir(page, ".reponse", "Je commence")
+        assert "Roux" not in page.inner_text("#fil") and page.is_disabled("#envoyer")
+        modele.libre.set()
+        voir(page, ".reponse", "Reçu : lentement M. Diallo")
+
+
+@pytest.mark.parametrize("coupure", ["avant le statut", "en plein flux", "flux figé"])
+def test_apres_une_coupure_la_reponse_se_complete_et_rien_ne_part_deux_fois(service, coupure):
+    adresse, modele, _ = service
+    # Le message atteint le serveur, mais sa réponse se perd.
+    couper = """(coupure) => {
+      const vrai = fetch;
+      window.fetch = async (adresse, options) => {
+        if (window.coupe) throw new TypeError("réseau");
+        const reponse = await vrai(adresse, options);
+        if (!adresse.endsWith("/messages")) return reponse;
+        const lecteur = reponse.body.getReader();
+        const { value } = await lecteur.read();
+        await lecteur.cancel();
+        window.coupe = true;
+        if (coupure === "avant le statut") throw new TypeError("réseau");
+        return new Response(new ReadableStream({ start(flux) {
+          flux.enqueue(value);
+          if (coupure === "en plein flux") flux.close();
+          else options.signal.onabort = () => flux.error();
+        } }));
+      };
+    }"""
+    with chromium() as page:
+        page.goto(adresse)
+        entrer(page, "camille")
+        page.evaluate(couper, coupure)
+        ecrire(page, "lentement")
+        if coupure == "avant le statut":
+            voir(page, "#erreur", "ne répond pas")
+            assert page.input_value("#texte") == "lentement"
+        else:
+            voir(page, ".reponse", "Je commence")
+            assert page.input_value("#texte") == ""
+        modele.libre.set()
+        page.evaluate("() => { window.coupe = false }")
+        reveiller(page)
+        voir(page, ".reponse", "Reçu : lentement")
+        page.locator("#envoyer:enabled").wait_for()
+        assert page.locator(".question, .reponse").count() == 2
+        assert page.input_value("#texte") == page.inner_text("#erreur") == ""
+
+
+def test_un_second_onglet_oublie_la_personne_partie(service):
+    adresse, _, _ = service
+    with chromium() as accueil:
+        navigateur = accueil.context.browser.new_context()
+        navigateur.set_default_timeout(PATIENCE)
+        premier, second = navigateur.new_page(), navigateur.new_page()
+        premier.goto(adresse)
+        entrer(premier, "camille")
+        ecrire(premier, "Mme Roux")
+        voir(premier, ".reponse", "Mme Roux")
+        second.goto(premier.url)
+        voir(second, ".reponse", "Mme Roux")
+        premier.get_by_role("button", name="Se déconnecter").click()
+        second.get_by_label("Nom").wait_for()
+        assert "Roux" not in second.content()
+
+        # Cette fois, le cookie change sans que l'onglet en soit averti.
+        entrer(second, "camille")
+        voir(second, "#conversations", "Mme Roux")
+        second.fill("#texte", "Au nom de Camille")
+        identifiants = {"nom": "malo", "mot_de_passe": MOT_DE_PASSE}
+        navigateur.request.post(f"{adresse}api/connexion", data=identifiants)
+        second.evaluate("() => document.getElementById('envoi').requestSubmit()")
+        voir(second, "#moi", "malo")
+        assert "Roux" not in second.content() and second.input_value("#texte") == ""
+        assert navigateur.request.get(f"{adresse}api/conversations").json() == []
+
+
+def test_une_issue_inconnue_se_constate_et_un_echec_se_lit(service):
+    adresse, _, _ = service
+    with chromium() as page:
+        page.goto(adresse)
+        entrer(page, "camille")
+        ecrire(page, "trébuche")
+        voir(page, "#fil .attente", "En attente")
+        noa = page.context.browser.new_page()
+        noa.set_default_timeout(PATIENCE)
+        noa.goto(adresse)
+        entrer(noa, "noa")
+        noa.get_by_role("button", name="Approuver").click()
+        voir(noa, "#verdict", "issue est inconnue")
+        noa.locator("#demandes button:enabled").first.wait_for()
+        controler(noa, "inconnue")
+        noa.get_by_role("button", name="ce n'est pas fait").click()
+        voir(noa, "#verdict", "a échoué")
+        reveiller(page)
+        voir(page, "#fil .demande.echouee", "pas fait")
+        controler(page, "echouee")
