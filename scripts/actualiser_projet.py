@@ -16,7 +16,6 @@ DEPENDANCES = (
     "argon2-cffi",
     "asyncpg",
     "charset-normalizer",
-    "filelock",
     "opentelemetry-exporter-otlp-proto-http",
     "pyjwt",
     "pypdf",  # pour l'outil qui lit une pièce jointe, que l'on reprend du cours

@@ -4,7 +4,7 @@ import io
 
 import pytest
 from google.adk.agents import Agent
-from google.adk.artifacts import InMemoryArtifactService
+from google.adk.artifacts import FileArtifactService, InMemoryArtifactService
 from google.genai import types
 from pypdf import PdfWriter
 
@@ -12,7 +12,6 @@ from atelier import Conversation, ModeleFaux, ModeleScripte, appel, donnees
 from atelier.service.fichiers import (
     TAILLE_MAX,
     PieceRefusee,
-    ouvrir_les_fichiers,
     piece_jointe,
 )
 from scripts.fabriquer_les_pieces import ecrire_un_pdf
@@ -49,7 +48,7 @@ def ouvrir(tmp_path):
                 tableaux.produire_un_tableau,
             ],
         )
-        fichiers = ouvrir_les_fichiers(tmp_path)
+        fichiers = FileArtifactService(tmp_path / "fichiers")
         return Conversation(agent, plugins=pieces.PLUGINS, artifact_service=fichiers, **reglages)
 
     return ouvrir

@@ -67,7 +67,7 @@ function dessiner() {
   $("envoyer").disabled = envoiEnCours || occupee;
   $("envoyer").textContent = $("envoyer").disabled ? "L'agent travaille…" : "Envoyer";
   $("supprimer").hidden = !session;
-  if (aChange("exemples", !lignes.length)) $("exemples").open = !lignes.length;
+  if (aChange("exemples", !lignes.length)) $("exemples").open = !lignes.length && !moi.responsable;
   if (aChange("fichiers", [session, lue.versions])) dessinerLesFichiers(session, lue.versions);
   if (!aChange("fil", [session, lignes, occupee])) return;
   $("fil").replaceChildren(...lignes.map(dessinerUneLigne));
