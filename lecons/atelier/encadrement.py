@@ -50,6 +50,8 @@ def repondre(texte: str) -> LlmResponse:
 def appeler(outil: str, /, **arguments: Any) -> LlmResponse:
     """Renvoyé par un callback, cet appel d'outil tient lieu de réponse du modèle."""
     appel = types.Part.from_function_call(name=outil, args=arguments)
+    # Gemini signe ses appels, et n'en accepte un autre qu'avec ce laissez-passer.
+    appel.thought_signature = b"skip_thought_signature_validator"
     return LlmResponse(content=types.ModelContent([appel]))
 
 

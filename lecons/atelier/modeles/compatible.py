@@ -19,6 +19,7 @@ from pydantic import TypeAdapter
 
 from atelier.modeles.acces import Acces
 from atelier.modeles.avertissement import avertir
+from atelier.modeles.complements import completer
 from atelier.modeles.demande import parties_de
 from atelier.modeles.faux import estimer_jetons
 from atelier.modeles.reflexion import debut_certain, sans_reflexion
@@ -85,9 +86,7 @@ class _Intermediaire:
     async def envoyer(self, **corps: Any) -> ChatCompletion | AsyncIterator[ChatCompletionChunk]:
         corps |= {nom: getattr(self.config, nom) for nom in _REGLAGES_OUBLIES}
         corps["messages"] = _alterner([_avec_accents(message) for message in corps["messages"]])
-        corps |= _outils_permis(corps, self.config)
-        if corps["model"].startswith("local/"):
-            corps |= _pour_llama_cpp(corps, self.config)
+        completer(corps, self.config)
         self.jetons_estimes = estimer_jetons(str([corps["messages"], corps["tools"]]))
         reponse = await self.client.post(
             "/chat/completions",
@@ -161,31 +160,6 @@ class _Intermediaire:
         self.recu += morceau
         avant, self.montre = self.montre, debut_certain(self.recu)
         return self.montre.removeprefix(avant)
-
-
-def _outils_permis(corps: Message, config: types.GenerateContentConfig) -> Message:
-    """`OpenAILlm` ignore `allowed_function_names`, et certains serveurs `tool_choice="none"`."""
-    regle = config.tool_config.function_calling_config if config.tool_config else None
-    permis = regle.allowed_function_names if regle else None
-    outils = [o for o in corps["tools"] or [] if not permis or o["function"]["name"] in permis]
-    if not outils or corps["tool_choice"] == "none":
-        return {"tools": None, "tool_choice": None}
-    return {"tools": outils}
-
-
-def _pour_llama_cpp(corps: Message, config: types.GenerateContentConfig) -> Message:
-    """Ces réglages ne sont pas tous du protocole : un autre serveur pourrait les refuser."""
-    ajouts: Message = {}
-    gabarit: Message = {}
-    if config.top_k is not None:
-        ajouts["top_k"] = int(config.top_k)
-    if config.thinking_config:
-        gabarit["enable_thinking"] = config.thinking_config.thinking_budget != 0
-    if corps["tool_choice"] == "required" and corps["model"] == "local/grand":
-        # Son gabarit ouvre alors l'appel. On l'arrête au second : forcé, il répète le premier.
-        gabarit["appel_exige"] = True
-        ajouts["stop"] = [*(config.stop_sequences or []), "\n<tool_call>"]
-    return ajouts | {"chat_template_kwargs": gabarit or None}
 
 
 def _est_un_objet(texte: str) -> bool:
