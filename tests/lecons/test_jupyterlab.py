@@ -260,10 +260,10 @@ def test_un_message_part_entier_et_une_seule_fois(poste, extension):
     constater("brouillon")
 
     (poste.dossier / "retenir").touch()
-    for mot, etat in (("un", "Envoyé"), ("deux", "En attente")):
+    for mot, etat in (("un", "Le modèle travaille…"), ("deux", "En attente : deux")):
         taper(page, mot)
         page.keyboard.press("Enter")
-        expect(boite).to_contain_text(f"{etat} : {mot}")
+        expect(boite).to_contain_text(etat)
     taper(page, "tr")
     (poste.dossier / "retenir").unlink()
     constater("un", "deux", reste="tr")

@@ -216,9 +216,10 @@ def test_un_gemini_fait_main_recoit_le_meme_remede(brancher, panne):
 def test_la_boite_de_discussion_montre_l_attente(brancher):
     brancher(pannes=["429"])
     boite, vus = discuter(Agent(name="essai", model=choisir_modele())), []
-    boite.fil.observe(lambda changement: vus.append(changement["new"]), "value")
+    boite.direct.observe(lambda changement: vus.append(changement["new"]), "value")
     asyncio.run(boite.envoyer("Bonjour"))
-    assert ["Quota atteint" in page for page in vus] == [True, False] and "Oui." in vus[-1]
+    assert ["Quota atteint" in page for page in vus].count(True) == 1
+    assert "Oui." in boite.fil.value and "Quota" not in boite.fil.value + boite.direct.value
 
 
 def test_le_plafond_arrete_une_boucle_et_vaut_pour_tout_le_notebook(brancher, monkeypatch):

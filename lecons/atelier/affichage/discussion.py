@@ -7,19 +7,23 @@ c'est le noyau, un aller-retour plus tard.
 import asyncio
 import json
 from collections import deque
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
 import ipywidgets
-from IPython.display import display
+from google.adk.agents.run_config import RunConfig, StreamingMode
 
-from atelier.affichage.traces import vue_trace
+from atelier.affichage.boite import Boite
+from atelier.affichage.traces import tour_en_cours, vue_trace
 from atelier.affichage.vue import Vue, encart
 from atelier.execution import Conversation
+from atelier.execution.trace import Trace
+from atelier.modeles import plafond
 from atelier.modeles.attente import annoncer_par
+from atelier.modeles.nom import est_local
 
+_EN_FLUX = RunConfig(streaming_mode=StreamingMode.SSE)
 # Le navigateur signale la touche Entrée, puis aussitôt le texte s'il a changé. En secondes.
 _ATTENTE_DU_TEXTE = 0.3
 _INACTIVE = (
@@ -30,20 +34,23 @@ _INACTIVE = (
 )
 
 
-class Discussion(ipywidgets.VBox):
-    """Le fil des tours, des exemples à cliquer, un champ et un bouton. Entrée envoie aussi."""
+class Discussion(Boite):
+    """Le fil des tours, celui qui se joue, des exemples à cliquer, un champ et deux boutons."""
 
     def __init__(
         self, conversation: Conversation, suggestion: str, exemples: Sequence[str] = ()
     ) -> None:
+        super().__init__(_INACTIVE)
         self.conversation = conversation
         self.fil = ipywidgets.HTML(layout={"flex": "none"})
+        self.direct = ipywidgets.HTML(layout={"flex": "none"})
         # Touche par touche, le texte attendrait l'accusé du noyau, et Entrée le doublerait.
         self.champ = ipywidgets.Text(
             placeholder=suggestion, continuous_update=False, layout={"flex": "1"}
         ).add_class("atelier-champ")
         self.bouton = ipywidgets.Button(description="Envoyer", button_style="primary")
         self.bouton.add_class("atelier-envoyer")
+        self.bouton_arret = ipywidgets.Button(description="Arrêter", disabled=True)
         # Tous les messages saisis, en JSON : ipywidgets peut sauter une valeur, jamais la dernière.
         self._envois = ipywidgets.Text("[]", layout={"display": "none"}).add_class("atelier-envois")
         self.exemples = [self._proposer(exemple) for exemple in exemples]
@@ -51,35 +58,23 @@ class Discussion(ipywidgets.VBox):
         defilement = {"max_height": "28em", "overflow": "auto", "flex_flow": "column-reverse"}
         commandes = [
             ipywidgets.Box(self.exemples, layout={"flex_flow": "row wrap"}),
-            ipywidgets.HBox([self.champ, self.bouton, self._envois]),
+            ipywidgets.HBox([self.champ, self.bouton, self.bouton_arret, self._envois]),
         ]
         saisie = ipywidgets.VBox(commandes).add_class("atelier-saisie")
-        super().__init__([ipywidgets.Box([self.fil], layout=defilement), saisie])
+        self.children = [ipywidgets.Box([self.direct, self.fil], layout=defilement), saisie]
         self.add_class("atelier-discussion")
-        self._avis = f"avis-{self.model_id}"
         self._tours = [vue_trace(trace).html for trace in conversation.traces]
         self._file: deque[str] = deque()
         self._tache: asyncio.Future[None] | None = None
         self._entree: asyncio.TimerHandle | None = None
-        self._boucle: asyncio.AbstractEventLoop | None = None
-        with suppress(RuntimeError):
-            self._boucle = asyncio.get_running_loop()
+        self._arret = asyncio.Event()
+        self._en_cours = ""
         self._envois.observe(self._rappel(self._recevoir), "value")
         self.champ.observe(self._rappel(self._texte_recu), "value")
         self.champ.on_msg(self._rappel(self._attendre_le_texte))
         self.bouton.on_click(self._rappel(self._soumettre))
+        self.bouton_arret.on_click(self._rappel(lambda _: self._arret.set()))
         self._montrer()
-
-    def _rappel(self, fonction: Callable[..., None]) -> Callable[..., None]:
-        """Le noyau peut recevoir un clic dans un autre fil : l'agent, lui, reste dans le sien."""
-
-        def appeler(*arguments: Any) -> None:
-            if self._boucle and self._boucle.is_running():
-                self._boucle.call_soon_threadsafe(fonction, *arguments)
-            else:
-                fonction(*arguments)
-
-        return appeler
 
     def _proposer(self, message: str) -> ipywidgets.Button:
         def choisir(_: Any) -> None:
@@ -130,30 +125,50 @@ class Discussion(ipywidgets.VBox):
         self._montrer()
 
     async def _jouer(self, message: str) -> None:
+        self._arret = asyncio.Event()
+        self.bouton_arret.disabled = False
         try:
-            with annoncer_par(lambda avis: self._montrer(encart("Patience", avis).html)):
-                vue = vue_trace(await self.conversation.essayer(message))
+            with annoncer_par(self._faire_patienter):
+                trace = await self.conversation.essayer(
+                    message, _EN_FLUX, suivre=self._suivre, arret=self._arret
+                )
         except Exception as erreur:  # dans une tâche de fond, personne ne la verrait
             vue = encart("✗ Le message n'est pas parti", f"« {message} »\n{erreur}", "echec")
+        else:
+            vue = vue_trace(trace)
+            # Ces appels sont gratuits, et une personne relance chaque tour : le plafond vaut par tour.
+            if trace.requetes and all(est_local(requete.modele) for requete in trace.requetes):
+                plafond.remettre_a_zero()
+        self.bouton_arret.disabled = True
         self._tours.append(vue.html)
+        self._en_cours = ""
 
-    def _montrer(self, avis: str = "") -> None:
-        attente = "".join(
-            f'<div class="attente texte discret">{"En attente" if rang else "Envoyé"} : '
-            f"{escape(message)}</div>"
-            for rang, message in enumerate(self._file)
+    def _suivre(self, trace: Trace) -> None:
+        patience = (
+            "" if self._tours else " Sur un modèle local, le premier tour peut prendre une minute."
         )
+        travail = f'<div class="attente discret" role="status">Le modèle travaille…{patience}</div>'
+        self._en_cours = tour_en_cours(trace) + travail
+        self._montrer_le_direct()
+
+    def _faire_patienter(self, avis: str) -> None:
+        self._montrer_le_direct(encart("Patience", avis).html)
+
+    def _montrer(self) -> None:
         for exemple in self.exemples:
             exemple.disabled = bool(self._file)
-        # Seule une boîte vivante porte cette règle, qui cache l'avis affiché sous elle.
-        regle = f"<style>.{self._avis} {{ display: none; }}</style>"
-        fil = f'{regle}<div class="fil">{"".join(self._tours)}{attente}{avis}</div>'
-        self.fil.value = Vue(fil, "").page()
+        self.fil.value = self._page(f'<div class="fil">{"".join(self._tours)}</div>')
+        self._montrer_le_direct()
 
-    def _ipython_display_(self) -> None:
-        """L'avis est une sortie ordinaire : il reste dans le notebook quand la boîte a disparu."""
-        display(self._repr_mimebundle_(), raw=True)
-        display(Vue(f'<div class="inactive {self._avis}">{encart(*_INACTIVE).html}</div>', ""))
+    def _montrer_le_direct(self, avis: str = "") -> None:
+        """À part du fil, qui n'est donc pas redessiné à chaque mot."""
+        attente = "".join(
+            f'<div class="attente texte discret">En attente : {escape(message)}</div>'
+            for message in list(self._file)[1:]
+        )
+        self.direct.value = Vue(
+            f'<div class="fil">{self._en_cours}{avis}{attente}</div>', ""
+        ).corps()
 
     def __repr__(self) -> str:
         return "Boîte de discussion : exécutez cette cellule dans JupyterLab pour l'utiliser."

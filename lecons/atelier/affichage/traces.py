@@ -30,9 +30,19 @@ def vue_trace(trace: Trace) -> Vue:
     tete = "".join(f'<th scope="col">{titre}</th>' for titre in titres)
     html = f'<table class="trace"><thead><tr>{tete}</tr></thead><tbody>{"".join(lignes)}</tbody></table>'
     html += "".join(f'<div class="encart">{phrase(avis)}</div>' for avis in trace.rejeux)
-    if trace.erreur:
+    if trace.arretee:
+        html += encart("Tour arrêté", trace.erreur).html
+    elif trace.erreur:
         html += encart("✗ Le tour a échoué", trace.erreur, "echec").html
     return Vue(html + _consigne_suivie(trace) + _requetes(trace), repr(trace))
+
+
+def tour_en_cours(trace: Trace) -> str:
+    """Les étapes déjà jouées, puis les textes qui s'écrivent."""
+    morceaux = [Etape(auteur, "texte", texte) for auteur, texte in trace.en_cours.items()]
+    etapes = [*trace.envoi, *trace.etapes, *morceaux]
+    lignes = "".join(f"<tr>{_qui_et_quoi(etape)}</tr>" for etape in etapes)
+    return f'<table class="en-cours"><tbody>{lignes}</tbody></table>'
 
 
 def vue_requete(requete: Requete) -> Vue:

@@ -27,11 +27,13 @@ class Vue:
     infos: dict[str, Any] = field(default_factory=dict)  # pour les tests, dans les métadonnées
 
     def page(self) -> str:
+        return f"<style>{_style()}</style>{self.corps()}"
+
+    def corps(self) -> str:
+        """Sans la feuille de style : à chaque envoi, elle fait recalculer toute la page."""
         # Sans ces deux classes, MathJax prendrait pour une formule le texte entre deux « $ ».
         classes = "atelier mathjax_ignore tex2jax_ignore"
-        return (
-            f'<style>{_style()}</style><div class="{classes}" lang="fr">{masquer(self.html)}</div>'
-        )
+        return f'<div class="{classes}" lang="fr">{masquer(self.html)}</div>'
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         formes = {"text/html": self.page(), "text/plain": repr(self)}

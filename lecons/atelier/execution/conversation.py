@@ -1,12 +1,13 @@
 """Un `Runner`, une session et la boucle sur les événements, pour jouer un tour en une ligne."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from atelier.execution.erreurs import decrire_exception, reponse_manquante
-from atelier.execution.etapes import copier, lire_evenement, lire_les_fichiers
+from atelier.execution.etapes import copier, lire_evenement, lire_les_fichiers, suivre_le_flux
 from atelier.execution.trace import FichierDuTour, TourEchoue, Trace
 from atelier.socle.erreurs import ErreurAtelier
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from google.genai import types
 
     Message = str | types.Content | types.Part | Sequence[str | types.Part]
+
+_ARRET_D_ADK = "INVOCATION_ABORTED"
 
 
 class Conversation:
@@ -92,33 +95,68 @@ class Conversation:
             raise TourEchoue(trace) from trace.exception
         return trace
 
-    async def essayer(self, message: "Message", config: "RunConfig | None" = None) -> Trace:
-        """Comme `dire`, mais un échec reste dans `trace.erreur` : pour observer une panne."""
+    async def essayer(
+        self,
+        message: "Message",
+        config: "RunConfig | None" = None,
+        *,
+        suivre: Callable[[Trace], None] = lambda trace: None,
+        arret: asyncio.Event | None = None,
+    ) -> Trace:
+        """Comme `dire`, mais un échec reste dans `trace.erreur` : pour observer une panne.
+
+        `suivre` reçoit la trace au départ, puis après chaque événement. `arret.set()` arrête le
+        tour : ADK coupe la requête au modèle, et répond par une erreur aux appels en suspens.
+        """
         message = _composer(message)
         pieces = lire_les_fichiers(message.parts or [])
         trace = Trace(_resumer(message), self.utilisateur, pieces=pieces)
         session = await self.session()
         etat = {cle: copier(valeur) for cle, valeur in session.state.items()}
         evenements = self.runner.run_async(
-            user_id=self.utilisateur, session_id=session.id, new_message=message, run_config=config
+            user_id=self.utilisateur,
+            session_id=session.id,
+            new_message=message,
+            run_config=config,
+            abort_signal=arret,
         )
+        suivre(trace)
         try:
             async with aclosing(evenements):
                 async for evenement in evenements:
                     trace.evenements.append(evenement)
                     trace.etapes += lire_evenement(evenement, etat)
-            trace.erreur = reponse_manquante(trace)
+                    suivre_le_flux(evenement, trace.en_cours)
+                    suivre(trace)
+            if any(evenement.error_code == _ARRET_D_ADK for evenement in trace.evenements):
+                await self._clore(trace, session)
+            else:
+                trace.erreur = reponse_manquante(trace)
         except Exception as exception:
             trace.exception = self._observateur.arret or exception
             trace.erreur = decrire_exception(trace.exception)
         finally:
             trace.requetes = self._observateur.terminer()
+            trace.en_cours.clear()
         for etape in trace.etapes:
             if etape.genre == "fichier":
                 etape.valeur = await self._completer(etape.valeur)
         trace.etat = (await self.session()).state
         self.traces.append(trace)
         return trace
+
+    async def _clore(self, trace: Trace, avant: "Session") -> None:
+        """Resté sans réponse dans l'historique, un message serait exécuté avec le suivant."""
+        trace.arretee, tour = True, trace.evenements[-1].invocation_id
+        if trace.etapes or any(evenement.invocation_id == tour for evenement in avant.events):
+            trace.erreur = "Ce qui précède n'est pas annulé, et un outil appelé a pu agir."
+            return
+        await self.runner.rewind_async(
+            user_id=self.utilisateur,
+            session_id=avant.id,
+            rewind_before_invocation_id=tour,
+        )
+        trace.erreur = "L'agent n'avait pas encore répondu : il oublie ce message."
 
     async def _completer(self, fichier: FichierDuTour) -> FichierDuTour:
         """Un événement ne donne que le nom et la version d'un artefact : le service sait le reste."""

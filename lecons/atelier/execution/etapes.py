@@ -60,6 +60,16 @@ def lire_les_fichiers(
     return fichiers
 
 
+def suivre_le_flux(evenement: "Event", en_cours: dict[str, str]) -> None:
+    """L'événement entier remplace ses morceaux : un callback a pu en changer le texte."""
+    if not evenement.partial:
+        en_cours.pop(evenement.author, None)
+        return
+    for partie in parties_de(evenement.content):
+        if partie.text and not partie.thought:
+            en_cours[evenement.author] = en_cours.get(evenement.author, "") + partie.text
+
+
 def lire_evenement(evenement: "Event", etat: dict[str, Any]) -> list[Etape]:
     """Les lignes que donne un événement. `etat` avance au passage."""
     if evenement.partial:

@@ -154,6 +154,8 @@ class Trace:
     erreur: str = ""
     exception: Exception | None = None
     pieces: list[FichierDuTour] = field(default_factory=list)  # jointes au message
+    en_cours: dict[str, str] = field(default_factory=dict)  # en flux, ce que chaque agent écrit
+    arretee: bool = False  # à la demande de l'utilisateur ; `erreur` dit ce qu'il en reste
 
     @property
     def envoi(self) -> list[Etape]:

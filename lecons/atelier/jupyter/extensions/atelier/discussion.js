@@ -29,7 +29,7 @@ export function equiper({ node: page, sessionContext: session }) {
 
   // ipywidgets ne pose cette classe qu'après un redémarrage demandé depuis cette page.
   const debrancher = () => {
-    for (const boite of page.querySelectorAll(BOITE)) {
+    for (const boite of page.querySelectorAll(".atelier-boite")) {
       boite.classList.add("jupyter-widgets-disconnected");
     }
   };
