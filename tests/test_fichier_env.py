@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from atelier import ModeleFaux, choisir_modele
+from atelier import ErreurAtelier, ModeleFaux, choisir_modele
 from atelier.modeles import nom_du_modele, presenter
 from atelier.socle import reglages
 from atelier.socle.cles import masquer
@@ -111,3 +111,48 @@ def test_une_cle_de_env_est_masquee_meme_en_hexadecimal(cours):
     (cours / ".env").write_text(f"METEO_KEY={cle}")
     choisir_modele()
     assert masquer(f"?appid={cle}") == "?appid=[clé masquée]"
+
+
+@pytest.mark.parametrize("encodage", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("fin", ["\n", "\r\n"])
+@pytest.mark.parametrize("ligne", ["MODEL=faux", "  model\u00a0= « faux »", '$env:MODEL = "faux'])
+def test_ecrire_un_reglage_garde_les_autres_lignes(cours, encodage, fin, ligne):
+    lignes = ["# Réglé à l'école", "# MODEL=local", "", ligne, "illisible", "MODELE='été' # gardé"]
+    (cours / ".env").write_bytes(fin.join(lignes).encode(encodage))
+    reglages.ecrire_env({"MODEL": "local/grand", "PORT": "8001"})
+    lignes[3] = "MODEL=local/grand"
+    assert (cours / ".env").read_bytes() == fin.join([*lignes, "PORT=8001", ""]).encode()
+
+
+def test_ecrire_un_reglage_repete_ou_ajoute_par_powershell(cours):
+    (cours / ".env").write_bytes(
+        b"export MODEL=a\r\nPORT=1\r\n" + "MODEL=b\r\n".encode("utf-16-le")
+    )
+    reglages.ecrire_env({"MODEL": "faux"})
+    assert (cours / ".env").read_bytes() == b"export MODEL=faux\r\nPORT=1\r\nMODEL=faux\r\n"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows n'a ni ces droits, ni ces liens.")
+def test_un_lien_reste_un_lien_et_une_cle_n_est_lisible_que_de_soi(cours):
+    (cible := cours / "ailleurs").touch(0o640)
+    (cours / ".env").symlink_to(cible)
+    reglages.ecrire_env({"MODEL": "faux"})
+    assert cible.read_text() == "MODEL=faux\n" and cible.stat().st_mode & 0o777 == 0o640
+    reglages.ecrire_env({"GOOGLE_API_KEY": "factice"})
+    assert cible.stat().st_mode & 0o777 == 0o600
+
+
+def test_un_env_qui_ne_peut_pas_servir_n_est_pas_ecrit(cours, monkeypatch):
+    def refus():
+        with pytest.raises(ErreurAtelier) as erreur:
+            reglages.ecrire_env({"MODEL": "faux"})
+        return str(erreur.value)
+
+    (cours / ".env").mkdir()  # un environnement virtuel, par exemple
+    assert "vérifiez que c'est un fichier" in refus()
+    (cours / ".env").rmdir()
+    (cours / ".env").write_text("{\\rtf1 MODEL=local}")
+    assert "RTF" in refus()
+    monkeypatch.setenv("ATELIER_SANS_ENV", "1")
+    assert "ATELIER_SANS_ENV" in refus()
+    assert (cours / ".env").read_text() == "{\\rtf1 MODEL=local}"

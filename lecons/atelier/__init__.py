@@ -17,6 +17,7 @@ _MODULES = {
     "barres": "affichage.diagrammes",
     "bilan": "cahier",
     "cascade": "affichage.cascade",
+    "changer_de_modele": "affichage.panneau",
     "choisir_modele": "modeles",
     "courbe": "affichage.diagrammes",
     "cours_courant": "cours",

@@ -79,8 +79,8 @@ def _reglages_du_modele() -> dict[str, str]:
     nom = nom_du_modele()
     if est_faux(nom):
         raise ErreurAtelier(
-            "Le faux modèle ne s'enregistre pas : lancez « atelier modele installer », puis mettez "
-            "MODEL=local dans .env."
+            "Le faux modèle ne s'enregistre pas : lancez « atelier modele installer grand », puis "
+            "mettez MODEL=local/grand dans .env."
         )
     reglages = {nom: reglage(nom) for nom in _REGLAGES} | {
         nom: valeur

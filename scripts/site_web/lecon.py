@@ -16,9 +16,9 @@ AVIS = (
     "l'annonce ; les chemins de fichiers y sont abrégés. Les quiz fonctionnent ici. Pour modifier "
     "le code et faire corriger les exercices, installez le cours.",
 )
-DISCUSSION = encart(
-    "Ici, la leçon ouvre une boîte de discussion",
-    "Elle a besoin de Python : ouvrez la leçon dans JupyterLab pour parler à cet agent.",
+BOITE = encart(
+    "Ici, la leçon ouvre une boîte de discussion ou de réglage",
+    "Elle a besoin de Python : ouvrez la leçon dans JupyterLab pour vous en servir.",
 )
 BILAN = encart("Votre score s'affiche ici dans JupyterLab", "Ce site ne corrige pas les exercices.")
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -87,7 +87,7 @@ def _sortie(sortie: dict[str, Any]) -> str:
         return _texte(f"{sortie['ename']}: {sortie['evalue']}")
     formes = sortie["data"]
     if WIDGET in formes:
-        return DISCUSSION.page()
+        return BOITE.page()
     if "text/html" in formes:
         return f'<div class="defilement">{formes["text/html"]}</div>'
     if "text/markdown" in formes:  # sans HTML : ce texte peut venir d'un modèle

@@ -194,40 +194,34 @@ progression()
 #
 # ## 6. Passer à un vrai modèle, quand vous voudrez
 #
-# Les mêmes cellules tournent sur un vrai modèle. Le choix s'écrit dans un fichier `.env` : dans le
-# dossier du cours, copiez `.env.example` sous ce nom. Deux voies s'offrent à vous.
+# Les mêmes cellules tournent sur un vrai modèle. La cellule suivante ouvre un panneau pour le
+# choisir : rien ne s'installe et rien ne change tant que vous ne cliquez pas sur son bouton.
 #
-# **Sur votre machine, sans clé.** Dans un terminal, `atelier modele installer` télécharge un petit
-# modèle ouvert. Écrivez ensuite dans `.env` :
-#
-# ```ini
-# MODEL=local
-# ```
-#
-# Ce modèle choisit bien un outil, mais il est trop petit pour tenir le rôle du tuteur ou de
-# l'analyste : [Changer de modèle](../docs/modeles.md) dit ce qu'il réussit.
-#
-# **Avec Gemini.** Créez une clé dans [Google AI Studio](https://aistudio.google.com/apikey), puis
-# écrivez dans `.env` :
-#
-# ```ini
-# MODEL=gemini-3.5-flash-lite
-# GOOGLE_API_KEY=votre-clé
-# ```
-#
-# Google réserve ce service aux personnes majeures, et limite les appels d'une clé gratuite :
-# [Gemini et les autres services](../docs/services.md) donne ses conditions, dont celles pour l'Europe,
-# et le nombre d'appels de chaque leçon.
-#
-# Dans les deux cas, redémarrez le noyau (menu *Noyau*), puis relancez les cellules :
-# l'encart du haut nomme le nouveau modèle. Une clé seule ne
-# change rien : sans `MODEL`, vous restez sur le faux modèle. Quel que soit ce réglage, `valider`
-# emploie le faux modèle. En cas de souci, tapez `atelier diagnostic` dans un terminal.
+# - **`local/grand`** est celui que nous vous conseillons. Il tourne sur votre machine, sans clé, et
+#   suffit aux agents du cours. Cochez-le pour lire ce qu'il demande en téléchargement, en disque et
+#   en mémoire. Vous pouvez continuer le cours pendant l'installation, sans redémarrer ce noyau.
+# - **`local/petit`** est bien plus léger. Il sait appeler un outil, mais pas tenir le rôle du tuteur
+#   ou de l'analyste. [Changer de modèle](../docs/modeles.md) dit ce que chacun réussit.
+# - **Gemini** demande une clé, à créer dans [Google AI Studio](https://aistudio.google.com/apikey).
+#   Google réserve ce service aux personnes majeures, et limite les appels d'une clé gratuite :
+#   [Gemini et les autres services](../docs/services.md) donne ses conditions, dont celles pour l'Europe.
+
+# %%
+from atelier import changer_de_modele
+
+changer_de_modele()
+
+# %% [markdown]
+# Le panneau écrit votre choix dans le réglage `MODEL` du fichier `.env`, que lisent toutes les
+# leçons. Redémarrez ensuite le noyau (menu *Noyau*), puis relancez les cellules : l'encart du haut
+# nomme le nouveau modèle. Revenez ici pour en changer, ou pour retrouver le faux modèle. Quel que
+# soit votre choix, `valider` emploie le faux modèle.
 #
 # ## Je sais faire
 #
 # - Exécuter une cellule, et lire une trace.
 # - Dire ce que le faux modèle prouve, et ce qu'il ne prouve pas.
+# - Changer de modèle.
 # - Valider un exercice, retrouver ma progression, et reprendre une leçon interrompue.
 
 # %%

@@ -15,6 +15,7 @@ from atelier.cellules import Cellule
 from scripts import navigateur
 from scripts.navigateur import cellule, executer
 from tests.lecons.poste import Poste
+from tests.modeles.local import faux_hub
 
 pytestmark = [
     pytest.mark.lent,
@@ -43,6 +44,36 @@ async def patienter(callback_context):
 
 modele = ModeleScripte(["Reçu."] * 30)
 conversation = Conversation(Agent(name="echo", model=modele, before_agent_callback=patienter))"""
+
+# Sa deuxième requête commence une réponse, et ne la finit pas.
+SANS_FIN = """\
+import asyncio
+from google.adk import Agent
+from atelier import ModeleScripte, appel, discuter
+
+class SansFin(ModeleScripte):
+    async def generate_content_async(self, requete, stream=False):
+        async for reponse in super().generate_content_async(requete, stream):
+            yield reponse
+            if reponse.partial and reponse.content.parts[0].text == "Il était":
+                await asyncio.Event().wait()
+
+def heure():
+    return "midi"
+
+def suite(demande):
+    return "Il était" if demande.message == "Raconte" else "Me revoilà."
+
+agent = Agent(name="conteur", model=SansFin([appel("heure"), suite]), tools=[heure])"""
+# Dans ce noyau seulement, `.env` compte et les modèles viennent du faux Hugging Face.
+PANNEAU = """\
+import os, atelier
+from atelier.modeles.local import a_part, programmes
+del os.environ["ATELIER_SANS_ENV"]
+os.environ.update({reglages!r})
+a_part.COMMANDE = {commande!r}
+for paquets in (programmes.PAQUETS, programmes.PAQUETS_DU_CLIENT):
+    __import__("shutil").copytree({factices!r}, programmes.dossier(paquets))"""
 
 # Ce que laisse un redémarrage, sans attendre un autre noyau.
 OUBLIER = """await panneau.sessionContext.session.kernel.requestExecute({silent: true, code: `
@@ -273,6 +304,28 @@ def test_un_message_part_entier_et_une_seule_fois(poste, extension):
         constater("trois", "4", "4", reste="cin")
 
 
+def test_une_reponse_s_affiche_en_flux_et_s_arrete(poste):
+    poste.ecrire("flux.ipynb", {"agent": SANS_FIN, "boite": 'discuter(agent, "Ici", [])'})
+    poste.ouvrir("flux.ipynb", noyau="commun")
+    poste.tout_executer()
+    boite = cellule(poste.page, "discuter(agent")
+    arreter = boite.get_by_role("button", name="Arrêter")
+    expect(arreter).to_be_disabled()
+    boite.get_by_placeholder("Ici").click()
+    poste.page.keyboard.type("Raconte\n")
+    expect(boite.locator("table.en-cours")).to_contain_text(
+        re.compile(r"heure\(\).*Il était", re.S)
+    )
+    expect(boite).to_contain_text("Le modèle travaille")
+    poste.page.keyboard.type("Et ensuite\n")
+    expect(boite).to_contain_text("En attente : Et ensuite")
+    arreter.click()
+    expect(messages(boite)).to_have_text(["Raconte", "Et ensuite"])
+    expect(boite).to_contain_text(re.compile("Tour arrêté.*Me revoilà", re.S))
+    expect(boite).not_to_contain_text(re.compile("Il était|travaille"))
+    expect(arreter).to_be_disabled()
+
+
 def test_une_boite_sans_noyau_s_explique_puis_repart(poste):
     page = poste.page
     boite, champ = ouvrir_la_boite(poste, "boite.ipynb")
@@ -301,6 +354,75 @@ def test_une_boite_sans_noyau_s_explique_puis_repart(poste):
     expect(boite.get_by_text("model not found")).to_be_attached()
     expect(boite.get_by_text("model not found")).to_be_hidden()
     expect(avis).to_be_visible()
+
+
+# Le panneau des modèles
+
+
+def test_changer_de_modele_sans_terminal_et_sans_laisser_sa_cle(poste, tmp_path, request):
+    page, env, cle = poste.page, poste.cours / ".env", "dd-factice-0123456789-abcdefghij"
+    request.addfinalizer(lambda: env.unlink(missing_ok=True))
+    with faux_hub.servir() as site:
+        site.pannes = ["retenu"]
+        reglages = {
+            "HF_ENDPOINT": site.adresse,
+            "no_proxy": "127.0.0.1",
+            "ATELIER_MODELES": str(tmp_path / "modeles"),
+            "XDG_STATE_HOME": str(tmp_path / "etat"),
+        }
+        factices = str(Path(faux_hub.__file__).with_name("factices"))
+        debut = PANNEAU.format(reglages=reglages, commande=faux_hub.COMMANDE, factices=factices)
+        cellules = {"debut": debut, "panneau": "atelier.changer_de_modele()", "libre": "6 * 7"}
+        poste.ecrire("panneau.ipynb", cellules)
+        poste.ouvrir("panneau.ipynb")
+        poste.tout_executer()
+        panneau = cellule(page, "changer_de_modele()")
+        panneau.get_by_label("local/grand").check()
+        expect(panneau).to_contain_text("8,0 Go pendant la conversion")
+        assert not site.recues and not env.exists()
+
+        panneau.get_by_role("button", name="Installer et choisir").click()
+        expect(panneau).to_contain_text("50 %")
+        executer(page, "6 * 7", "6 * 7 + 1")
+        expect(cellule(page, "6 * 7")).to_contain_text("43")
+        executer(page, "changer_de_modele()")
+        expect(panneau.locator(".jp-InputPrompt")).to_have_text("[5]:")
+        panneau.get_by_role("button", name="Annuler").click()
+        expect(panneau).to_contain_text("Installation annulée")
+        panneau.get_by_role("button", name="Installer et choisir").click()
+        expect(panneau).to_contain_text("✓ Modèle choisi")
+    assert env.read_text() == "MODEL=local/grand\n"
+
+    panneau.get_by_label("Gemini").check()
+    panneau.get_by_label("Votre clé").click()
+    page.keyboard.type(cle)
+    panneau.get_by_label("Votre clé").blur()
+    poste.script(
+        "await lab.commands.execute('@jupyter-widgets/jupyterlab-manager:saveWidgetState')"
+    )
+    poste.attendre(
+        lambda: poste.script(
+            "await panneau.context.save(); return !!panneau.model.getMetadata('widgets')"
+        )
+    )
+    fichier = poste.dossier / poste.nom
+    assert (
+        "Votre clé" in fichier.read_text(encoding="utf-8")
+        and cle.encode() not in fichier.read_bytes()
+    )
+    panneau.get_by_role("button", name="Choisir ce modèle").dblclick()
+    expect(panneau).to_contain_text("Votre clé n'a pas été essayée")
+    expect(panneau.get_by_label("Votre clé")).to_have_value("")
+    assert f"GOOGLE_API_KEY={cle}\n" in env.read_text()
+    poste.script("await panneau.context.save()")
+    assert cle.encode() not in fichier.read_bytes()
+    poste.script(
+        "await lab.commands.execute('@jupyter-widgets/jupyterlab-manager:saveWidgetState')"
+    )
+
+    poste.redemarrer()
+    expect(panneau.get_by_text("n'est pas relié au noyau")).to_be_visible()
+    expect(panneau.get_by_label("Votre clé")).to_be_hidden()
 
 
 # Le bouton « Reprendre »

@@ -164,7 +164,7 @@ def test_une_autre_requete_montre_ce_qui_differe(fichier, changement, attendus):
     with pytest.raises(RequeteNonEnregistree) as refus:
         dire(ModeleEnregistre(fichier), **base | changement)
     assert all(
-        attendu in str(refus.value) for attendu in [*attendus, "second argument", "MODEL=local"]
+        attendu in str(refus.value) for attendu in [*attendus, "second argument", "local/grand"]
     ), refus.value
     assert len(str(refus.value)) < 800
 

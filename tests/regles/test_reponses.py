@@ -159,7 +159,7 @@ AGENTS = "guide repetiteur poli tuteur assistant analyste documentaliste achats 
 def test_un_refus_tient_en_deux_lignes_et_ses_conseils_marchent(nom):
     _, conseil = dire(nom, "Écris un sonnet\nsur la mer").reponse.splitlines()
     proposes = re.findall("« (.+?) »", conseil)
-    assert len(proposes) >= 2 and "MODEL=local" not in conseil
+    assert len(proposes) >= 2 and "local/grand" in conseil
     for message in proposes:
         trace = dire(nom, message)
         assert trace.exception is None

@@ -1,13 +1,11 @@
 """Installe un vrai modèle sur cette machine, pour MODEL=local."""
 
-import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
+from contextlib import closing
 
 from atelier.socle.erreurs import ErreurAtelier
-from atelier.socle.francais import suggerer
 
 
 def declarer(analyseur: ArgumentParser) -> None:
@@ -21,14 +19,14 @@ def declarer(analyseur: ArgumentParser) -> None:
         nargs="?",
         default="petit",
         metavar="NOM",
-        help="petit (par défaut), grand, ou le chemin d'un fichier GGUF",
+        help="grand (recommandé), petit (par défaut), ou le chemin d'un fichier GGUF",
     )
     installer.add_argument("--oui", action="store_true", help="ne demande pas de confirmation")
     installer.set_defaults(action=_installer)
     actions.add_parser("lister", help="montre les modèles proposés et installés")
     servir = actions.add_parser("servir", help="sert un modèle à un autre programme")
     servir.add_argument(
-        "nom", nargs="?", default="", metavar="NOM", help="par défaut, le dernier installé"
+        "nom", nargs="?", default="", metavar="NOM", help="par défaut, celui de MODEL=local"
     )
     servir.set_defaults(action=_servir)
     arreter = actions.add_parser("arreter", help="rend la mémoire sans attendre")
@@ -43,68 +41,21 @@ def executer(options: Namespace) -> int:
 
 
 def _installer(options: Namespace) -> int:
-    from atelier.modeles.local import installation, inventaire, programmes, serveur
-    from atelier.modeles.local.offre import OFFRES, en_clair
+    from atelier.modeles.local.plan import preparer
+    from atelier.modeles.recommandation import PANNEAU
 
-    nom = options.nom.lower().removeprefix("local/")
-    if nom in OFFRES:
-        modele = inventaire.trouver(nom) if installation.intact(nom) else None
-        print(_decrire(nom))
-    else:
-        modele = installation.decrire_le_fichier(_fichier(options.nom, nom))
-        print(f"{modele.nom} : {modele.chemin}, {en_clair(modele.octets)}. Il reste où il est.")
-    if not (llama_cpp := programmes.fonctionnent()):
-        print(f"llama.cpp le fera tourner : {en_clair(programmes.OCTETS)}, licence MIT.")
-    print(f"Dossier : {inventaire.dossier()}", flush=True)
-    if not (modele and llama_cpp) and not options.oui and not _confirmer():
+    plan = preparer(options.nom)
+    print(plan.annoncer(), flush=True)
+    if plan.telecharge and not options.oui and not _confirmer():
         print("Rien n'a été installé.", file=sys.stderr)
         return 1
-    with installation.modifier_le_dossier():
-        if not modele:
-            installation.verifier_la_place(nom)
-        if not llama_cpp:
-            print("Installation de llama.cpp…", flush=True)
-            programmes.installer()
-        if not modele:
-            _telecharger(nom)
-            print("Préparation du modèle…", flush=True)
-            modele = installation.assembler(nom)
-        elif nom not in OFFRES:
-            # Seul llama.cpp sait si ce fichier est entier, et d'un modèle qu'il connaît.
-            print("Essai de chargement…", flush=True)
-            serveur.arreter(modele.nom)
-            serveur.joindre(modele)
-            serveur.arreter(modele.nom)
-        inventaire.inscrire(modele)
+    with closing(_Barre()) as barre:
+        plan.executer(barre.avancer)
     print(
-        f"Le modèle « {modele.nom} » est installé. Écrivez MODEL=local dans le fichier .env du cours "
-        f"(ou MODEL=local/{modele.nom}), puis redémarrez le noyau."
+        f"Le modèle « {plan.nom} » est installé. Choisissez-le {PANNEAU}, ou écrivez "
+        f"MODEL=local/{plan.nom} dans le fichier .env du cours. Puis redémarrez le noyau."
     )
     return 0
-
-
-def _fichier(demande: str, nom: str) -> Path:
-    from atelier.modeles.local.inventaire import installes
-    from atelier.modeles.local.offre import OFFRES
-
-    if nom in installes():
-        return installes()[nom].chemin
-    fichier = Path(os.path.expanduser(demande))
-    if "://" in demande or not (nom.endswith(".gguf") or os.path.isfile(fichier)):
-        choix = f"Choisissez {', '.join(OFFRES)}, ou un fichier GGUF déjà sur votre disque."
-        raise ErreurAtelier(f"« {demande} » n'est pas proposé. {suggerer(nom, OFFRES, choix)}")
-    return fichier
-
-
-def _decrire(nom: str) -> str:
-    from atelier.modeles.local.offre import OFFRES, en_clair
-
-    offre = OFFRES[nom]
-    return (
-        f"{nom} : {offre.depot}, licence {offre.licence}.\n"
-        f"  {en_clair(offre.octets)} à télécharger, {en_clair(offre.octets_convertis or offre.octets)} "
-        f"sur le disque ensuite, environ {en_clair(offre.memoire)} de mémoire.\n  {offre.aptitudes}"
-    )
 
 
 def _confirmer() -> bool:
@@ -116,26 +67,29 @@ def _confirmer() -> bool:
         return False
 
 
-def _telecharger(nom: str) -> None:
-    from atelier.modeles.local.installation import rapatrier
-    from atelier.modeles.local.offre import OFFRES, en_clair
+class _Barre:
+    """Dans un terminal, elle se récrit sur sa ligne ; dans un journal, une ligne par dixième."""
 
-    total, terminal, affiche = OFFRES[nom].octets, sys.stdout.isatty(), -1
-    pas = 1 if terminal else 10  # dans un journal, une ligne par dixième
+    def __init__(self) -> None:
+        self._terminal = sys.stdout.isatty()
+        self._ligne = ""
 
-    def avancer(octets: int) -> None:
-        nonlocal affiche
-        part = min(100, 100 * octets // total) // pas * pas
-        if part != affiche:
-            affiche = part
-            barre = f"[{'#' * (part * 30 // 100):.<30}] {part:3} % de {en_clair(total)}"
-            print(barre, end="\r" if terminal else "\n", flush=True)
+    def avancer(self, etape: str, pourcent: int | None) -> None:
+        if pourcent is None:
+            self.close()
+            print(f"{etape}…", flush=True)
+            return
+        if not self._terminal:
+            pourcent -= pourcent % 10
+        ligne = f"[{'#' * (pourcent * 30 // 100):.<30}] {pourcent:3} %"
+        if ligne != self._ligne:
+            self._ligne = ligne
+            print(ligne, end="\r" if self._terminal else "\n", flush=True)
 
-    try:
-        rapatrier(nom, avancer)
-    finally:
-        if terminal:
+    def close(self) -> None:
+        if self._terminal and self._ligne:
             print()
+        self._ligne = ""
 
 
 def _lister(options: Namespace) -> int:
@@ -144,13 +98,13 @@ def _lister(options: Namespace) -> int:
 
     installes = inventaire.installes()
     for nom in OFFRES | installes:
-        print(_decrire(nom) if nom in OFFRES else f"{nom} : {installes[nom].chemin}")
+        print(OFFRES[nom].decrire(nom) if nom in OFFRES else f"{nom} : {installes[nom].chemin}")
         if nom not in installes:
             print(f"  Pas installé : atelier modele installer {nom}")
         else:
             print("  Installé, en marche." if serveur.en_marche(nom) else "  Installé, à l'arrêt.")
     if installes:
-        print(f"\nMODEL=local désigne le dernier installé : {inventaire.trouver().nom}.")
+        print(f"\nMODEL=local désigne : {inventaire.trouver().nom}.")
     return 0
 
 

@@ -41,7 +41,7 @@ def fichier() -> Iterator[Constat]:
     if cause := env_mal_nomme():
         yield Constat("erreur", cause)
     elif not chemin.is_file():
-        yield Constat("ok", f"absent. Pour un vrai modèle, copiez .env.example en {chemin}.")
+        yield Constat("ok", f"absent. Changer de modèle créera {chemin}.")
     elif texte_env().startswith("{\\rtf"):
         yield Constat("erreur", "il est au format RTF. Enregistrez-le en texte brut.")
     else:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from atelier.diagnostic.constat import Constat
 from atelier.modeles import plafond
+from atelier.modeles.recommandation import PANNEAU, PRENDRE_UN_VRAI_MODELE
 from atelier.socle.erreurs import ErreurAtelier
 
 
@@ -33,5 +34,7 @@ def proposer() -> str:
     from atelier.modeles.local import inventaire
 
     if inventaire.installes():
-        return f"MODEL=local ferait répondre un vrai modèle, « {inventaire.trouver().nom} »."
-    return "Pour un vrai modèle sans clé : « atelier modele installer »."
+        return (
+            f"Un vrai modèle est installé : choisissez local/{inventaire.trouver().nom} {PANNEAU}."
+        )
+    return f"Pour un vrai modèle sans clé, {PRENDRE_UN_VRAI_MODELE}."

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from atelier.modeles.recommandation import GEMINI, avis
+from atelier.modeles.recommandation import GEMINI, PANNEAU, avis
 from atelier.socle.cles import cle_factice, proteger, refuser_une_cle
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.reglages import env_mal_nomme, lire_env, reglage
@@ -67,7 +67,7 @@ def _gemini(modele: str) -> Acces:
         raise ErreurAtelier(
             env_mal_nomme()
             or f"MODEL={modele} demande une clé : créez-la sur https://aistudio.google.com/apikey, "
-            f"puis ajoutez GOOGLE_API_KEY=… à .env. {avis(modele)}".strip()
+            f"puis collez-la {PANNEAU}, ou ajoutez GOOGLE_API_KEY=… à .env. {avis(modele)}".strip()
         )
     return Acces("gemini", modele, _url("GOOGLE_GEMINI_BASE_URL"), cle)
 

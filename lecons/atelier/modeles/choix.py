@@ -42,12 +42,14 @@ def presenter(modele: "BaseLlm") -> tuple[str, str]:
         )
         return titre, f"{phrase}\n{env_mal_nomme()}".strip()
     phrase = "Un vrai modèle répond : ses phrases varient et ses appels peuvent être facturés."
+    limite = f"Ce notebook s'arrête après {plafond.maximum()} appels"
     if modele.model == SIMULATEUR:
         phrase = "Ce n'est pas Gemini : un simulateur de son API répond, par un faux modèle."
     if est_local(modele.model):
         from atelier.modeles.local import inventaire
 
         titre += ", sur cette machine"
+        limite += " ; dans une boîte de discussion, le compte repart à chaque message"
         phrase = (
             "Un vrai modèle répond, sans clé, ni réseau, ni facture. "
             f"{inventaire.trouver(modele.model.partition('/')[2]).aptitudes} Ses réponses peuvent "
@@ -55,7 +57,4 @@ def presenter(modele: "BaseLlm") -> tuple[str, str]:
         )
     elif acces := getattr(modele, "acces", None):
         titre += f", par {acces.description}"
-    return titre, (
-        f"{phrase} Ce notebook s'arrête après {plafond.maximum()} appels. "
-        "Les validations utilisent toujours le faux modèle."
-    )
+    return titre, (f"{phrase} {limite}. Les validations utilisent toujours le faux modèle.")

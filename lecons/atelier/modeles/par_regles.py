@@ -24,13 +24,14 @@ from atelier.cours.dossier import REPRIS
 from atelier.modeles import politesse
 from atelier.modeles.demande import Appel, Demande, Reponse, elements
 from atelier.modeles.lecture import Incompris
+from atelier.modeles.recommandation import PRENDRE_UN_VRAI_MODELE
 from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
 from atelier.socle.francais import suggerer
 
 AVEU = "Je suis un faux modèle, et ce message sort de mes règles."
 _AUTRES_MODELES = (
-    "Pour votre agent, dictez les réponses avec `ModeleScripte`, ou prenez un vrai modèle "
-    "(docs/modeles.md)."
+    "Pour votre agent, dictez les réponses avec `ModeleScripte`, ou prenez un vrai modèle : "
+    f"{PRENDRE_UN_VRAI_MODELE}."
 )
 
 
@@ -85,6 +86,8 @@ def _avouer(
     conseil = _conseiller(demande, sorted(concernes, key=lambda regles: regles not in proches))
     if inconnus or not concernes:
         conseil += f" {_AUTRES_MODELES}"
+    else:
+        conseil += f" Pour un vrai modèle, {PRENDRE_UN_VRAI_MODELE}."
     return f"{' '.join(phrases)}\n{conseil}"
 
 

@@ -1,9 +1,12 @@
-"""Le modèle Gemini que recommande le cours. Un test tient à ce nom les leçons et les pages."""
+"""Les modèles que recommande le cours. Un test tient au nom de Gemini les leçons et les pages."""
 
 import re
 
 GEMINI = "gemini-3.5-flash-lite"
 CONSEIL = f"le cours recommande {GEMINI}"
+LOCAL = "grand"
+PANNEAU = "dans le panneau qu'ouvre la cellule `import atelier; atelier.changer_de_modele()`"
+PRENDRE_UN_VRAI_MODELE = f"choisissez `local/{LOCAL}` {PANNEAU}"
 
 # D'après https://ai.google.dev/gemini-api/docs/deprecations : voir docs/services.md.
 _DEPRECIES = re.compile(

@@ -1,4 +1,4 @@
-"""Lire un `.env` tel que les gens l'enregistrent, et dire ce qui cloche autour de lui."""
+"""Lire et modifier un `.env` tel que les gens l'enregistrent, et dire ce qui cloche autour de lui."""
 
 import io
 import re
@@ -26,6 +26,23 @@ def analyser(texte: str) -> tuple[dict[str, str], list[int]]:
         else:
             illisibles.append(numero)
     return valeurs, illisibles
+
+
+def modifier(texte: str, valeurs: dict[str, str]) -> str:
+    """Change ces réglages là où ils sont écrits, ou les ajoute à la fin. Le reste ne bouge pas."""
+    fin = "\r\n" if "\r\n" in texte else "\n"
+    lignes, absents = [], dict(valeurs)
+    for ligne in texte.splitlines(keepends=True):
+        [contenu] = ligne.splitlines()
+        affectation = _AFFECTATION.fullmatch(contenu.translate(_INVISIBLES).strip())
+        if affectation and (nom := affectation[1].upper()) in valeurs:
+            export = "export " if affectation[0].startswith("export") else ""
+            ligne = f"{export}{nom}={valeurs[nom]}{fin}"
+            absents.pop(nom, None)
+        elif ligne == contenu:
+            ligne += fin
+        lignes.append(ligne)
+    return "".join([*lignes, *(f"{nom}={valeur}{fin}" for nom, valeur in absents.items())])
 
 
 def lire_valeur(texte: str) -> str | None:

@@ -26,7 +26,9 @@ def en_octets(contenu: dict[str, Any]) -> bytes:
     return texte.encode(errors="backslashreplace")
 
 
-def ecrire_sans_risque(fichier: Path, contenu: bytes, durable: bool = False) -> None:
+def ecrire_sans_risque(
+    fichier: Path, contenu: bytes, durable: bool = False, droits: int = 0o666
+) -> None:
     """Écrit à côté, puis renomme : une interruption ne laisse jamais un fichier à moitié écrit.
 
     `durable` attend le disque avant de renommer, contre une coupure de courant.
@@ -34,6 +36,7 @@ def ecrire_sans_risque(fichier: Path, contenu: bytes, durable: bool = False) -> 
     fichier.parent.mkdir(parents=True, exist_ok=True)
     provisoire = fichier.with_name(f".{fichier.name}.{os.getpid()}.tmp")
     try:
+        provisoire.touch(droits)
         with provisoire.open("wb") as sortie:
             sortie.write(contenu)
             if durable:

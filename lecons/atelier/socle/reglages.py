@@ -1,5 +1,6 @@
 """Les réglages : l'environnement, et le `.env` du cours."""
 
+import errno
 import os
 import sys
 
@@ -9,7 +10,7 @@ from atelier.socle import fichier_env
 from atelier.socle.cles import cle_factice, proteger, refuser_une_cle
 from atelier.socle.emplacements import racine
 from atelier.socle.erreurs import ErreurAtelier
-from atelier.socle.fichiers import decoder
+from atelier.socle.fichiers import decoder, ecrire_sans_risque
 
 # Un message peut citer leur valeur.
 _CITES = {
@@ -90,6 +91,32 @@ def texte_env() -> str:
         ) from erreur
     # Sous PowerShell, « echo MODEL=… >> .env » ajoute de l'UTF-16 à un fichier en UTF-8.
     return decoder(octets).replace("\0", "")
+
+
+def ecrire_env(valeurs: dict[str, str]) -> None:
+    """Met ces réglages dans le `.env` du cours, qui passe en UTF-8 et garde ses autres lignes."""
+    if os.environ.get("ATELIER_SANS_ENV"):
+        raise ErreurAtelier(
+            "ATELIER_SANS_ENV interdit le fichier .env : retirez cette variable de votre terminal, "
+            "puis relancez le cours."
+        )
+    fichier, texte = (racine() / ".env").resolve(), texte_env()
+    if texte.startswith("{\\rtf"):
+        raise ErreurAtelier(f"{fichier} est au format RTF : enregistrez-le en texte brut.")
+    try:
+        droits = 0o600  # il peut contenir une clé
+        if fichier.exists():
+            if not os.access(fichier, os.W_OK):
+                raise PermissionError(errno.EACCES, "il est en lecture seule")
+            if not any(nom.endswith("_KEY") for nom in valeurs):
+                droits = fichier.stat().st_mode & 0o777
+        contenu = fichier_env.modifier(texte, valeurs).encode()
+        ecrire_sans_risque(fichier, contenu, durable=True, droits=droits)
+    except OSError as erreur:
+        raise ErreurAtelier(
+            f"Impossible d'écrire {fichier} ({erreur.strerror}) : vérifiez que c'est un fichier, que "
+            "vous avez le droit de le modifier, et qu'il reste de la place sur le disque."
+        ) from None
 
 
 def env_mal_nomme() -> str:

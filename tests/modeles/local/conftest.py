@@ -1,10 +1,14 @@
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from huggingface_hub import constants, file_download
 
 from atelier.cli import main
 from atelier.modeles.local import installation, inventaire, programmes, serveur
+from atelier.modeles.local.offre import OFFRES
+from tests.modeles.local import faux_hub
 
 FACTICES = Path(__file__).with_name("factices")
 
@@ -27,6 +31,21 @@ def modeles(tmp_path, monkeypatch):
     yield dossier
     for nom in inventaire.installes():
         serveur.arreter(nom)
+
+
+@pytest.fixture
+def site(modeles, monkeypatch):
+    """Un faux Hugging Face, d'où viennent les modèles de l'offre."""
+    monkeypatch.setattr(file_download, "time", SimpleNamespace(sleep=lambda _: None))
+    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 1000)
+    for nom in OFFRES:
+        monkeypatch.setitem(OFFRES, nom, faux_hub.OFFRE)
+    with faux_hub.servir() as http:
+        monkeypatch.setenv("HF_ENDPOINT", http.adresse)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        for nom in ("HF_TOKEN", "HF_HUB_OFFLINE"):
+            monkeypatch.delenv(nom, raising=False)
+        yield http
 
 
 @pytest.fixture

@@ -2,78 +2,22 @@
 
 import errno
 import hashlib
+import re
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from huggingface_hub import constants, file_download
 
 from atelier import ModeleEnregistre
 from atelier.modeles import choisir_modele, presenter
 from atelier.modeles.local import installation, inventaire, programmes, serveur, telechargement
-from atelier.modeles.local.offre import DEPOTS_RETIRES, OFFRES, FichierPublie, Offre
+from atelier.modeles.local.offre import DEPOTS_RETIRES, OFFRES
+from tests.modeles.local.faux_hub import POIDS, convertir
 
-POIDS = b"GGUF" + bytes(range(256)) * 2000
+pytestmark = pytest.mark.usefixtures("site")
 INSTALLER = ("modele", "installer")
-
-
-class Requete(BaseHTTPRequestHandler):
-    def do_GET(self):
-        if self.path == "/editeur/essai/resolve/v1/poids.gguf":
-            return self.repondre(302, b"", Location="/stockage")
-        site = self.server
-        site.recues.append(self.headers)
-        debut = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
-        match site.pannes.pop(0) if site.pannes else None:
-            case int(statut):
-                self.repondre(statut, b"")
-            case "muet":
-                pass
-            case "portail":
-                self.repondre(200, b"<html>Identifiez-vous", **{"Content-Type": "text/html"})
-            case "abime":
-                self.repondre(200, POIDS[:-1] + b"?")
-            case "trop long":
-                self.repondre(200, POIDS * 2)
-            case "sans reprise":
-                self.repondre(200, POIDS)
-            case "coupure":
-                self.repondre(206 if debut else 200, POIDS[debut:], envoyes=100_000)
-            case None:
-                self.repondre(206 if debut else 200, POIDS[debut:])
-
-    def repondre(self, statut, corps, envoyes=None, **en_tetes):
-        self.send_response(statut)
-        for nom, valeur in {"Content-Length": len(corps), **en_tetes}.items():
-            self.send_header(nom, valeur)
-        self.end_headers()
-        self.wfile.write(corps[:envoyes])
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(autouse=True)
-def site(modeles, monkeypatch):
-    fichier = FichierPublie("poids.gguf", len(POIDS), hashlib.sha256(POIDS).hexdigest())
-    monkeypatch.setattr(file_download, "time", SimpleNamespace(sleep=lambda _: None))
-    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 1000)
-    for nom in OFFRES:
-        monkeypatch.setitem(
-            OFFRES, nom, Offre("editeur/essai", "v1", (fichier,), "MIT", 1, "Faux.")
-        )
-    with ThreadingHTTPServer(("127.0.0.1", 0), Requete) as http:
-        http.pannes, http.recues = [], []
-        threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{http.server_port}/")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        for nom in ("HF_TOKEN", "HF_HUB_OFFLINE"):
-            monkeypatch.delenv(nom, raising=False)
-        yield http
-        http.shutdown()
 
 
 def test_la_licence_et_la_taille_precedent_le_telechargement(atelier, modeles):
@@ -230,10 +174,25 @@ def test_un_echec_de_pip_arrete_tout(atelier, site, monkeypatch):
     assert not programmes.presents() and not site.recues
 
 
-def test_local_designe_le_dernier_installe(atelier):
-    for nom in ("petit", "grand", "petit"):
-        atelier(*INSTALLER, nom)
-        assert inventaire.trouver().nom == nom
+def test_local_designe_le_dernier_installe_mais_prefere_grand_a_petit(atelier, tmp_path):
+    (mien := tmp_path / "mien.gguf").write_bytes(POIDS)
+    for demande, designe in [
+        ("petit", "petit"),
+        ("grand", "grand"),
+        ("petit", "grand"),
+        (mien, "mien"),
+    ]:
+        atelier(*INSTALLER, demande)
+        assert inventaire.trouver().nom == designe
+    assert inventaire.trouver("petit").nom == "petit"
+
+
+def test_la_commande_annonce_le_pic_sur_le_disque_et_suit_la_conversion(atelier, monkeypatch):
+    monkeypatch.setitem(OFFRES, "grand", replace(OFFRES["grand"], octets_convertis=2_400_000))
+    monkeypatch.setattr(installation, "convertir", convertir)
+    texte = atelier(*INSTALLER, "grand")[1]
+    assert texte.index("3 Mo pendant la conversion, 2 Mo ensuite") < texte.index("Téléchargement")
+    assert re.findall(r"(\d+) %", texte.partition("Conversion…")[2]) == ["50", "100"]
 
 
 @pytest.mark.parametrize(

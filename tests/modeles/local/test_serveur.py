@@ -154,9 +154,11 @@ def test_un_mauvais_reglage_se_dit_des_le_demarrage(
 
 
 def test_sans_modele_on_lit_la_commande_a_lancer(modeles, diagnostiquer, monkeypatch):
-    assert "« atelier modele installer »" in diagnostiquer()[1]
+    assert "changer_de_modele()" in diagnostiquer()[1]
     monkeypatch.setenv("MODEL", "local")
-    with pytest.raises(ErreurAtelier, match="« atelier modele installer petit »"):
+    with pytest.raises(
+        ErreurAtelier, match=r"changer_de_modele.*« atelier modele installer grand »"
+    ):
         choisir_modele()
     assert diagnostiquer()[0] == 1 and not modeles.exists()
 

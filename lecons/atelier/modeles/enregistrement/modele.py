@@ -21,10 +21,11 @@ from atelier.modeles.faux import ModeleFaux
 from atelier.modeles.faux_obligatoire import faux_impose
 from atelier.modeles.local import inventaire
 from atelier.modeles.nom import SIMULATEUR, VERSION_DU_SIMULATEUR, est_faux, est_local
+from atelier.modeles.recommandation import PRENDRE_UN_VRAI_MODELE
 from atelier.socle.cles import masquer
 from atelier.socle.erreurs import ErreurAtelier, situer
 
-_UN_VRAI_MODELE = "(« atelier modele installer », puis MODEL=local dans .env)"
+_UN_VRAI_MODELE = f"({PRENDRE_UN_VRAI_MODELE})"
 
 
 class RequeteNonEnregistree(ErreurAtelier):

@@ -42,15 +42,15 @@ def modifier_le_dossier() -> Iterator[None]:
         raise ErreurAtelier("Une autre installation est en cours : attendez sa fin.") from None
     except MemoryError:
         raise ErreurAtelier(
-            "La mémoire manque pour convertir le modèle : fermez des programmes, puis relancez la "
-            "commande. Le téléchargement est gardé."
+            "La mémoire manque pour convertir le modèle : fermez des programmes, puis "
+            "recommencez. Le téléchargement est gardé."
         ) from None
     except OSError as erreur:
         # numpy signale un disque plein par une OSError sans numéro.
         if erreur.errno in (errno.ENOSPC, errno.EDQUOT, None):
             raise ErreurAtelier(
-                f"Le disque de {dossier} est plein : libérez de la place et relancez la commande, "
-                f"qui reprendra où elle s'est arrêtée, ou {_AILLEURS}."
+                f"Le disque de {dossier} est plein : libérez de la place et recommencez (ce qui est "
+                f"téléchargé est gardé), ou {_AILLEURS}."
             ) from None
         raise ErreurAtelier(
             f"Impossible d'écrire dans {dossier} ({erreur.strerror}) : {_AILLEURS}."
@@ -60,7 +60,7 @@ def modifier_le_dossier() -> Iterator[None]:
 def verifier_la_place(nom: str) -> None:
     offre = OFFRES[nom]
     deja = sum(fichier.stat().st_size for fichier in _en_cours(nom).glob("*"))
-    besoin = offre.octets + offre.octets_convertis - deja
+    besoin = offre.octets_au_plus - deja
     if not programmes.presents():
         besoin += programmes.OCTETS
     if (libre := shutil.disk_usage(inventaire.dossier()).free) < besoin:

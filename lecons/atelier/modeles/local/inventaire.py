@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from pydantic import TypeAdapter
 
 from atelier.modeles.local.offre import DEPOTS_RETIRES, OFFRES, Offre
+from atelier.modeles.recommandation import LOCAL, PANNEAU
 from atelier.socle.emplacements import racine
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import ecrire_sans_risque
@@ -87,15 +88,17 @@ def _fiche(nom: str) -> Path:
 
 
 def trouver(nom: str = "") -> Installe:
-    """Le modèle de ce nom ; sans nom, le dernier installé."""
+    """Le modèle de ce nom ; sans nom, le dernier installé, mais jamais `petit` à la place de `grand`."""
     modeles = installes()
-    cherche = nom.lower() or next(reversed(modeles), "petit")
+    if not nom and LOCAL in modeles and modeles[LOCAL].offre:
+        modeles.pop("petit", None)
+    cherche = nom.lower() or next(reversed(modeles), LOCAL)
     if cherche in modeles:
         return modeles[cherche]
     if cherche in OFFRES:
         raise ErreurAtelier(
-            f"Le modèle local « {cherche} » n'est pas installé : dans un terminal, lancez "
-            f"« atelier modele installer {cherche} », ou mettez MODEL=faux."
+            f"Le modèle local « {cherche} » n'est pas installé : installez-le, ou revenez au faux "
+            f"modèle, {PANNEAU}. Dans un terminal : « atelier modele installer {cherche} »."
         )
     raise ErreurAtelier(
         f"Aucun modèle local ne s'appelle « {nom} » (installés : "

@@ -1,4 +1,4 @@
-"""Les modèles que propose `atelier modele installer`."""
+"""Les modèles que proposent `changer_de_modele` et `atelier modele installer`."""
 
 from dataclasses import dataclass
 
@@ -24,6 +24,19 @@ class Offre:
     @property
     def octets(self) -> int:
         return sum(fichier.octets for fichier in self.fichiers)
+
+    @property
+    def octets_au_plus(self) -> int:
+        """Pendant la conversion, le disque porte les deux formes du modèle."""
+        return self.octets + self.octets_convertis
+
+    def decrire(self, nom: str) -> str:
+        return (
+            f"{nom} : {self.depot}, licence {self.licence}.\n"
+            f"  {en_clair(self.octets)} à télécharger. Sur le disque : {en_clair(self.octets_au_plus)} "
+            f"pendant la conversion, {en_clair(self.octets_convertis or self.octets)} ensuite. "
+            f"Environ {en_clair(self.memoire)} de mémoire.\n  {self.aptitudes}"
+        )
 
 
 OFFRES = {

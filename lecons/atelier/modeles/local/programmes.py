@@ -71,7 +71,7 @@ def _installer_a_part(paquets: tuple[str, ...], nom: str) -> Path:
     if (pip := _lancer(*_installateur(), *options, *paquets)).returncode:
         raise ErreurAtelier(
             f"{nom} n'a pas pu être installé : vérifiez le réseau, le proxy et la place sur le "
-            f"disque, puis relancez la commande. L'installateur a écrit :\n{_fin(pip)}"
+            f"disque, puis recommencez. L'installateur a écrit :\n{_fin(pip)}"
         )
     return provisoire
 

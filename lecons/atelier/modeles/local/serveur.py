@@ -20,6 +20,7 @@ from atelier.modeles.local import inventaire, programmes
 from atelier.modeles.local.inventaire import Installe
 from atelier.modeles.local.offre import OFFRES, Offre, en_clair
 from atelier.modeles.plafond import lire_limite
+from atelier.modeles.recommandation import PANNEAU
 from atelier.socle.cles import proteger
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import somme_de_controle
@@ -54,7 +55,8 @@ def verifier_les_prealables(modele: Installe) -> None:
     inactivite()
     if not programmes.presents():
         raise ErreurAtelier(
-            f"llama.cpp manque, ou le cours en demande une autre version : lancez « {modele.commande} »."
+            f"llama.cpp manque, ou le cours en demande une autre version : choisissez de nouveau ce "
+            f"modèle {PANNEAU}, ou lancez « {modele.commande} »."
         )
 
 
@@ -63,7 +65,7 @@ def verifier_la_memoire(modele: Installe) -> None:
         raise ErreurAtelier(
             f"Le modèle local « {modele.nom} » demande {en_clair(modele.memoire)} de mémoire, et il "
             f"n'en reste que {en_clair(libre)} : fermez des notebooks ou d'autres programmes, ou "
-            "mettez MODEL=faux."
+            f"prenez un autre modèle {PANNEAU}."
         )
 
 

@@ -22,7 +22,7 @@ _MAUVAIS_REGLAGE = (
     ValueError,
     ImportError,
 )
-_REPRENDRE = "puis relancez la commande : elle reprendra où elle s'est arrêtée."
+_REPRENDRE = "puis recommencez : le téléchargement reprendra où il s'est arrêté."
 
 
 def telecharger(
@@ -37,7 +37,7 @@ def telecharger(
     if empreinte(cible) != fichier.sha256:
         cible.unlink()
         raise ErreurAtelier(
-            f"{fichier.nom} est arrivé abîmé, et a été supprimé : relancez la commande. Si cela "
+            f"{fichier.nom} est arrivé abîmé, et a été supprimé : recommencez. Si cela "
             "se répète, un portail ou un proxy répond à la place du site, ou l'éditeur a changé "
             "ce fichier."
         )

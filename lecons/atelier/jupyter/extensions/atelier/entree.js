@@ -2,7 +2,7 @@
 // nôtre. Ces fichiers restent hors d'un dossier static/, que le navigateur ne rechargerait jamais.
 (() => {
   const ici = document.currentScript.src;
-  const PARTIES = ["aides", "discussion", "enregistrement", "reprise"];
+  const PARTIES = ["aides", "discussion", "enregistrement", "panneau", "reprise"];
   let partages;
 
   async function emprunter(nom) {
