@@ -24,6 +24,7 @@ FAUTES = [
     ('appel("transfer_to_agent", agent_name="expert")', '"Je réponds moi-même."'),
     (" output_schema=Point,", ""),
     ('"generate_content_config": reglages, ', ""),
+    (", before_model_callback=encadrer", ""),
     (", plugins=[SaveFilesAsArtifactsPlugin()]", ""),
     ('{"confirmed": True}', '{"confirmed": False}'),
     (", events_compaction_config=compaction", ""),
