@@ -711,7 +711,7 @@ application = App(name="magasin", root_agent=agent, context_cache_config=cache)
 # Sur un modèle local, votre consigne commence par l'heure, à la seconde près. Suivent deux pages de
 # règles. Chaque réponse se fait attendre une minute. Que changez-vous d'abord ?
 #
-# - [x] Je mets les règles dans `static_instruction`, sans l'heure
+# - [x] Je mets les règles seules dans `static_instruction`
 #   L'heure reste dans `instruction`. Elle passe après les règles et les outils, qui ne sont plus relus.
 # - [ ] Je mets l'heure et les règles dans `static_instruction`
 #   Le nom du champ n'y fait rien : si l'heure change, tout ce qui la suit est à relire.
