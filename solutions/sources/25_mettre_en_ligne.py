@@ -545,7 +545,7 @@ tableau(
 # ## 7. À vous la page
 #
 # Relançons le service, sans collecteur, avec votre modèle et un dossier qui dure. Son adresse s'ouvre sur la machine où
-# tourne ce notebook, tant que le noyau est en marche.
+# tourne ce notebook, tant que le noyau est en marche. Le plafond d'appels du notebook vaut pour elle.
 
 # %%
 os.environ.pop("OTEL_EXPORTER_OTLP_ENDPOINT", None)

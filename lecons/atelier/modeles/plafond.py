@@ -3,7 +3,7 @@
 import math
 import time
 
-from atelier.service.contexte import SOUS_BUDGET
+from atelier.service.contexte import BASE_DU_SERVICE
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.reglages import reglage
 
@@ -29,7 +29,7 @@ def lire_limite(nom: str, defaut: int) -> int:
 
 def compter() -> None:
     """Compte l'appel qui va partir, ou le refuse. Le service web a son budget, par personne."""
-    if SOUS_BUDGET.get():
+    if BASE_DU_SERVICE.get():
         return
     maintenant = time.monotonic()
     _dates[:] = [date for date in _dates if date > maintenant - _periode]

@@ -10,6 +10,7 @@ from typing import TypeVar
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from .contexte import BASE_DU_SERVICE
 from .sessions import ouvrir_les_sessions
 
 Retour = TypeVar("Retour")
@@ -43,3 +44,13 @@ def sur_la_base(
 
     with ThreadPoolExecutor(1) as fil:
         return fil.submit(asyncio.run, faire()).result()
+
+
+@asynccontextmanager
+async def base_d_un_outil(dossier: Path) -> AsyncIterator[AsyncEngine]:
+    """Celle du service qui l'appelle. Sous `adk web` ou dans un test, le SQLite de ce dossier."""
+    if base := BASE_DU_SERVICE.get():
+        yield base
+    else:
+        async with ouvrir_les_sessions(dossier, adresse="") as sessions:
+            yield sessions.db_engine

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from google.adk.agents.invocation_context import LlmCallsLimitExceededError
+from google.adk.errors import StaleSessionError
 from google.adk.events import Event, EventActions
 
 CLE = "incident_du_service"
@@ -41,16 +42,21 @@ TROP_LONG = Incident("L'agent a mis trop de temps : son travail a été arrêté
 QUOTA = Incident("Le quota du modèle est épuisé. Réessayez plus tard.")
 REFUS = Incident(
     "Le modèle a refusé ce message, peut-être trop long, et ne le relira pas. Raccourcissez-le ou "
-    "reformulez-le. Si cela se répète, ouvrez une autre conversation.",
+    "reformulez-le. S'il refuse même un mot, dans une conversation neuve, prévenez qui gère le service.",
     ecarte_le_tour=True,
 )
 
 
-def expliquer(erreur: Exception) -> Incident:
+def expliquer(erreur: Exception, evenements: list[Event]) -> Incident:
+    if isinstance(erreur, StaleSessionError):
+        return ARRET
     if isinstance(erreur, LlmCallsLimitExceededError):
         return TROP_D_APPELS
     if isinstance(erreur, TimeoutError):
         return TROP_LONG
+    dits = [evenement for evenement in evenements if evenement.content]
+    if dits and dits[-1].get_function_calls():  # l'erreur est celle d'un outil, pas du modèle
+        return PANNE
     statuts = (getattr(erreur, "code", None), getattr(erreur, "status_code", None))
     if 429 in statuts:
         return QUOTA

@@ -1,5 +1,6 @@
 """Recevoir un message : le contrôler, réserver sa conversation, et diffuser la réponse."""
 
+import asyncio
 import json
 from collections.abc import AsyncIterator
 from typing import Annotated
@@ -50,7 +51,10 @@ async def composer_le_message(envoi: Envoi, base: AsyncEngine, personne: str) ->
         raise MessageRefuse(f"Le message dépasse {TEXTE_MAX} caractères. Raccourcissez-le.")
     if len(envoi.pieces) > PIECES_MAX:
         raise MessageRefuse(f"Joignez au plus {PIECES_MAX} fichiers par message.")
-    pieces = [piece_jointe(p.filename or "", await p.read()) for p in envoi.pieces]
+    pieces = [
+        await asyncio.to_thread(piece_jointe, piece.filename or "", await piece.read())
+        for piece in envoi.pieces
+    ]
     if pieces:
         async with en_lecture(base) as connexion:
             await verifier_la_place(connexion, personne, sum(p.size or 0 for p in envoi.pieces))

@@ -1,13 +1,13 @@
 """Un événement est relu à chaque tour : il ne doit rien garder qu'une base ou un modèle refuserait."""
 
-import json
+import math
 import re
 from typing import Any
 
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event
 from google.adk.plugins import BasePlugin
-from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
 # Le caractère nul, que refuse PostgreSQL, et les moitiés d'emoji, que refuse UTF-8.
 INTERDITS = re.compile(r"[\x00\ud800-\udfff]")
@@ -17,17 +17,15 @@ def nettoyer(valeur: Any) -> Any:
     """La même valeur, en JSON strict : ni caractère interdit, ni NaN, ni objet."""
     if isinstance(valeur, str):
         return INTERDITS.sub("\ufffd", valeur)
-    if isinstance(valeur, BaseModel):
-        return nettoyer(valeur.model_dump())
     if isinstance(valeur, dict):
         return {nettoyer(str(cle)): nettoyer(element) for cle, element in valeur.items()}
-    if isinstance(valeur, list | tuple | set):
+    if isinstance(valeur, list | tuple):
         return [nettoyer(element) for element in valeur]
-    try:
-        json.dumps(valeur, allow_nan=False)
-    except (TypeError, ValueError):
-        return nettoyer(str(valeur))
-    return valeur
+    if isinstance(valeur, float):
+        return valeur if math.isfinite(valeur) else str(valeur)
+    if valeur is None or isinstance(valeur, int):
+        return valeur
+    return nettoyer(to_jsonable_python(valeur, bytes_mode="base64", fallback=str))
 
 
 def nom_d_outil(nom: str | None) -> str:

@@ -16,7 +16,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 
 from . import incidents, limites
 from .approbations import CONFIRMATION, demandes_de
-from .contexte import SOUS_BUDGET
+from .contexte import BASE_DU_SERVICE
 from .execution import clore_la_transmission
 from .incidents import Incident
 from .lignes import en_lignes
@@ -44,6 +44,7 @@ class Tours:
     def __init__(self, runner: Runner, base: AsyncEngine) -> None:
         self.runner, self.base = runner, base
         self.taches: dict[Reservation, asyncio.Task] = {}
+        self.en_fermeture = False
 
     def lancer(self, reservation: Reservation, travail: Coroutine[Any, Any, None]) -> asyncio.Task:
         tache = self.taches[reservation] = asyncio.create_task(travail)
@@ -52,9 +53,13 @@ class Tours:
 
     async def transmettre(self, appel: str) -> asyncio.Task | None:
         """Porte une décision à l'agent. Rien si sa conversation est occupée : la veille y reviendra."""
+        if self.en_fermeture:
+            return None
         en_souffrance = select(demandes).where(demandes.c.appel == appel, demandes.c.a_transmettre)
         async with self.base.begin() as transaction:
-            if not (demande := (await transaction.execute(en_souffrance)).first()):
+            if not (
+                demande := (await transaction.execute(en_souffrance.with_for_update())).first()
+            ):
                 return None
             if not (reservation := await reserver(transaction, demande.demandeur, demande.session)):
                 return None
@@ -75,8 +80,8 @@ class Tours:
             incident = incidents.juger_la_fin(tour.evenements)
         except Exception as erreur:
             journal.exception("Tour interrompu dans la session %s", tour.reservation.session)
-            incident = incidents.expliquer(erreur)
-        if incident and tour.decision:
+            incident = incidents.expliquer(erreur, tour.evenements)
+        if incident and incident is not incidents.ARRET and tour.decision:
             incident = incidents.SANS_COMMENTAIRE
         try:
             await self.conclure(tour, incident)
@@ -88,7 +93,7 @@ class Tours:
         tour.commence.set()
 
     async def faire_repondre(self, tour: Tour) -> None:
-        SOUS_BUDGET.set(True)
+        BASE_DU_SERVICE.set(self.base)
         reglages = RunConfig(
             streaming_mode=StreamingMode.NONE if tour.decision else StreamingMode.SSE,
             max_llm_calls=limites.APPELS_MAX,
@@ -112,7 +117,8 @@ class Tours:
     async def conclure(self, tour: Tour, incident: Incident | None) -> None:
         personne, session = tour.reservation.personne, tour.reservation.session
         evenements = [evenement for evenement in tour.evenements if not evenement.partial]
-        if incident and evenements:
+        # Un arrêt est déjà noté, par la réplique qui a repris cette conversation.
+        if incident and incident is not incidents.ARRET and evenements:
             await self.noter(tour.reservation, incident.en_evenement(evenements[0].invocation_id))
         nouvelles = demandes_de(evenements, personne, session)
         appels = sum(evenement.usage_metadata is not None for evenement in evenements)
@@ -143,6 +149,7 @@ class Tours:
             await sessions.append_event(session, evenement)
 
     async def terminer(self) -> None:
+        self.en_fermeture = True
         if self.taches:
             _, en_retard = await asyncio.wait(self.taches.values(), timeout=20)
             for tache in en_retard:

@@ -26,7 +26,7 @@ DOSSIER = Path(reglage("DOSSIER_DU_SERVICE") or dossier_personnel("courrier"))
 
 consignes = [tri.CONSIGNE, pieces.CONSIGNE, tableaux.CONSIGNE, remboursement.CONSIGNE]
 outils: list = [tri.classer_le_courriel, consulter_la_commande, tableaux.produire_un_tableau]
-outils += [*pieces.OUTILS, *remboursement.creer_les_outils(DOSSIER, reglage("DATABASE_URL"))]
+outils += [*pieces.OUTILS, *remboursement.creer_les_outils(DOSSIER)]
 if adresse := reglage("API_ATELIER_NORD"):
     consignes.append(api.CONSIGNE)
     *lectures, expedier = api.creer_les_outils(adresse, reglage("API_ATELIER_NORD_JETONS"))

@@ -3,13 +3,11 @@
 Aucun argent ne circule : une ligne dans la base du service tient lieu de virement.
 """
 
-import asyncio
 import json
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +15,7 @@ from google.adk.tools import ToolContext
 from sqlalchemy import Column, Integer, MetaData, Table, Text, insert, select
 from sqlalchemy.ext.asyncio import AsyncEngine
 
-from atelier.service.base import en_exclusivite, en_lecture, sur_la_base
+from atelier.service.base import base_d_un_outil, en_exclusivite, en_lecture, sur_la_base
 from atelier.service.execution import idempotent
 
 from .commandes import COMMANDES
@@ -51,20 +49,20 @@ async def preparer_le_registre(base: AsyncEngine, dossier: Path) -> None:
                     await transaction.execute(insert(REGISTRE), dict(ligne))
 
 
-def lire_le_registre(dossier: Path, adresse: str | None = None) -> list[dict[str, Any]]:
+async def _lire(base: AsyncEngine, dossier: Path) -> list[dict[str, Any]]:
+    await preparer_le_registre(base, dossier)
+    async with en_lecture(base) as connexion:
+        lignes = await connexion.execute(select(REGISTRE).order_by(REGISTRE.c.date))
+        return [ligne._asdict() for ligne in lignes]
+
+
+def lire_le_registre(dossier: Path) -> list[dict[str, Any]]:
     """Les remboursements faits, du plus ancien au plus récent. Les dates sont en temps universel."""
-
-    async def lire(base: AsyncEngine) -> list[dict[str, Any]]:
-        await preparer_le_registre(base, dossier)
-        async with en_lecture(base) as connexion:
-            lignes = await connexion.execute(select(REGISTRE).order_by(REGISTRE.c.date))
-            return [ligne._asdict() for ligne in lignes]
-
-    return sur_la_base(dossier, lire, adresse)
+    return sur_la_base(dossier, lambda base: _lire(base, dossier))
 
 
-def creer_les_outils(dossier: Path, adresse: str | None = None) -> list[Callable[..., Any]]:
-    """L'outil `rembourser`. `dossier` et `adresse` désignent la base, comme pour les sessions."""
+def creer_les_outils(dossier: Path) -> list[Callable[..., Any]]:
+    """L'outil `rembourser`. Son registre est dans la base du service, ou à défaut dans ce dossier."""
 
     @idempotent
     async def rembourser(
@@ -88,7 +86,8 @@ def creer_les_outils(dossier: Path, adresse: str | None = None) -> list[Callable
 
         confirmation = tool_context.tool_confirmation
         if confirmation is None:
-            registre = await asyncio.to_thread(lire_le_registre, dossier, adresse)
+            async with base_d_un_outil(dossier) as base:
+                registre = await _lire(base, dossier)
             if any(ligne["numero"] == numero for ligne in registre):
                 return {"erreur": f"La commande {numero} a déjà été remboursée."}
             tool_context.request_confirmation(
@@ -118,8 +117,8 @@ def creer_les_outils(dossier: Path, adresse: str | None = None) -> list[Callable
             "cle": json.dumps(appel),
             "date": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}",
         }
-        inscrire = partial(_inscrire, dossier=dossier, virement=virement)
-        return await asyncio.to_thread(sur_la_base, dossier, inscrire, adresse)
+        async with base_d_un_outil(dossier) as base:
+            return await _inscrire(base, dossier, virement)
 
     return [rembourser]
 

@@ -7,6 +7,7 @@ from atelier.modeles import exemples
 from atelier.service.commande import executer
 from atelier.socle.reglages import lire_env
 
+from .agent import DOSSIER, REGLES, app
 from .remboursement import preparer_le_registre
 
 if __name__ == "__main__":
@@ -14,11 +15,6 @@ if __name__ == "__main__":
     for nom, valeur in lire_env().items():
         if valeur and not os.environ.get(nom):
             os.environ[nom] = valeur
-    # Le registre va dans la base du service. L'agent, lui, ignore le DATABASE_URL d'un terminal.
-    os.environ["ATELIER_DATABASE_URL"] = os.environ.get("DATABASE_URL", "")
-
-    from .agent import DOSSIER, REGLES, app
-
     executer(
         app,
         DOSSIER,

@@ -99,7 +99,6 @@ def laisser_veiller(client):
         UNION SELECT 1 FROM service_demandes WHERE a_transmettre"""
     for _ in range(3000):
         client.portal.call(faire_une_ronde, client.app.state.tours)
-        client.portal.call(client.app.state.tours.terminer)
         if not sql(client, restes):
             return
         client.portal.call(asyncio.sleep, 0.02)

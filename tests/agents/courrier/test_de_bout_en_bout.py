@@ -16,15 +16,15 @@ from tests.postgresql import interroger
 
 
 @contextmanager
-def en_ligne(cours):
-    """Le serveur ne tient ses réglages que du `.env` de ce cours."""
+def en_ligne(cours, **reglages):
+    """Le serveur tient ses réglages du `.env` de ce cours, ou de son environnement."""
     port = port_libre()
     adresse = f"http://127.0.0.1:{port}"
     commande = [sys.executable, "-m", "solutions.agents.courrier.serveur", "--port", str(port)]
     chemins = os.pathsep.join([os.environ["PYTHONPATH"], str(racine())])
     environnement = os.environ | {"PYTHONPATH": chemins, "ATELIER_SANS_ENV": "", "DATABASE_URL": ""}
     with (
-        serveur(commande, f"{adresse}/sante", cwd=cours, env=environnement) as processus,
+        serveur(commande, f"{adresse}/sante", cwd=cours, env=environnement | reglages) as processus,
         httpx.Client(base_url=adresse, timeout=300, trust_env=False) as client,
     ):
         yield client
@@ -46,7 +46,8 @@ def test_un_remboursement_traverse_l_arret_du_serveur(tmp_path, monkeypatch, pos
         dire(client, conversation, "Rembourse la commande C-302.")
     assert lire_le_registre(dossier) == []
 
-    with en_ligne(cours) as client:
+    (cours / ".env").unlink()  # comme dans un conteneur
+    with en_ligne(cours, DATABASE_URL=postgresql, DOSSIER_DU_SERVICE=str(dossier)) as client:
         connecter(client, "noa")
         (demande,) = client.get("/api/approbations").json()
         decision = {cle: demande[cle] for cle in ("demandeur", "session", "appel")}

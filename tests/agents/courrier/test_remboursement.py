@@ -66,6 +66,13 @@ async def test_une_commande_n_est_remboursee_qu_une_fois(tmp_path):
     assert issues[0]["statut"] == "remboursé" and len(lire_le_registre(tmp_path)) == 1
 
 
+async def test_hors_du_service_la_base_d_un_terminal_est_ignoree(tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "celle d'un autre travail")
+    conversation = converser(tmp_path)
+    await conversation.dire(DEMANDE)
+    assert (await confirmer(conversation, payload=DE_NOA)).resultats[0]["statut"] == "remboursé"
+
+
 @pytest.mark.parametrize(
     "payload", [None, "noa", {}, *({"responsable": nom} for nom in ("", "camille", ["noa"]))]
 )

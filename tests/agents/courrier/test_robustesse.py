@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -17,6 +18,7 @@ from atelier.service import incidents, limites
 from atelier.service.application import creer_application
 from atelier.service.approbations import CONFIRMATION
 from atelier.service.sessions import ouvrir_les_sessions
+from atelier.service.veille import faire_une_ronde
 from tests.agents.courrier.guichet import carte, guichet, laisser_veiller, sql, trancher
 from tests.agents.courrier.service_d_essai import CSV, connecter, creer_l_app, dire, envoyer, ouvrir
 
@@ -147,7 +149,7 @@ def test_une_reponse_etrange_ne_casse_ni_la_conversation_ni_les_listes(dossier, 
         if not tool_context.tool_confirmation:
             tool_context.request_confirmation(hint=f"Noter {valeur} \0")
             tool_context.actions.skip_summarization = True
-        return {"valeur": valeur, "moyenne": math.inf, "lu": "\udc80"}
+        return {"valeur": valeur, "moyenne": math.inf, "lu": "\udc80", "objet": object()}
 
     def modele(requete):
         requetes.append(requete)
@@ -192,6 +194,32 @@ def test_un_message_que_le_modele_refuse_n_est_pas_relu(dossier, facon):
     assert [ligne for ligne in lignes if ligne["type"] == "erreur"] == erreurs
     assert {"type": "question", "texte": "poison"} in lignes
     assert "jeudi" in lus[-1] and "quota" in lus[-1]
+
+
+@sous_sqlite
+def test_l_erreur_400_d_un_outil_n_ecarte_pas_le_tour(dossier):
+    def chercher() -> dict:
+        raise errors.ClientError(400, {})
+
+    with guichet(dossier, tools=[chercher], model=ModeleScripte([appel("chercher")])) as client:
+        connecter(client, "camille")
+        assert dire(client, ouvrir(client), "Cherche")[-1]["texte"] == incidents.PANNE.texte
+
+
+def test_une_reservation_dure_autant_que_son_tour(repliques):
+    une, autre = repliques
+    conversation, modele = ouvrir(une), une.app.state.runner.agent.model
+    with ThreadPoolExecutor() as fils:
+        tour = fils.submit(dire, une, conversation, "lentement")
+        try:
+            assert modele.parti.wait(300)
+            [(avant,)] = sql(une, "SELECT echeance FROM service_conversations")
+            for replique in repliques:
+                replique.portal.call(faire_une_ronde, replique.app.state.tours)
+            assert sql(autre, "SELECT echeance FROM service_conversations")[0][0] > avant
+        finally:
+            modele.libre.set()
+        assert tour.result()[-1] == FIN
 
 
 @sous_sqlite
