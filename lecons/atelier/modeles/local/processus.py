@@ -29,6 +29,8 @@ def lancer_llama_cpp(ordre: dict[str, Any], cle: str) -> Any:
     reglages.ui = False
     reglages.n_ctx = ordre["contexte"]
     reglages.n_parallel = 1
+    # Il ne voit qu'un client est parti qu'entre deux lots. Plus petits, ils changeraient ses calculs.
+    reglages.n_batch = 512
     reglages.cache_ram_mib = ordre["cache"]  # par défaut, les requêtes passées prendraient 8 Go
     reglages.cpuparams.n_threads = reglages.cpuparams_batch.n_threads = ordre["coeurs"]
     reglages.verbosity = 1
