@@ -56,6 +56,29 @@ def trouver_lecon(sujet: str) -> dict:
 
 
 # %% [markdown]
+# Laissé libre, un petit modèle répond parfois de tête, sans appeler l'outil. La cellule repliée
+# ci-dessous définit `chercher_d_abord`, qui l'oblige à s'en servir. Exécutez-la sans la lire : le
+# cours y reviendra.
+
+# %% replie=true
+# Coulisses : chercher_d_abord, qui impose l'appel de l'outil
+from typing import Any
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest
+from google.genai import types
+
+from atelier.encadrement import exiger_un_appel, interdire_les_appels, resultats_du_tour
+
+
+def chercher_d_abord(callback_context: CallbackContext, llm_request: LlmRequest) -> None:
+    if resultats_du_tour(callback_context):
+        interdire_les_appels(llm_request)
+    else:
+        exiger_un_appel(llm_request, "trouver_lecon")
+
+
+# %% [markdown]
 # L'agent réunit un modèle (`MODELE`, choisi par `demarrer`), cet outil et une **consigne**, le
 # texte qui dit au modèle ce qu'on attend de lui. La dernière ligne lui pose une question ; `await`
 # attend sa réponse.
@@ -66,8 +89,12 @@ from google.adk.agents import Agent
 guide = Agent(
     name="guide",
     model=MODELE,
-    instruction="Tu es le guide d'un cours sur les agents. Cherche les leçons avec ton outil.",
+    instruction=(
+        "Tu es le guide d'un cours sur les agents. "
+        "Cherche les leçons avec ton outil, puis réponds en une phrase."
+    ),
     tools=[trouver_lecon],
+    before_model_callback=chercher_d_abord,
 )
 
 await Conversation(guide).dire("Où parle-t-on de SQL ?")

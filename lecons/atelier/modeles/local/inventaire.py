@@ -122,4 +122,7 @@ def verifier(modele: Installe) -> None:
         cause = "a disparu"
     except OSError as erreur:
         cause = f"est illisible ({erreur.strerror})"
-    raise ErreurAtelier(f"{modele.chemin} {cause} : lancez « {modele.commande} ».")
+    raise ErreurAtelier(
+        f"{modele.chemin} {cause} : choisissez de nouveau ce modèle {PANNEAU}, ou lancez "
+        f"« {modele.commande} »."
+    )
