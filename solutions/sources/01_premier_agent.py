@@ -137,8 +137,8 @@ trace = await conversation.dire("Comment je m'appelle ?")
 trace
 
 # %% [markdown]
-# Le modèle n'a pourtant rien retenu. Regardez la **requête** qu'ADK lui a envoyée pour ce second tour ;
-# on parle aussi d'un *appel au modèle*.
+# Quoi qu'il réponde, le modèle n'a rien retenu du premier message. Regardez la **requête**
+# qu'ADK lui a envoyée pour ce second tour ; on parle aussi d'un *appel au modèle*.
 
 # %%
 assert "Camille" in str(trace.requetes[0])
@@ -207,8 +207,9 @@ repetiteur = Agent(
 await Conversation(repetiteur).dire("Qu'est-ce qu'un tuple ?")
 
 # %% [markdown]
-# Un modèle est libre d'appeler un outil ou de s'en passer. Pour disséquer un tour toujours identique,
-# prenons le faux modèle, quel que soit votre réglage, et regardons les événements un par un.
+# Un modèle est libre d'appeler un outil ou de s'en passer. Un petit modèle s'en passe souvent, et
+# répond de mémoire : la leçon 02 y remédiera. Pour disséquer un tour toujours identique, prenons le
+# faux modèle, quel que soit votre réglage, et regardons les événements un par un.
 
 # %%
 from atelier import ModeleFaux
@@ -346,7 +347,7 @@ def note_sur_vingt(points: float, total: float) -> dict:
 
 # %% [markdown]
 # Une fois l'exercice réussi, ajoutez votre outil à la liste ci-dessous, et annoncez une note au
-# répétiteur.
+# répétiteur. La trace vous dira s'il a appelé l'outil, ou fait le calcul lui-même.
 
 # %%
 outils = [definir]

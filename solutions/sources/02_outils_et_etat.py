@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleScripte, appel, courbe, discuter
-from atelier import bilan, demarrer, quiz, valider
+from atelier import ModeleFaux, bilan, demarrer, modele_rejoue, quiz, valider
 
 MODELE = demarrer("02")
 
@@ -246,7 +246,7 @@ def noter_objectif(objectif: str, tool_context: ToolContext) -> dict:
 # %%
 import unicodedata
 
-from solutions.agents.tuteur.agent import normaliser
+from solutions.agents.tuteur.seance import normaliser
 
 
 assert normaliser("  Géométrie ") == normaliser("geometrie")
@@ -415,14 +415,14 @@ def ecrire_consigne(matiere: str) -> str:
 # %% [markdown]
 # ## 6. Le tuteur au complet
 #
-# Sa consigne lui montre la progression, et lui dit quand appeler chaque outil. Par convention,
-# l'agent principal d'une application s'appelle `root_agent`.
+# Sa consigne lui montre la progression, et lui dit quand appeler chaque outil. Ce tuteur est
+# *libre* : rien ne l'oblige à la suivre.
 
 # %%
 from solutions.agents.tuteur.agent import INSTRUCTION
 
 # %%
-from solutions.agents.tuteur.agent import root_agent
+from solutions.agents.tuteur.agent import tuteur_libre
 
 # %% [markdown] quiz="consigne-nouvel-eleve"
 # Un nouvel élève dit bonjour. Que lit le modèle à la place de `{user:progression?}` ?
@@ -441,12 +441,59 @@ from solutions.agents.tuteur.agent import root_agent
 # Vérifiez-le : exécutez la cellule, puis dépliez « Ce que le modèle a reçu ».
 
 # %%
+await Conversation(tuteur_libre).dire("Bonjour !")
+
+# %% [markdown]
+# ## 7. Encadrer le modèle
+#
+# Laissé libre, un petit modèle annonce qu'il enregistre la réponse, et n'appelle aucun outil. La
+# cellule repliée le tient de plus près : le code mène la séance, et ne lui demande qu'une chose à la
+# fois. Exécutez-la sans la lire ; la leçon 27, « Encadrer un petit modèle », explique la méthode.
+
+# %% replie=true
+# Coulisses : l'encadrement du tuteur
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from fractions import Fraction
+from typing import Any, Literal
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import FunctionTool
+from google.genai import types
+from pydantic import TypeAdapter
+
+from atelier.encadrement import appeler, en_tours_passes, exiger_un_appel
+from atelier.encadrement import repondre, resultats_du_tour, texte_de
+from solutions.agents.tuteur.seance import JUSTE, INVITATION, ETIQUETTE
+from solutions.agents.tuteur.seance import Question, Seance, relire, a_cite, nommer
+from solutions.agents.tuteur.correction import NOMBRE, sans_article, lire_les_valeurs, masquer
+from solutions.agents.tuteur.correction import verdict_evident, en_une_phrase, invente_un_niveau
+from solutions.agents.tuteur.etapes import Etape, Intention, lire_message, LIRE
+from solutions.agents.tuteur.etapes import nommer_le_theme, NOMMER, resoudre, RESOUDRE, comparer
+from solutions.agents.tuteur.etapes import COMPARER, poser_question, POSER, aider, AIDER, bavarder
+from solutions.agents.tuteur.encadrement import DIFFICULTES, PLACEMENT, ESSAIS, APPELS_PAR_TOUR
+from solutions.agents.tuteur.encadrement import ECHEC, RETRAIT, Tour
+from solutions.agents.tuteur.encadrement import mener_la_seance, recevoir, convertir
+
+# %% [markdown]
+# `clone` copie le tuteur, et lui ajoute deux *callbacks* : des fonctions qu'ADK appelle avant et après
+# chaque requête. Par convention, l'agent principal d'une application s'appelle `root_agent`.
+
+# %%
+from solutions.agents.tuteur.agent import root_agent
+
+# %%
 conversation = Conversation(root_agent)
 await conversation.dire("Bonjour, je veux réviser Python.")
 
 # %% [markdown]
 # À vous de répondre. Au bout de deux questions, le tuteur doit appeler `definir_niveau`. Donnez
-# ensuite deux bonnes réponses, puis une mauvaise, en surveillant l'état.
+# ensuite deux bonnes réponses, puis une mauvaise, en surveillant l'état. Avec un vrai modèle, la trace
+# montre aussi les étapes de l'encadrement, comme `lire_message` ; le faux s'en passe.
 
 # %%
 discuter(conversation, "Votre réponse…")
@@ -509,13 +556,14 @@ INSTRUCTION += "- Quand questions_du_jour vaut 10, dis : « Bravo, 10 questions 
 
 # %% [markdown]
 # Une fois l'exercice réussi, essayez votre version. Vous voici dans la peau d'un élève qui a déjà
-# répondu à neuf questions aujourd'hui : demandez à réviser Python, puis répondez à la dixième.
+# répondu à neuf questions aujourd'hui : demandez à réviser Python, puis répondez à la dixième. Ce
+# tuteur-ci est libre : prenons le faux modèle, qui suit votre phrase à coup sûr.
 
 # %%
 depart = {"user:jour": date.today().isoformat(), "user:questions_du_jour": 9}
 depart["user:progression"] = {"python": fiche_vierge()}
 outils = [definir_niveau, enregistrer_reponse]
-tuteur = Agent(name="tuteur", model=MODELE, instruction=INSTRUCTION, tools=outils)
+tuteur = Agent(name="tuteur", model=ModeleFaux(), instruction=INSTRUCTION, tools=outils)
 
 discuter(Conversation(tuteur, etat=depart), "Je veux réviser Python.")
 
@@ -547,8 +595,9 @@ trace.etat
 # Deux appels, et un total de 1. Ne laissez aucun `await` entre la lecture et l'écriture ; les outils
 # du tuteur n'en ont pas.
 #
-# **Le modèle reste juge.** La règle est sûre, mais `correcte` vient du modèle, comme l'ont montré nos
-# scripts : l'outil enregistre ce qu'on lui dit. Un élève qui convainc le tuteur monte de niveau.
+# **Le modèle reste juge.** La règle est sûre, mais l'outil enregistre ce qu'on lui dit, comme l'ont
+# montré nos scripts. Même encadré, un modèle qui se trompe de solution compte une faute à l'élève qui
+# a raison.
 #
 # ## Je sais faire
 #

@@ -9,12 +9,12 @@
 
 # %%
 from atelier import Conversation, ModeleScripte, appel, dossier_personnel, lancer_pytest, tableau
-from atelier import bilan, demarrer, dossier_jetable, quiz, valider
+from atelier import bilan, demarrer, dossier_jetable, modele_rejoue, quiz, valider
 
 MODELE = demarrer("03")
 
 # %% [markdown]
-# La cellule repliée ci-dessous redéfinit le tuteur de la leçon 02. Exécutez-la.
+# La cellule repliée ci-dessous redéfinit le tuteur libre de la leçon 02. Exécutez-la.
 
 # %% replie=true
 # Rappel : le tuteur de la leçon 02
@@ -23,17 +23,17 @@ import unicodedata
 from google.adk.agents import Agent
 from google.adk.tools import ToolContext
 
+from solutions.agents.tuteur.seance import normaliser
 from solutions.agents.tuteur.agent import (
     LIBELLES,
     ajuster_niveau,
-    normaliser,
     fiche_vierge,
     mettre_a_jour,
     resumer,
     definir_niveau,
     enregistrer_reponse,
     INSTRUCTION,
-    root_agent,
+    tuteur_libre,
 )
 
 # %% [markdown]
@@ -174,7 +174,7 @@ lundi = [
     appel("enregistrer_reponse", theme="python", notion="générateurs", correcte=False),
     "À demain !",
 ]
-tuteur = root_agent.clone({"model": ModeleScripte(lundi)})
+tuteur = tuteur_libre.clone({"model": ModeleScripte(lundi)})
 sur_disque = SqliteSessionService(str(BASE))
 trace = await Conversation(tuteur, utilisateur="camille", service=sur_disque).dire("Révisons.")
 trace.etat
@@ -183,7 +183,7 @@ trace.etat
 # Pour que la preuve soit honnête, le mardi doit se jouer dans un autre programme, qui ne partage
 # aucune variable avec ce notebook. Écrivons donc le tuteur dans votre dossier personnel. La commande
 # `%%writefile` enregistre le contenu d'une cellule au lieu de l'exécuter ; n'oubliez pas de lancer
-# celle qui est repliée.
+# les deux qui sont repliées, l'une pour le tuteur et l'autre pour son encadrement.
 
 # %%
 DOSSIER = dossier_personnel("lecon_03")
@@ -191,6 +191,36 @@ DOSSIER = dossier_personnel("lecon_03")
 
 # %% replie=true fichier="{DOSSIER}/agents/tuteur/agent.py"
 from solutions.agents.tuteur.agent import *  # noqa: F403
+
+# %% replie=true fichier="{DOSSIER}/agents/tuteur/encadrement.py"
+# Coulisses : l'encadrement du tuteur
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from fractions import Fraction
+from typing import Any, Literal
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import FunctionTool
+from google.genai import types
+from pydantic import TypeAdapter
+
+from atelier.encadrement import appeler, en_tours_passes, exiger_un_appel
+from atelier.encadrement import repondre, resultats_du_tour, texte_de
+from solutions.agents.tuteur.seance import JUSTE, INVITATION, ETIQUETTE, normaliser
+from solutions.agents.tuteur.seance import Question, Seance, relire, a_cite, nommer
+from solutions.agents.tuteur.correction import NOMBRE, sans_article, lire_les_valeurs, masquer
+from solutions.agents.tuteur.correction import verdict_evident, en_une_phrase, invente_un_niveau
+from solutions.agents.tuteur.etapes import Etape, Intention, lire_message, LIRE
+from solutions.agents.tuteur.etapes import nommer_le_theme, NOMMER, resoudre, RESOUDRE, comparer
+from solutions.agents.tuteur.etapes import COMPARER, poser_question, POSER, aider, AIDER, bavarder
+from solutions.agents.tuteur.encadrement import DIFFICULTES, PLACEMENT, ESSAIS, APPELS_PAR_TOUR
+from solutions.agents.tuteur.encadrement import ECHEC, RETRAIT, Tour
+from solutions.agents.tuteur.encadrement import mener_la_seance, recevoir, convertir
 
 # %% [markdown]
 # Voici le programme du mardi. Hors d'un notebook, `await` ne s'écrit que dans une fonction `async`,
@@ -202,13 +232,14 @@ import asyncio
 from atelier import Conversation
 from google.adk.sessions.sqlite_session_service import SqliteSessionService
 
-from agents.tuteur.agent import root_agent
+from agents.tuteur.agent import tuteur_libre
 
 
 async def main():
     service = SqliteSessionService("sessions.db")
     for eleve in ["camille", "noe"]:
-        trace = await Conversation(root_agent, utilisateur=eleve, service=service).dire("Bonjour !")
+        conversation = Conversation(tuteur_libre, utilisateur=eleve, service=service)
+        trace = await conversation.dire("Bonjour !")
         print(trace, end="\n\n")
         assert ("générateurs" in trace.requetes[0].consigne) == (eleve == "camille")
 
@@ -323,13 +354,13 @@ def test_un_niveau_impossible_ne_change_rien():
 # %% fichier="{DOSSIER}/test_agent.py"
 import asyncio
 
-from agents.tuteur.agent import root_agent
+from agents.tuteur.agent import tuteur_libre
 from atelier import Conversation, ModeleScripte, appel
 
 
 def test_le_niveau_revient_dans_la_consigne():
     script = ModeleScripte([appel("definir_niveau", theme="SQL", niveau=3), "C'est noté."])
-    conversation = Conversation(root_agent.clone({"model": script}))
+    conversation = Conversation(tuteur_libre.clone({"model": script}))
     trace = asyncio.run(conversation.dire("Place-moi."))
     assert trace.etat["user:progression"]["sql"]["niveau"] == 3
     assert "'niveau': 3" in trace.requetes[-1].consigne
@@ -386,7 +417,8 @@ async def verifier_memoire(outil):
 #
 # ADK fournit une interface web pour mettre un agent au point. On lui donne un dossier ; elle y cherche
 # des sous-dossiers dont le fichier `agent.py` définit `root_agent`. C'est justement ainsi que nous avons
-# rangé le tuteur. Ouvrez un terminal (menu *Fichier*, *Nouveau*, *Terminal*) et collez-y cette commande.
+# rangé le tuteur encadré. Ouvrez un terminal (menu *Fichier*, *Nouveau*, *Terminal*)
+# et collez-y cette commande.
 
 # %%
 print(f'adk web "{DOSSIER / "agents"}"')
@@ -396,7 +428,8 @@ print(f'adk web "{DOSSIER / "agents"}"')
 # événements, et `user:progression` dans l'onglet *State*. Pour arrêter le serveur, tapez Ctrl + C dans
 # le terminal. Sur un JupyterHub, cette adresse n'est pas celle de votre ordinateur : parlez au tuteur
 # dans le terminal, par `adk run` suivi du chemin du dossier `agents/tuteur`.
-#
+
+# %% [markdown]
 # ## Ce qui casse en production
 #
 # **ADK croit le `user_id` qu'on lui donne.** Aucun mot de passe ne nous a été demandé pour lire la fiche

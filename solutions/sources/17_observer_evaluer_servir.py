@@ -10,7 +10,7 @@
 
 # %%
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, bilan, cascade, demarrer
-from atelier import dossier_personnel, quiz, servir, tableau, valider
+from atelier import dossier_personnel, modele_rejoue, quiz, servir, tableau, valider
 
 MODELE = demarrer("17")
 
@@ -31,23 +31,23 @@ MODELE = demarrer("17")
 # ```
 
 # %% replie=true rappel=true
-# Rappel : le tuteur de la leçon 02
+# Rappel : le tuteur libre de la leçon 02
 import unicodedata
 
 from google.adk.agents import Agent
 from google.adk.tools import ToolContext
 
+from solutions.agents.tuteur.seance import normaliser
 from solutions.agents.tuteur.agent import (
     LIBELLES,
     ajuster_niveau,
-    normaliser,
     fiche_vierge,
     mettre_a_jour,
     resumer,
     definir_niveau,
     enregistrer_reponse,
     INSTRUCTION,
-    root_agent,
+    tuteur_libre,
 )
 
 # %% [markdown]
@@ -89,7 +89,7 @@ script = [
     "Relisez la page 12.",
 ]
 outils = [enregistrer_reponse, chercher_cours]
-lent = root_agent.clone({"model": ModeleScripte(script, latence=0.02), "tools": outils})
+lent = tuteur_libre.clone({"model": ModeleScripte(script, latence=0.02), "tools": outils})
 
 exportateur.clear()
 trace = await Conversation(lent).dire("Je dirais push.")
@@ -163,7 +163,7 @@ def temps_par_outil(spans) -> dict[str, float]:
 
 # %%
 encore = appel("enregistrer_reponse", theme="python", notion="listes", correcte=True)
-emballe = root_agent.clone({"model": ModeleScripte([encore] * 12 + ["Voilà."])})
+emballe = tuteur_libre.clone({"model": ModeleScripte([encore] * 12 + ["Voilà."])})
 
 sans_plafond = await Conversation(emballe).dire("append")
 print(len(sans_plafond.requetes), "appels au modèle,", sans_plafond.jetons, "jetons")
@@ -383,7 +383,7 @@ from google.adk.agents import BaseAgent
 from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
 from google.adk.runners import InMemoryRunner
 
-from solutions.agents.tuteur_servi.evaluation import rejouer, evaluer
+from solutions.agents.tuteur_servi.evaluation import ETAPES, rejouer, evaluer
 
 # %% [markdown]
 # Essayons une retouche. Puisque l'historique coûte cher, quelqu'un propose de ne plus l'envoyer, avec
@@ -391,7 +391,7 @@ from solutions.agents.tuteur_servi.evaluation import rejouer, evaluer
 # versions, sur le faux modèle pour que l'expérience soit reproductible.
 
 # %%
-actuel = root_agent.clone({"model": ModeleFaux()})
+actuel = tuteur_libre.clone({"model": ModeleFaux()})
 econome = actuel.clone({"include_contents": "none"})
 
 avant, apres = await evaluer(actuel, JEU), await evaluer(econome, JEU)
@@ -436,7 +436,7 @@ NOUVEAUX_CAS = [
 # ## 5. Servir le tuteur
 #
 # Le serveur d'API d'ADK est celui d'`adk web`, sans l'interface. Il lit donc un dossier d'agents. Les
-# deux cellules repliées y recopient le tuteur et le plugin.
+# trois cellules repliées y recopient le tuteur, son encadrement et le plugin.
 
 # %%
 DOSSIER = dossier_personnel("lecon_17")
@@ -445,6 +445,36 @@ BASE = DOSSIER / "sessions.db"
 
 # %% replie=true fichier="{AGENT}/tuteur.py"
 from solutions.agents.tuteur.agent import *  # noqa: F403
+
+# %% replie=true fichier="{AGENT}/encadrement.py"
+# Coulisses : l'encadrement du tuteur
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from fractions import Fraction
+from typing import Any, Literal
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import FunctionTool
+from google.genai import types
+from pydantic import TypeAdapter
+
+from atelier.encadrement import appeler, en_tours_passes, exiger_un_appel
+from atelier.encadrement import repondre, resultats_du_tour, texte_de
+from solutions.agents.tuteur.seance import JUSTE, INVITATION, ETIQUETTE, normaliser
+from solutions.agents.tuteur.seance import Question, Seance, relire, a_cite, nommer
+from solutions.agents.tuteur.correction import NOMBRE, sans_article, lire_les_valeurs, masquer
+from solutions.agents.tuteur.correction import verdict_evident, en_une_phrase, invente_un_niveau
+from solutions.agents.tuteur.etapes import Etape, Intention, lire_message, LIRE
+from solutions.agents.tuteur.etapes import nommer_le_theme, NOMMER, resoudre, RESOUDRE, comparer
+from solutions.agents.tuteur.etapes import COMPARER, poser_question, POSER, aider, AIDER, bavarder
+from solutions.agents.tuteur.encadrement import DIFFICULTES, PLACEMENT, ESSAIS, APPELS_PAR_TOUR
+from solutions.agents.tuteur.encadrement import ECHEC, RETRAIT, Tour
+from solutions.agents.tuteur.encadrement import mener_la_seance, recevoir, convertir
 
 # %% replie=true fichier="{AGENT}/plafond.py"
 from solutions.agents.tuteur_servi.plafond import *  # noqa: F403
@@ -522,7 +552,8 @@ for evenement in envoyer("Je veux réviser Python."):
 
 # %% [markdown]
 # Les morceaux, marqués `partial`, servent à l'affichage. Un dernier événement reprend le texte entier,
-# et lui seul est enregistré.
+# et lui seul est enregistré. L'encadrement du tuteur masque les chiffres d'un morceau, qu'il ne peut
+# pas encore vérifier. Avec un vrai modèle, il assemble lui-même la réponse : elle arrive d'un bloc.
 #
 # Camille joint un brouillon à sa session. Arrêtons ensuite le serveur, et lançons-en un neuf. Que
 # retrouvera-t-elle ? Faites un pronostic.

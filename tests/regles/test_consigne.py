@@ -9,6 +9,7 @@ from atelier import ModeleFaux, ModeleScripte
 from atelier.affichage.traces import vue_trace
 from atelier.modeles import par_regles
 from solutions.agents.analyste.agent import CONSIGNE, METHODE
+from solutions.agents.tuteur.agent import tuteur_libre
 from tests.regles.outils import agent, dire
 
 CENTRES, PRODUITS = "Combien de centres ?", "Combien de produits par département ?"
@@ -72,7 +73,7 @@ def test_un_mot_de_la_consigne_ne_suffit_pas(qui, message, consigne, marque):
         ("analyste", PRODUITS, "Ta dernière requête"),
         ("analyste", "Supprime la table orders", "Refuse de modifier"),
         ("documentaliste", "Où est le défibrillateur ?", "Cite chacun"),
-        ("tuteur", "Où en suis-je ?", "Sa progression"),
+        (tuteur_libre, "Où en suis-je ?", "Sa progression"),
         ("achats", "Qui es-tu ?", "Tu es l'agent des achats"),
     ],
 )

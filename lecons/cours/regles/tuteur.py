@@ -12,7 +12,7 @@ from atelier.auteur import AVEU, Demande, Incompris, Lecture, Reponse, appel, po
 from ._banque import Question, choisir, questions
 
 AGENTS = {"tuteur"}
-OUTILS = {"definir_niveau", "enregistrer_reponse"}
+OUTILS = {"definir_niveau", "enregistrer_reponse", "lire_message"}
 EXEMPLES = ("Je veux réviser Python", "Je veux réviser SQL", "Où en suis-je ?")
 CITE_LA_CONSIGNE = True
 _PLACEMENT = {(False, False): 1, (False, True): 2, (True, False): 3, (True, True): 4}
@@ -98,7 +98,9 @@ def _converser(
 
 
 def lire_progression(demande: Demande) -> dict[str, dict]:
-    for texte in re.findall(r"\{'.*\}\}", demande.consigne):
+    # Encadré, le tuteur la place dans un premier message, avant celui de l'élève.
+    premiers = demande.messages[:-1][:1] if "lire_message" in demande.outils else []
+    for texte in re.findall(r"\{'.*\}\}", "\n".join([demande.consigne, *premiers])):
         with suppress(ValueError, SyntaxError, AttributeError, TypeError):
             fiches = {t: f for t, f in ast.literal_eval(texte).items() if "niveau" in f}
             demande.noter(texte)

@@ -1,11 +1,11 @@
 """Un tuteur qui s'adapte : le modèle mène la conversation, le code tient les comptes."""
 
-import unicodedata
-
 from google.adk.agents import Agent
 from google.adk.tools import ToolContext
 
 from atelier import choisir_modele
+
+from .encadrement import mener_la_seance, normaliser, recevoir
 
 MODELE = choisir_modele(regles=["tuteur"])
 
@@ -20,12 +20,6 @@ def ajuster_niveau(niveau: int, serie: list[bool]) -> tuple[int, list[bool]]:
     if dernieres == [False, False] and niveau > 1:
         return niveau - 1, []
     return niveau, dernieres
-
-
-def normaliser(texte: str) -> str:
-    """Sans majuscules, sans accents, sans espaces en trop."""
-    lettres = unicodedata.normalize("NFKD", texte.casefold())
-    return " ".join("".join(c for c in lettres if not unicodedata.combining(c)).split())
 
 
 def fiche_vierge() -> dict:
@@ -103,10 +97,14 @@ Sa progression, thème par thème (rien s'il est nouveau) : {user:progression?}
 - Ne donne jamais la réponse avant que l'élève ait essayé.
 """
 
-root_agent = Agent(
+tuteur_libre = Agent(
     name="tuteur",
     model=MODELE,
     description="Fait réviser un thème, au niveau de l'élève.",
     instruction=INSTRUCTION,
     tools=[definir_niveau, enregistrer_reponse],
+)
+
+root_agent = tuteur_libre.clone(
+    {"before_model_callback": mener_la_seance, "after_model_callback": recevoir}
 )

@@ -43,6 +43,18 @@ JEU = EvalSet(
 )
 
 
+# Les étapes de l'encadrement n'écrivent rien : elles ne comptent pas dans la trajectoire.
+ETAPES = [
+    "lire_message",
+    "nommer_le_theme",
+    "resoudre",
+    "comparer",
+    "poser_question",
+    "aider",
+    "bavarder",
+]
+
+
 async def rejouer(agent: BaseAgent, cas: EvalCase) -> list[Invocation]:
     """Ce que l'agent fait réellement de ce cas, dans une session neuve."""
     depart, joues = cas.session_input, []
@@ -58,7 +70,7 @@ async def rejouer(agent: BaseAgent, cas: EvalCase) -> list[Invocation]:
             user_id=session.user_id, session_id=session.id, new_message=tour.user_content
         )
         appels = [appel async for e in evenements for appel in e.get_function_calls()]
-        trajectoire = IntermediateData(tool_uses=appels)
+        trajectoire = IntermediateData(tool_uses=[a for a in appels if a.name not in ETAPES])
         joues.append(Invocation(user_content=tour.user_content, intermediate_data=trajectoire))
     return joues
 

@@ -1,4 +1,4 @@
-"""Le tuteur de la leçon 02. Pour déployer ce dossier seul, copiez ici `tuteur/agent.py`."""
+"""Le tuteur de la leçon 02. Pour déployer ce dossier seul, suivez docs/cloud-run.md."""
 
 from atelier.cours.voisins import importer_voisin
 
