@@ -31,7 +31,8 @@ class Etape:
         llm_request.append_tools([FunctionTool(self.outil)])
         llm_request.config.tools = None  # ADK sait exécuter l'outil, mais ne le montre pas
         llm_request.config.response_mime_type = "application/json"
-        llm_request.config.response_json_schema = TypeAdapter(self.outil).json_schema()
+        arguments: TypeAdapter = TypeAdapter(self.outil)  # type: ignore[arg-type]
+        llm_request.config.response_json_schema = arguments.json_schema()
 
 
 Intention = Literal[
