@@ -3,7 +3,14 @@
 from atelier.auteur import Demande, Lecture, Reponse, Resultat, appel
 
 AGENTS = ("courrier",)
-OUTILS = ("classer_le_courriel", "consulter_la_commande")
+OUTILS = (
+    "classer_le_courriel",
+    "consulter_la_commande",
+    # Ceux qu'ajoute l'encadrement d'un vrai modèle : ces règles n'en ont pas besoin.
+    "preparer_un_tableau",
+    "rediger",
+    "ne_rien_faire",
+)
 EXEMPLES = (
     "Bonjour, ma commande C-302 est arrivée cassée.",
     "Ma commande C-303 n'est pas arrivée.",

@@ -1,5 +1,6 @@
 """L'agent qui aide les conseillers d'Atelier Nord à traiter le courrier des clients."""
 
+import logging
 from pathlib import Path
 
 from google.adk.agents import Agent
@@ -12,6 +13,7 @@ from atelier.socle.reglages import reglage
 
 from . import api, pieces, remboursement, tableaux, tri
 from .commandes import consulter_la_commande
+from .encadrement import ENCADREMENT
 from .memoire import creer_la_compaction
 
 REGLES = [
@@ -39,10 +41,17 @@ root_agent = Agent(
     description="Trie les courriels des clients d'Atelier Nord.",
     instruction="\n\n".join(consignes),
     tools=outils,
+    **ENCADREMENT,
 )
 app = App(
     name="courrier",
     root_agent=root_agent,
     plugins=[*pieces.PLUGINS],
     events_compaction_config=creer_la_compaction(MODELE),
+)
+
+# Quand c'est le code qui conclut un tour, ADK 2.17 en estime mal la taille pour la compaction :
+# il croit ses appels restés sans résultat, et le dit à chaque message. Rien n'est perdu.
+logging.getLogger("google_adk.google.adk.flows.llm_flows.tools._rearranger").addFilter(
+    lambda ligne: not ligne.getMessage().startswith("Dropping function calls with no matching")
 )
