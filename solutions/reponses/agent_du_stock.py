@@ -105,7 +105,7 @@ def creer_agent_du_stock(modele, stock, prenom):
     def guider(callback_context, llm_request):
         for _, resultat in resultats_du_tour(callback_context):
             return repondre(resultat["phrase"])
-        llm_request.contents[:0] = exemple("Il pleut ?", passer_la_main, {}, "Voyez un vendeur.")
+        llm_request.contents[:0] = exemple(1, "Il pleut ?", passer_la_main, {}, "Au comptoir.")
         exiger_un_appel(llm_request, *llm_request.tools_dict)
 
     return Agent(
@@ -116,3 +116,7 @@ def creer_agent_du_stock(modele, stock, prenom):
         tools=[passer_la_main, consulter_stock],
         before_model_callback=guider,
     )
+
+
+# %% [markdown] equivalent="l'énoncé ne fixe pas le nom de l'agent"
+# name="⟦stock → XXstock⟧",

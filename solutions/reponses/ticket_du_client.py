@@ -60,3 +60,8 @@ def verifier_le_ticket(tool, args, tool_context):
         demandes = lire_les_nombres(args["ticket"])
         if not demandes or demandes[0] not in lire_les_nombres("\n".join(messages)):
             return {"error_details": "Demande son ticket au client."}
+
+
+# %% [markdown] equivalent="un `return` seul renvoie `None`"
+# return⟦None → ⟧
+# return⟦None → ⟧ (2)

@@ -366,21 +366,23 @@ enumere[2]["trace"]
 
 
 # %% rappel=true
-def exemple(message: str, outil, arguments: dict, reponse: str) -> list[types.Content]:
-    nom, resultat = outil.__name__, outil(**arguments)
+def exemple(numero: int, message: str, outil, arguments: dict, reponse: str) -> list:
+    lien = {"id": f"exemple{numero:02}", "name": outil.__name__}  # relie le résultat à son appel
+    demande = types.FunctionCall(**lien, args=arguments)
+    retour = types.FunctionResponse(**lien, response=outil(**arguments))
     return [
         types.UserContent(message),
-        types.ModelContent(types.Part.from_function_call(name=nom, args=arguments)),
-        types.UserContent(types.Part.from_function_response(name=nom, response=resultat)),
+        types.ModelContent(types.Part(function_call=demande)),
+        types.UserContent(types.Part(function_response=retour)),
         types.ModelContent(reponse),
     ]
 
 
 def montrer_des_exemples(callback_context: CallbackContext, llm_request: LlmRequest) -> None:
-    location = {"velo": "ville", "jours": 15}
+    ville = {"velo": "ville", "jours": 15}
     llm_request.contents = [
-        *exemple("Un vélo de ville pour quinze jours ?", calculer_prix, location, "C'est 180 €."),
-        *exemple("Vous vendez des casques ?", passer_la_main, {}, "Demandez à un vendeur."),
+        *exemple(1, "Un vélo de ville pour quinze jours ?", calculer_prix, ville, "C'est 180 €."),
+        *exemple(2, "Vous vendez des casques ?", passer_la_main, {}, "Demandez à un vendeur."),
         *llm_request.contents,
     ]
 
@@ -503,6 +505,40 @@ afficher(correction=correction, encadré=encadre)
 # **Dans l'enregistrement**, l'agent encadré obtient 6 sur 6. Le modèle invente toujours ses deux
 # tickets, mais le client reçoit une réponse correcte. Et chaque demande coûte une requête de moins.
 #
+# Le code peut de même écrire un **appel**, quand il le connaît d'avance. Si le client a scanné son
+# reçu au comptoir, le modèle n'a plus rien à lire.
+
+# %%
+from atelier.encadrement import appeler
+
+
+def suivre_le_recu(callback_context: CallbackContext, llm_request: LlmRequest):
+    if not resultats_du_tour(callback_context):
+        return appeler("suivre_reparation", ticket="R-903")  # le ticket scanné
+    return corriger_puis_rediger(callback_context, llm_request)
+
+
+borne = Agent(**ENUMERE | {"before_model_callback": suivre_le_recu})
+trace = await Conversation(borne).dire("Voici mon reçu.")
+assert trace.requetes == []
+trace
+
+# %% [markdown]
+# L'outil s'exécute et le client a sa réponse, sans une seule requête au modèle.
+#
+# `appeler` sert aussi à écrire des exemples plus courts que ceux de l'étape 4, quand seul l'appel est
+# à imiter. C'est le rôle d'`en_tours_passes`, que vous retrouverez dans d'autres leçons.
+
+# %% replie=true
+# Coulisses : en_tours_passes
+from atelier.encadrement import en_tours_passes
+
+# %%
+tours = en_tours_passes([("Vous vendez des casques ?", appeler("passer_la_main"))])
+for tour in tours:
+    print(tour.role, tour.parts[0].model_dump(exclude_none=True, exclude={"thought_signature"}))
+
+# %% [markdown]
 # ## 7. Ce que chaque remède rapporte, et ce qu'il coûte
 #
 # Chaque point est une version de l'agent, et les pointillés suivent l'ordre de la leçon. La meilleure
