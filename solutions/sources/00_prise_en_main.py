@@ -192,7 +192,7 @@ def compter_seances(minutes_de_cours: int, minutes_par_seance: int) -> int:
 #
 # Quatre parties construisent chacune un agent, et la suivante les prépare à la production. La dernière
 # en met un en ligne. Commencez par le tuteur, sur lequel tout s'appuie. Dès la leçon 01 terminée, la
-# leçon 19 vous fait rencontrer un vrai modèle.
+# leçon 19 vous fait rencontrer un vrai modèle, et la leçon 27 vous apprend à l'encadrer.
 #
 # Une leçon s'exécute seule, sans qu'il faille relancer les précédentes. Les durées sont des
 # estimations : si le temps vous manque, gardez les exercices « Défi » pour plus tard.

@@ -32,7 +32,8 @@ MODELE = demarrer("27", enregistrement="enregistrements/lecon_27.json")
 # Par défaut, cette leçon rejoue un enregistrement de `SmolLM3-3B`, le plus grand des
 # [modèles locaux](../docs/modeles.md) du cours. Les paragraphes qui commencent par « Dans
 # l'enregistrement » décrivent ses réponses. Si vous avez réglé `MODEL`, votre modèle répond à sa
-# place, en moins de cent requêtes, et ses erreurs pourront être différentes. Le magasin et ses
+# place, d'ordinaire en moins de cent
+# requêtes, et ses erreurs pourront être différentes. Le magasin et ses
 # clients sont fictifs.
 #
 # ## 1. Un agent laissé libre
@@ -97,7 +98,7 @@ JEU = {
 
 # %% [markdown]
 # C'est le code qui juge. Outre ce mot, il vérifie que chaque nombre de la réponse vient du client ou
-# d'un outil.
+# d'un outil. Un tour qui échoue, par exemple sur une exception, compte comme une panne.
 
 # %% rappel=true
 import re
@@ -120,10 +121,12 @@ def juger(trace, attendu: str) -> str:
 # verdict, sa trace, ses jetons (*tokens*) et sa durée. En direct, cette durée est **chronométrée**.
 # Un rejeu, lui, est instantané : sa durée est donc **calculée** d'après les jetons enregistrés, à
 # raison de 38 jetons lus ou 17 jetons écrits par seconde, la vitesse de ce modèle sur deux cœurs.
+# Ce calcul suppose que le modèle lit chaque requête en entier.
 
 # %% replie=true rappel=true
 # Coulisses : mesurer, afficher et tracer
 import time
+from itertools import cycle
 from statistics import mean
 
 from atelier.affichage.graphiques import graphique
@@ -199,9 +202,10 @@ def tracer(cout: str, **mesures) -> None:
     points = {nom: (total[cout], total["justes"]) for nom, total in totaux.items()}
     description = " ; ".join(f"{nom} : {y} pour {x:.0f}" for nom, (x, y) in points.items())
     with graphique(f"La réussite et son coût en {cout}", description=description) as axes:
-        axes.plot(*zip(*points.values(), strict=True), marker="o", linestyle=":")
-        for nom, point in points.items():
-            axes.annotate(nom, point, xytext=(0, 7), textcoords="offset points", ha="center")
+        axes.plot(*zip(*points.values(), strict=True), linestyle=":", color="gray")
+        for (nom, point), forme in zip(points.items(), cycle("os^Dv*")):
+            axes.plot(*point, forme, label=nom, markersize=9, alpha=0.8)
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
         axes.set(xlabel=f"{unite}, en moyenne par demande", ylabel="demandes réussies")
         axes.set(xlim=(0, None), ylim=(-0.4, premier["sur"] + 1), yticks=range(premier["sur"] + 1))
 
@@ -265,7 +269,8 @@ def appeler_puis_repondre(callback_context: CallbackContext, llm_request: LlmReq
 # %% [markdown]
 # Obligé d'appeler un outil, que ferait le modèle d'une question sur les horaires ? Il devrait
 # inventer un vélo ou un ticket. Un appel exigé ne va donc jamais sans une **issue** (*escape
-# hatch*) : un outil à choisir quand aucun autre ne convient.
+# hatch*) : un outil à choisir quand aucun autre ne convient. L'opérateur `|` construit une copie de
+# `LIBRE`, avec ces deux changements.
 
 
 # %% rappel=true
@@ -436,9 +441,14 @@ def avec_correction(reglages: dict) -> App:
 
 
 # %% rappel=true
+def a_echoue(resultat: dict) -> bool:
+    """Le plugin écrit `error_details` ; ADK écrit `error` s'il manque un argument."""
+    return "error_details" in resultat or "error" in resultat
+
+
 def appel_attendu(resultats: list) -> bool:
     """Vrai au début du tour, puis une seule fois après une erreur."""
-    return len(resultats) < 2 and all("error_details" in resultat for _, resultat in resultats)
+    return len(resultats) < 2 and all(a_echoue(resultat) for _, resultat in resultats)
 
 
 def corriger_puis_repondre(callback_context: CallbackContext, llm_request: LlmRequest) -> None:
@@ -459,8 +469,10 @@ correction[3]["trace"]
 
 # %% [markdown]
 # **Dans l'enregistrement**, le modèle lit l'erreur, rappelle l'outil avec `'R-412'`, et le score
-# passe à 5 sur 6. Le message lui disait **quoi faire** ; « ticket invalide » ne lui aurait rien
-# appris. Et le client qui n'a pas donné de ticket ?
+# passe à 5 sur 6. Le message lui disait **quoi faire**, et pas seulement que l'appel était faux.
+#
+# Une correction coûte une requête : si la même faute revient souvent, faites plutôt accepter « 412 »
+# par l'outil. Et que devient le client qui n'a pas donné de ticket ?
 
 # %%
 correction[5]["trace"]
@@ -490,7 +502,7 @@ def corriger_puis_rediger(callback_context: CallbackContext, llm_request: LlmReq
         exiger_un_appel(llm_request, *llm_request.tools_dict)
         return None
     outil, resultat = resultats[-1]
-    if outil not in PHRASES or "error_details" in resultat:
+    if outil not in PHRASES or a_echoue(resultat):
         return repondre("Je ne peux pas vous répondre : demandez à un vendeur.")
     return repondre(PHRASES[outil].format(**resultat))
 
@@ -556,8 +568,8 @@ tracer("secondes", **versions)
 # améliorer à la fois le score et le coût.
 #
 # Lisez ces courbes avec prudence. Une panne écourte le tour, et fait paraître économe un agent qui
-# échoue. Les secondes calculées supposent que chaque requête est lue en entier : l'étape 9 montrera
-# comment l'éviter. Enfin, six demandes révèlent de grosses fautes, mais ne départagent pas deux
+# échoue. Les secondes calculées, elles, sont pessimistes : l'étape 9 montrera qu'un modèle
+# n'a pas toujours à tout relire. Enfin, six demandes révèlent de grosses fautes, mais ne départagent pas deux
 # versions à un point d'écart.
 
 # %% [markdown] quiz="appel-exige-sans-issue"
@@ -713,11 +725,13 @@ caches = []
 for version in (tout_ensemble, fixe_d_abord):
     for prenom in ("Inès", "Malo"):
         trace = await Conversation(Agent(**version(prenom))).essayer("Un VTT pour 2 jours ?")
+    if trace.erreur:
+        print(trace.erreur)
     caches.append({"version": version.__name__} | compter_les_jetons(trace))
 tableau(caches)
 
 # %% [markdown]
-# **Dans l'enregistrement**, quand le prénom est dans la consigne, le modèle doit relire 525 jetons
+# **Dans l'enregistrement**, quand le prénom est dans la consigne, le modèle relit 525 jetons
 # sur 545. Avec la partie fixe d'abord, la requête est plus longue, mais il n'en relit que 29 sur
 # 646. À 38 jetons par seconde, la lecture passe de 14 secondes à moins d'une. En direct, la colonne
 # `en cache` reste à zéro si votre serveur n'a pas de cache, ou ne le signale pas.
@@ -757,45 +771,7 @@ application = App(name="magasin", root_agent=agent, context_cache_config=cache)
 #   La minute se passe à relire deux pages, avant même le premier mot de la réponse.
 
 # %% [markdown]
-# ## 10. Des demandes jamais vues
-#
-# Nous avons choisi chaque remède en regardant les six demandes de `JEU` : leur score est flatteur.
-# Voici la réserve (*held-out set*), huit demandes qui n'ont servi à aucun choix. Faites un pronostic.
-
-# %%
-RESERVE = {
-    "bonjour, tarif d'un vélo de ville pour la journée svp": "12",
-    "Je pars 5 jours en montagne, il me faudrait un tout-terrain. Combien ?": "95",
-    "Un vélo à assistance pour deux semaines, ça monte à combien ?": "378",
-    "Deux VTT pour 4 jours, ça fait combien en tout ?": "152",
-    "Des nouvelles de la réparation R-587 ?": "samedi",
-    "sur mon reçu il y a écrit r903, je passe quand ?": "mardi",
-    "Vous reprenez les vélos d'occasion ?": "vendeur",
-    "Je voudrais louer un tandem pour 2 jours.": "vendeur",
-}
-
-reserve = await mesurer(avec_correction(ENCADRE), RESERVE)
-afficher(encadré=reserve)
-
-# %% [markdown]
-# **Dans l'enregistrement**, la réserve donne 6 sur 8. Le modèle comprend « tout-terrain » et « à
-# assistance », et corrige « r903 ». Lisons les réponses manquées.
-
-# %%
-for cas in reserve:
-    if cas["verdict"] not in ("juste", None):
-        print(cas["trace"], end="\n\n")
-
-# %% [markdown]
-# **Dans l'enregistrement**, les deux erreurs viennent de notre encadrement. Pour deux VTT, l'agent
-# donne le prix d'un seul : l'outil n'a pas de quantité. Et le tandem devient un vélo de ville :
-# l'énumération n'a pas d'issue, comme le serait une valeur `"autre"`.
-#
-# Huit demandes ne donnent pas un taux de réussite : elles montrent des fautes que `JEU` cachait. Si
-# vous les corrigez, il vous faudra une nouvelle réserve.
-
-# %% [markdown]
-# ## 11. Quand préférer un `Workflow`
+# ## 10. Quand préférer un `Workflow`
 #
 # Nos callbacks conviennent tant qu'un tour se résume à choisir un outil, puis à répondre. S'ils se
 # mettent à compter les étapes (d'abord ceci, puis cela, sauf si…), c'est que vous connaissez déjà
@@ -861,6 +837,48 @@ def creer_agent_du_stock(modele, stock: dict, prenom: str) -> Agent:
         before_model_callback=encadrer,
     )
 
+
+# %% [markdown]
+# ## 11. Des demandes jamais vues
+#
+# Revenons à notre agent encadré.
+# Nous avons choisi chaque remède en regardant les six demandes de `JEU` : leur score est flatteur.
+# Voici la réserve (*held-out set*), huit demandes qui n'ont servi à aucun choix. Faites un pronostic.
+
+# %%
+RESERVE = {
+    "bonjour, tarif d'un vélo de ville pour la journée svp": "12",
+    "Je pars 5 jours en montagne, il me faudrait un tout-terrain. Combien ?": "95",
+    "Un vélo à assistance pour deux semaines, ça monte à combien ?": "378",
+    "Deux VTT pour 4 jours, ça fait combien en tout ?": "152",
+    "Des nouvelles de la réparation R-587 ?": "samedi",
+    "sur mon reçu il y a écrit r903, je passe quand ?": "mardi",
+    "Vous reprenez les vélos d'occasion ?": "vendeur",
+    "Je voudrais louer un tandem pour 2 jours.": "vendeur",
+}
+
+reserve = await mesurer(avec_correction(ENCADRE), RESERVE)
+afficher(encadré=reserve)
+
+# %% [markdown]
+# **Dans l'enregistrement**, la réserve donne 6 sur 8. Le modèle comprend « tout-terrain » et « à
+# assistance », et corrige « r903 ». Lisons les réponses manquées.
+
+# %%
+from IPython.display import display
+
+for cas in reserve:
+    if cas["verdict"] not in ("juste", None):
+        display(cas["trace"])
+
+# %% [markdown]
+# **Dans l'enregistrement**, les deux erreurs viennent de notre encadrement. Pour deux VTT, l'agent
+# donne le prix d'un seul : l'outil n'a pas de quantité. Et le tandem devient un vélo de ville :
+# l'énumération n'a pas d'issue, comme le serait une valeur `"autre"`.
+#
+# Huit demandes ne donnent pas un taux de réussite : elles servent à découvrir les fautes que
+# `JEU` cachait. Si
+# vous les corrigez, il vous faudra une nouvelle réserve.
 
 # %% [markdown]
 # ## Ce qui casse en production

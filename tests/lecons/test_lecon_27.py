@@ -47,7 +47,10 @@ async def jouer(reglages, *script):
     return await Conversation(agent).essayer("Deux VTT pour 4 jours ?")
 
 RELU = LIBRE | {"after_model_callback": arreter_les_nombres_inventes}
+SANS_EXEMPLES = ENUMERE | {"before_model_callback": corriger_puis_rediger}
+oubli = appel("calculer_prix", velo="vtt")
 print(json.dumps({
+    "argument oublié": (await jouer(SANS_EXEMPLES, oubli, oubli, oubli)).reponse,
     "en lettres": (await jouer(RELU, "À vingt heures.")).reponse,
     "total": (await jouer(RELU, appel("calculer_prix", velo="vtt", jours=4), "152 €.")).reponse,
     "hors énumération": (await jouer(ENUMERE, appel("calculer_prix", velo="x", jours=4))).erreur,
@@ -167,7 +170,7 @@ def test_le_cache_de_prefixe(texte, releve):
     (avant, sur_avant), (apres, sur_apres) = (
         (c["reçus"] - c["en cache"], c["reçus"]) for c in releve["caches"]
     )
-    assert f"relire {avant} jetons sur {sur_avant}." in texte
+    assert f"relit {avant} jetons sur {sur_avant}." in texte
     assert f"que {apres} sur {sur_apres}." in texte and sur_apres > sur_avant
     assert f"passe de {avant / 38:.0f} secondes à moins d'une" in texte and apres < 38
 
@@ -200,3 +203,7 @@ def test_ce_qui_casse_en_production(sorties):
     assert limites["en lettres"] == "À vingt heures."
     assert limites["total"].startswith("Je retire ma réponse")
     assert limites["hors énumération"].startswith("KeyError")  # l'outil a bien reçu la valeur
+
+
+def test_l_agent_encadre_renonce_quand_un_argument_manque_deux_fois(sorties):
+    assert json.loads(sorties["limites"])["argument oublié"].endswith("demandez à un vendeur.")

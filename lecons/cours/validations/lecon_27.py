@@ -110,7 +110,7 @@ async def ticket_du_client(e: Epreuve) -> None:
     async def jouer(messages: list[str], ticket: str, permis: bool) -> None:
         executes.clear()
         avant = [f"Est-ce le ticket R-{autre} ?"] * (len(messages) - 1)
-        script = [*avant, appel("suivre_reparation", ticket=ticket), "Voilà."]
+        script: list[Reponse] = [*avant, appel("suivre_reparation", ticket=ticket), "Voilà."]
         conversation = Conversation(
             scripte(*script, tools=[suivre_reparation], before_tool_callback=callback)
         )
@@ -144,7 +144,7 @@ async def ticket_du_client(e: Epreuve) -> None:
     ]
     await e.table(jouer, cas, situer)
     with e.cas("Avec un autre outil", attendu="il s'exécute comme d'habitude"):
-        script = [appel("passer_la_main"), "Voilà."]
+        script: list[Reponse] = [appel("passer_la_main"), "Voilà."]
         agent = scripte(*script, tools=[passer_la_main], before_tool_callback=callback)
         trace = abouti(await Conversation(agent).essayer("Vous fermez quand ?"))
         e.egal(trace.resultats[0], passer_la_main(), "le modèle reçoit")
@@ -208,7 +208,7 @@ async def agent_du_stock(e: Epreuve) -> None:
         requete = await premiere_requete()
         e.exiger(prenom in str(requete), "le modèle ne reçoit pas son prénom")
         e.exiger(
-            prenom not in requete.consigne,
-            "son prénom est dans la consigne, au début de la requête",
-            "une consigne identique pour tous les clients",
+            prenom not in f"{requete.consigne} {requete.outils}",
+            "son prénom est dans la consigne ou dans un outil, au début de la requête",
+            "un début identique pour tous les clients",
         )
