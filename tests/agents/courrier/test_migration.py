@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import nbformat
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -17,6 +18,7 @@ from atelier.service.sessions import BaseInaccessible
 from atelier.service.tables import TABLES
 from atelier.socle.emplacements import racine
 from solutions.agents.courrier.remboursement import lire_le_registre
+from tests import cahiers
 from tests.agents.courrier.guichet import carte, guichet, laisser_veiller, sql, trancher
 from tests.agents.courrier.service_d_essai import MOT_DE_PASSE, connecter, dire
 from tests.installation.versions import Version, atelier, python
@@ -193,3 +195,13 @@ def test_son_projet_s_actualise_et_garde_ses_comptes(publiee, tmp_path, capsys):
 def test_un_dossier_qui_n_est_pas_un_projet_ne_s_actualise_pas(tmp_path, capsys):
     assert main(["nouveau", str(tmp_path), "--actualiser"]) == 2
     assert "n'est pas un projet" in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+@pytest.mark.lent
+def test_la_lecon_25_reprend_le_projet_qu_elle_avait_ecrit(publiee, dossier_personnel):
+    cahiers.executer(nbformat.read(publiee.corrige("25"), 4), publiee.lecons)
+    lecon = dossier_personnel / "lecon_25"
+    assert (lecon / "donnees/comptes.json").exists()
+    assert all(reussi for _, reussi in cahiers.verdicts(cahiers.jouer(cahiers.corrige("25"))))
+    assert (lecon / "donnees/avant_migration/fichiers").exists()
+    assert len(lire_le_registre(lecon / "donnees")) == 1
