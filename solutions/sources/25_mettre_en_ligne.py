@@ -409,8 +409,23 @@ tableau(acces)
 # ## 5. Deux serveurs, un seul remboursement
 #
 # Pour survivre à une panne, on lance plusieurs exemplaires du service, ses **répliques**. Envoyons Noa sur
-# une seconde, qui ne partage avec la première que la base. De son côté, Camille demande deux
-# remboursements pour la même commande.
+# une seconde, qui ne partage avec la première que la base.
+
+# %%
+noa.base_url = mettre_en_ligne(ModeleFaux(), nom="replique")
+
+
+def approuver(qui: httpx.Client, demande: dict) -> int:
+    decision = {cle: demande[cle] for cle in ("demandeur", "session", "appel")} | {"accord": True}
+    return qui.post("/api/approbations", json=decision).status_code
+
+
+noa.get("/api/moi").json()["nom"]
+
+# %% [markdown]
+# Noa n'a pas eu à se reconnecter. Camille demande maintenant deux remboursements sur la même commande, et
+# tente d'approuver elle-même le premier. Noa clique deux fois dessus, puis approuve le second. Prévoyez le
+# sort de ces quatre décisions.
 
 # %%
 import sqlite3
@@ -419,23 +434,9 @@ from contextlib import closing
 with closing(sqlite3.connect(DOSSIER / "sessions.db")) as base:  # pour pouvoir rejouer
     base.execute("DROP TABLE IF EXISTS courrier_remboursements")
 
-noa.base_url = mettre_en_ligne(ModeleFaux(), nom="replique")
 for montant in (20, 320):
     camille.post(f"{CONVERSATION}/messages", data={"texte": f"Rembourse {montant} € sur C-303."})
 *_, petite, grande = noa.get("/api/approbations").json()
-tableau([petite, grande], ["demandeur", "motif", "etat"])
-
-# %% [markdown]
-# Noa n'a pas eu à se reconnecter, et voit les deux demandes. Camille tente d'approuver elle-même la
-# première. Noa clique deux fois dessus, puis approuve la seconde. Prévoyez le sort de ces quatre décisions.
-
-
-# %%
-def approuver(qui: httpx.Client, demande: dict) -> int:
-    decision = {cle: demande[cle] for cle in ("demandeur", "session", "appel")} | {"accord": True}
-    return qui.post("/api/approbations", json=decision).status_code
-
-
 clics = [(camille, petite), (noa, petite), (noa, petite), (noa, grande)]
 statuts = [approuver(qui, demande) for qui, demande in clics]
 assert statuts == [403, 204, 409, 204]

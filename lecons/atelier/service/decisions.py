@@ -43,7 +43,7 @@ async def exiger_un_responsable(compte: Connecte) -> Compte:
 Responsable = Annotated[Compte, Depends(exiger_un_responsable)]
 
 
-async def trancher(
+async def repondre_a(
     base: AsyncEngine, demande: Designation, qui: Compte, de: Etat, vers: Etat, **valeurs: Any
 ) -> None:
     """La première réponse est la seule qui compte."""
@@ -90,7 +90,7 @@ async def decider(decision: Decision, compte: Responsable, requete: Request) -> 
     service = requete.app.state
     vers = Etat.APPROUVEE if decision.accord else Etat.REFUSEE
     signature = {"responsable": compte.nom, "accord": decision.accord, "a_transmettre": True}
-    await trancher(service.base, decision, compte, Etat.ATTENTE, vers, **signature)
+    await repondre_a(service.base, decision, compte, Etat.ATTENTE, vers, **signature)
     if not (tache := await service.tours.transmettre(decision.appel)):
         return Response(status_code=202)
     await asyncio.shield(tache)
@@ -102,4 +102,6 @@ async def constater(constat: Constat, compte: Responsable, requete: Request) -> 
     """L'issue est inconnue : le responsable est allé voir. L'outil, lui, n'est pas relancé."""
     vers = Etat.FAITE if constat.faite else Etat.ECHOUEE
     resultat = {"constat": "fait" if constat.faite else "pas fait", "constaté par": compte.nom}
-    await trancher(requete.app.state.base, constat, compte, Etat.INCONNUE, vers, resultat=resultat)
+    await repondre_a(
+        requete.app.state.base, constat, compte, Etat.INCONNUE, vers, resultat=resultat
+    )
