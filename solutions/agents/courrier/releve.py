@@ -23,7 +23,7 @@ def actions_du_tour(contexte: CallbackContext) -> list[Action]:
     for evenement in contexte.session.events:
         for appel in evenement.get_function_calls():
             arguments[appel.id] = appel.args or {}
-        if evenement.author == "user":
+        if evenement.author == "user" and evenement.content:  # un résumé n'ouvre pas un tour
             actions = {}
             continue
         for retour in evenement.get_function_responses():
