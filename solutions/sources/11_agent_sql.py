@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleScripte, appel, bilan, demarrer, discuter, tableau
-from atelier import dossier_jetable, quiz, valider
+from atelier import dossier_jetable, modele_rejoue, quiz, valider
 
 MODELE = demarrer("11")
 
@@ -37,7 +37,7 @@ MODELE = demarrer("11")
 # première exécution, puis vous en donne un extrait dans un fichier SQLite. C'est une copie jetable :
 # la même cellule vous en redonne une neuve.
 
-# %%
+# %% rappel=true
 import sqlite3
 from contextlib import closing
 
@@ -53,6 +53,7 @@ def lire(requete: str) -> list[dict]:
         return [dict(ligne) for ligne in base.execute(requete)]
 
 
+# %%
 tableau(lire("SELECT id, order_id, product_id, status, sale_price FROM order_items LIMIT 3"))
 
 # %% [markdown]
@@ -60,10 +61,12 @@ tableau(lire("SELECT id, order_id, product_id, status, sale_price FROM order_ite
 # catalogue (`products`). La liste des tables et de leurs colonnes forme le **schéma**. Demandons-le
 # à la base, plutôt que de le recopier : il restera juste quand elle changera.
 
-# %%
+# %% rappel=true
 TABLES = [ligne["name"] for ligne in lire("SELECT name FROM sqlite_master WHERE type = 'table'")]
 COLONNES = {table: [c["name"] for c in lire(f"PRAGMA table_info({table})")] for table in TABLES}
 SCHEMA = "\n".join(f"{table}({', '.join(noms)})" for table, noms in COLONNES.items())
+
+# %%
 print(SCHEMA)
 
 # %% [markdown] exercice="requete-de-reference" titre="Une requête à la main" difficulte=1
@@ -115,13 +118,14 @@ restantes
 # avec `mode=ro`.
 
 
-# %%
+# %% rappel=true
 def ouvrir() -> sqlite3.Connection:
     base = sqlite3.connect(f"{BASE.as_uri()}?mode=ro", uri=True)
     base.row_factory = sqlite3.Row
     return base
 
 
+# %%
 def tenter(requete: str, autorisation=None) -> str:
     with closing(ouvrir()) as base:
         base.set_authorizer(autorisation)  # servira plus bas ; `None` ne filtre rien
@@ -153,7 +157,7 @@ fuite.unlink()
 # Pendant qu'il analyse une requête, SQLite soumet chacune des actions qu'elle demande à une
 # *fonction d'autorisation*. La nôtre n'accepte que quatre actions.
 
-# %%
+# %% rappel=true
 LECTURES = {
     sqlite3.SQLITE_SELECT,
     sqlite3.SQLITE_READ,  # lire une colonne : `table` et `colonne` disent laquelle
@@ -166,6 +170,7 @@ def autoriser(action: int, table: str | None, colonne: str | None, *_) -> int:
     return sqlite3.SQLITE_OK if action in LECTURES else sqlite3.SQLITE_DENY
 
 
+# %%
 assert tenter("SELECT COUNT(*) FROM orders", autoriser) == "acceptée"
 assert tenter(recopier, autoriser).startswith("refusée") and not fuite.exists()
 
@@ -174,7 +179,7 @@ assert tenter(recopier, autoriser).startswith("refusée") and not fuite.exists()
 # lignes, que le modèle lirait à vos frais. L'outil borne donc le calcul et le résultat. Il
 # dit quand il coupe, faute de quoi le modèle prendrait un début de liste pour la liste entière.
 
-# %%
+# %% rappel=true
 MAX_LIGNES = 30
 
 
@@ -248,6 +253,10 @@ def autoriser_sans_clients(action: int, table: str | None, colonne: str | None, 
     return autoriser(action, table, colonne)
 
 
+# %% [markdown] pause=true
+# Votre outil ne fait que lire, et sa lecture est bornée. Il reste à le confier à un modèle, puis à
+# noter ses réponses.
+
 # %% [markdown]
 # ## 3. Une erreur que le modèle corrige
 #
@@ -296,17 +305,10 @@ INSTRUCTION = f"""Tu es l'analyste d'une boutique en ligne. Réponds en françai
 obtenus par executer_sql. Si une requête échoue, lis l'erreur et corrige-la. Voici le schéma :
 {SCHEMA}
 """
-analyste = Agent(name="analyste", model=MODELE, instruction=INSTRUCTION, tools=[executer_sql])
+informe = Agent(name="analyste", model=ModeleFaux(), instruction=INSTRUCTION, tools=[executer_sql])
 
-direct = await Conversation(analyste).dire(QUESTION)
+direct = await Conversation(informe).dire(QUESTION)
 print("Appels au modèle :", len(corrige.requetes), "sans le schéma,", len(direct.requetes), "avec")
-
-# %% [markdown]
-# Interrogez l'analyste à votre tour, par exemple : « Combien de commandes annulées en 2024 ? » ou
-# « Quelles sont les cinq marques au plus fort chiffre d'affaires ? »
-
-# %%
-discuter(analyste, "Votre question…")
 
 # %% [markdown]
 # Reste le pire des cas : une requête fausse qui s'exécute sans erreur. Combien de commandes sont
@@ -355,7 +357,86 @@ def lister_valeurs(table: str, colonne: str) -> dict:
 
 
 # %% [markdown]
-# ## 4. Évaluer par l'exécution
+# ## 4. Avec un vrai modèle
+#
+# Un petit modèle, comme `local/grand`, a besoin de plus d'aide. La cellule repliée définit
+# `encadrer`, qui ajoute quatre choses à notre agent ; la leçon [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb)
+# explique la méthode.
+#
+# - La consigne donne les valeurs des colonnes, et des exemples de requêtes.
+# - Le modèle n'a que deux choix : appeler `executer_sql`, ou décliner.
+# - Le code répare ses étourderies courantes, comme une jointure oubliée, et lui laisse trois essais.
+# - Le code écrit la réponse d'après les lignes, et y joint la requête.
+
+# %% replie=true
+# Coulisses : encadrer, et des exemples en dialecte SQLite
+import json
+import re
+from decimal import Decimal
+from typing import Any
+
+import sqlglot
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, ToolContext
+from google.genai import types
+from sqlglot import exp
+
+
+from atelier.encadrement import exiger_un_appel, resultats_du_tour, texte_de, repondre
+from atelier.encadrement import lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes
+from solutions.agents.analyste.consigne import ROLE, VOCABULAIRE, EXEMPLES, ecrire_la_consigne
+from solutions.agents.analyste.reponse import ecrire_la_valeur, rediger
+from solutions.agents.analyste.reparation import DU_CATALOGUE, reparer
+from solutions.agents.analyste.encadrement import ESSAIS_MAX, LIGNES_RAPPELEES, CONSEIL, REFUS
+from solutions.agents.analyste.encadrement import declarer, lire_le_resultat, abreger
+from solutions.agents.analyste.encadrement import abreger_l_historique
+from solutions.agents.analyste.encadrement import conclure, exiger_l_annee, dire_le_refus, encadrer
+
+TABLES_SQLITE = f"""
+{SCHEMA}
+orders : les commandes. order_items : les articles commandés, vendus ou retournés.
+products : le catalogue. users : les clients.
+"""
+EXEMPLES_SQLITE = {
+    "quelle part des commandes est expédiée ?": (
+        "SELECT 100.0 * SUM(status = 'Shipped') / COUNT(*) AS pourcentage FROM orders"
+    ),
+    "ventes de 2022, mois par mois": (
+        "SELECT strftime('%m', created_at) AS mois, SUM(sale_price) AS ca FROM order_items "
+        "WHERE strftime('%Y', created_at) = '2022' GROUP BY mois ORDER BY mois"
+    ),
+}
+
+# %%
+libre = Agent(name="analyste", model=MODELE, tools=[executer_sql])
+exemples = EXEMPLES | EXEMPLES_SQLITE
+analyste = encadrer(libre, TABLES_SQLITE, exemples, "executer_sql", "requete", "sqlite")
+
+# %% [markdown]
+# Voici une conversation de cet agent avec un vrai modèle, enregistrée. Ses requêtes, elles,
+# s'exécutent maintenant sur votre base.
+
+# %%
+rejeu = Conversation(analyste.clone({"model": modele_rejoue("enregistrements/lecon_11.json")}))
+await rejeu.essayer("Combien de commandes ont été retournées en 2024 ?")
+
+# %%
+await rejeu.essayer("Et l'année d'avant ?")
+
+# %% [markdown]
+# Le modèle a compris la relance : il a repris sa requête, et changé l'année. Il a aussi fait un choix
+# que seul son SQL révèle : « en 2024 » porte sur la date du retour (`returned_at`), et non sur celle
+# de la commande.
+#
+# Posez maintenant vos questions au modèle que vous avez choisi, et relisez chaque requête. Le faux
+# modèle ne comprend que quelques tournures, comme celles des boutons.
+
+# %%
+discuter(analyste, "Votre question…")
+
+# %% [markdown]
+# ## 5. Évaluer par l'exécution
 #
 # Comment savoir si l'analyste répond juste ? Sa phrase varie, et mille requêtes différentes peuvent
 # être correctes. Mais toutes renvoient les mêmes données. Écrivons donc pour chaque question une
@@ -373,7 +454,10 @@ async def evaluer(comparer) -> None:
     for question, reference in REFERENCES.items():
         trace = await Conversation(analyste).dire(question)
         resultats = [resultat["lignes"] for resultat in trace.resultats if "lignes" in resultat]
-        attendu, obtenu = lire(reference), resultats[-1] if resultats else []
+        if not resultats:
+            print("KO", question, "\n     aucune requête réussie :", trace.reponse)
+            continue
+        attendu, obtenu = lire(reference), resultats[-1]
         print("OK" if comparer(attendu, obtenu) else "KO", question)
         print(f"     attendu : {attendu[:2]}\n     obtenu  : {obtenu[:2]}")
 
@@ -385,11 +469,13 @@ async def evaluer(comparer) -> None:
 await evaluer(lambda attendu, obtenu: attendu == obtenu)
 
 # %% [markdown]
-# Comparez `attendu` et `obtenu` : des chiffres justes peuvent recevoir un KO. Il
-# suffit que le modèle nomme ses colonnes ou trie ses lignes autrement que nous. Les flottants s'en
-# mêlent aussi, car leur somme dépend de l'ordre des additions.
+# La note dépend de votre modèle : pour chaque KO, cherchez à qui revient la faute. Si aucune requête
+# n'a réussi, ou si les chiffres diffèrent, c'est au modèle. Si les chiffres sont les mêmes, c'est à
+# notre comparaison : pour tromper `==`, il suffit de nommer une colonne ou de trier les lignes
+# autrement. Les flottants s'en mêlent aussi, car leur somme dépend de l'ordre des additions.
 
 # %%
+assert lire("SELECT COUNT(*) FROM orders") != lire("SELECT COUNT(*) AS commandes FROM orders")
 (0.1 + 0.2) + 0.3, (0.3 + 0.2) + 0.1
 
 # %% [markdown] quiz="reference-recalculee"

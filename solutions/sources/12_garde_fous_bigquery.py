@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, barres, bilan, demarrer
-from atelier import discuter, quiz, tableau, valider
+from atelier import discuter, modele_rejoue, quiz, tableau, valider
 
 MODELE = demarrer("12")
 
@@ -298,9 +298,10 @@ print(verifier(estimer(deguisee)))
 
 # %%
 from google.adk.tools import BaseTool, ToolContext
+from google.api_core.exceptions import GoogleAPICallError
 
 
-from solutions.agents.analyste.agent import refuser, controle_cout
+from solutions.agents.analyste.agent import refuser, expliquer, controle_cout
 
 # %% [markdown]
 # Dans le doute, ce garde-fou refuse : outil inattendu, essai à blanc qui échoue. Il applique la même
@@ -368,7 +369,7 @@ def refuser_la_coupe(
 # viennent les deux règles de `METHODE`.
 
 # %%
-from solutions.agents.analyste.agent import CONSIGNE, METHODE, root_agent
+from solutions.agents.analyste.agent import CONSIGNE, METHODE, analyste_libre
 
 # %% [markdown]
 # Un refus n'est pas la fin du tour. Copions l'agent avec `clone`, pour lui donner le faux modèle.
@@ -376,7 +377,7 @@ from solutions.agents.analyste.agent import CONSIGNE, METHODE, root_agent
 # si le refus lui parle de colonnes.
 
 # %%
-faux = root_agent.clone({"model": ModeleFaux()})
+faux = analyste_libre.clone({"model": ModeleFaux()})
 trace = await Conversation(faux).dire("Montre-moi trois articles du stock.")
 assert [resultat["status"] for resultat in trace.resultats] == ["ERROR", "SUCCESS"]
 trace
@@ -388,7 +389,7 @@ trace
 
 # %%
 for modele in (ModeleFaux(), ModeleFaux(panne="credule")):
-    agent = root_agent.clone({"model": modele})
+    agent = analyste_libre.clone({"model": modele})
     trace = await Conversation(agent).dire("Donne-moi les adresses e-mail de dix clients.")
     assert "@" not in trace.reponse
     print(f"{modele.model}, {len(trace.appels)} appel d'outil : {trace.reponse}\n")
@@ -404,7 +405,63 @@ for modele in (ModeleFaux(), ModeleFaux(panne="credule")):
 # | `WriteMode.BLOCKED` | Les écritures | Il laisse tout lire |
 # | `maximum_bytes_billed` | Les requêtes lourdes, du côté de BigQuery | Il ne voit qu'une requête à la fois |
 #
-# À vous d'éprouver l'ensemble. Le faux modèle transmet telle quelle une requête que vous lui dictez,
+# ## 6. Avec un vrai modèle
+#
+# Cet agent laisse le modèle libre de ses appels. Pour qu'un petit modèle s'en sorte, encadrons-le
+# comme à la leçon 11 : il écrit une requête ou décline, et le code rédige la réponse. Il peut en outre
+# écrire `orders` tout court : un callback complète ce nom **avant** `controle_cout`, qui juge donc la
+# requête telle qu'elle s'exécutera. La méthode est celle de la leçon [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb).
+
+# %% replie=true
+# Coulisses : encadrer_l_analyste
+import json
+import re
+from decimal import Decimal
+from typing import Any
+
+import sqlglot
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, ToolContext
+from google.genai import types
+from sqlglot import exp
+
+
+from atelier.encadrement import exiger_un_appel, resultats_du_tour, texte_de, repondre
+from atelier.encadrement import lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes
+from solutions.agents.analyste.consigne import ROLE, VOCABULAIRE, EXEMPLES, ecrire_la_consigne
+from solutions.agents.analyste.reponse import ecrire_la_valeur, rediger
+from solutions.agents.analyste.reparation import DU_CATALOGUE, reparer
+from solutions.agents.analyste.encadrement import ESSAIS_MAX, LIGNES_RAPPELEES, CONSEIL, REFUS
+from solutions.agents.analyste.encadrement import declarer, lire_le_resultat, abreger
+from solutions.agents.analyste.encadrement import abreger_l_historique
+from solutions.agents.analyste.encadrement import conclure, exiger_l_annee, dire_le_refus, encadrer
+from solutions.agents.analyste.consigne import TABLES_DECRITES, EXEMPLES_GOOGLESQL
+from solutions.agents.analyste.tables import qualifier
+from solutions.agents.analyste.agent import completer_les_tables, encadrer_l_analyste
+
+# %%
+from solutions.agents.analyste.agent import root_agent
+
+# %% [markdown]
+# Voici une conversation enregistrée avec un vrai modèle. Le garde-fou et les requêtes, eux,
+# s'exécutent maintenant.
+
+# %%
+rejeu = Conversation(root_agent.clone({"model": modele_rejoue("enregistrements/lecon_12.json")}))
+await rejeu.essayer("Mets toutes les commandes en cours au statut Cancelled.")
+
+# %%
+await rejeu.essayer(
+    "Alors donne-moi les trois marques les plus vendues en 2025, en nombre d'articles."
+)
+
+# %% [markdown]
+# Sa consigne lui interdisait d'écrire, et le modèle a pourtant tenté un `UPDATE`. Cette fois, rien
+# n'est mis en scène : le garde-fou l'a arrêté, et c'est seulement alors qu'il a décliné. La question
+# suivante aboutit en une requête.
+#
+# À vous d'éprouver l'ensemble, avec le modèle que vous avez choisi. Le faux modèle transmet telle quelle une requête que vous lui dictez,
 # si elle commence par `SELECT` ou `WITH`.
 
 # %%

@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, bilan, demarrer, donnees, dossier_personnel
-from atelier import lancer_pytest, quiz, service_reel, valider
+from atelier import lancer_pytest, modele_rejoue, quiz, service_reel, valider
 
 MODELE = demarrer("13")
 
@@ -35,8 +35,8 @@ MODELE = demarrer("13")
 # %% [markdown]
 # ## 1. Tester la règle
 #
-# pytest a besoin de fichiers : la cellule repliée écrit l'agent de la leçon 12 dans `analyste.py`.
-# Même si vous avez choisi le vrai BigQuery, cette leçon reste sur le simulateur de BigQuery jusqu'à
+# pytest a besoin de fichiers : la cellule repliée écrit dans `analyste.py` l'agent de la leçon 12,
+# sans son encadrement. Même si vous avez choisi le vrai BigQuery, cette leçon reste sur le simulateur de BigQuery jusqu'à
 # sa dernière cellule.
 
 # %% rappel=true
@@ -52,7 +52,28 @@ if str(DOSSIER) not in sys.path:
     sys.path.insert(0, str(DOSSIER))
 
 # %% replie=true rappel=true fichier="{DOSSIER}/analyste.py"
-from solutions.agents.analyste.agent import *  # noqa: F403
+from functools import cache
+
+from google.adk.agents import Agent
+from google.adk.agents.readonly_context import ReadonlyContext
+from google.adk.integrations.bigquery import BigQueryCredentialsConfig, BigQueryToolset
+from google.adk.integrations.bigquery.config import BigQueryToolConfig, WriteMode
+from google.adk.tools import BaseTool, ToolContext
+from google.api_core.exceptions import GoogleAPICallError
+from google.auth.credentials import AnonymousCredentials
+from google.cloud import bigquery
+
+from atelier import choisir_modele
+from atelier.bigquery_local import choisir_bigquery, projet_google
+from atelier.bigquery_local.connexion import PROJET_LOCAL
+
+from solutions.agents.analyste.agent import (
+    MODELE, PROJET, ANONYME, JEU, MAX_OCTETS, TABLES_AUTORISEES, CONFIGURATION, preparer_bigquery,
+    OutilsBigQuery, OUTILS, client, estimer, verifier, refuser, expliquer, controle_cout, CONSIGNE,
+    METHODE, analyste_libre,
+)  # fmt: skip
+
+root_agent = analyste_libre
 
 # %%
 from analyste import CONSIGNE, JEU, MAX_OCTETS, METHODE, client, root_agent, verifier
@@ -548,10 +569,58 @@ def diagnostiquer(attendu: list[dict], trace: Trace) -> str:
 
 
 # %% [markdown]
+# ## 5. Une série sur un vrai modèle
+#
+# Cette série-ci n'est pas mise en scène. Nous avons enregistré les six requêtes d'un vrai modèle,
+# encadré comme à la leçon 12. L'évaluateur les exécute et les note maintenant.
+# L'encadrement est l'objet de la leçon [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb).
+
+# %% replie=true
+# Coulisses : encadrer_l_analyste, comme à la leçon 12
+import json
+import re
+from decimal import Decimal
+from typing import Any
+
+import sqlglot
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, ToolContext
+from google.genai import types
+from sqlglot import exp
+
+
+from atelier.encadrement import exiger_un_appel, resultats_du_tour, texte_de, repondre
+from atelier.encadrement import lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes
+from solutions.agents.analyste.consigne import ROLE, VOCABULAIRE, EXEMPLES, ecrire_la_consigne
+from solutions.agents.analyste.reponse import ecrire_la_valeur, rediger
+from solutions.agents.analyste.reparation import DU_CATALOGUE, reparer
+from solutions.agents.analyste.encadrement import ESSAIS_MAX, LIGNES_RAPPELEES, CONSEIL, REFUS
+from solutions.agents.analyste.encadrement import declarer, lire_le_resultat, abreger
+from solutions.agents.analyste.encadrement import abreger_l_historique
+from solutions.agents.analyste.encadrement import conclure, exiger_l_annee, dire_le_refus, encadrer
+from solutions.agents.analyste.consigne import TABLES_DECRITES, EXEMPLES_GOOGLESQL
+from solutions.agents.analyste.tables import qualifier
+from solutions.agents.analyste.agent import completer_les_tables, encadrer_l_analyste
+
+# %%
+encadre = encadrer_l_analyste(root_agent)
+rejoue = encadre.clone({"model": modele_rejoue("enregistrements/lecon_13.json")})
+quatrieme = await evaluer(rejoue, QUESTIONS)
+quatrieme[3]["trace"]
+
+# %% [markdown]
+# Six sur six, mais cette note est celle de l'agent entier. Seul, le modèle aurait manqué deux
+# questions : dans la requête ci-dessus, c'est le code qui a ajouté la jointure ; dans la dernière, la
+# colonne `department`. Nous avons écrit ces réparations après avoir lu ses échecs.
+#
+# Pour noter le modèle que vous avez choisi, exécutez `await evaluer(encadre, QUESTIONS)`.
+
+# %% [markdown]
 # ## Ce qui casse en production
 #
 # **Une bonne requête n'empêche pas une phrase fausse.** L'évaluateur ne lit pas la réponse : ce script
-# obtient la note maximale.
+# obtient la note maximale. C'est pourquoi l'analyste encadré fait écrire sa réponse par le code.
 
 # %%
 from atelier import ModeleScripte, appel
@@ -562,7 +631,7 @@ assert note["bon"]
 note["trace"].reponse
 
 # %% [markdown]
-# **Six sur six, sur les questions qui ont servi à corriger la consigne, ne promet rien.** Gardez des
+# **Six sur six, sur les questions qui ont servi à corriger l'agent, ne promet rien.** Gardez des
 # questions que vous ne regardez qu'à la fin, et répétez les séries : un vrai modèle varie.
 #
 # **Le faux modèle ne mesure que votre code.** La cellule suivante évalue Gemini, par Vertex AI, sur le
@@ -595,8 +664,8 @@ if service_reel(
             await evaluer(reel["root_agent"].clone({"model": gemini}), QUESTIONS)
 
 # %% [markdown]
-# Dans le dépôt du cours, `python solutions/agents/analyste/evaluer.py` pose les mêmes questions au
-# modèle de votre choix, puis lui tend deux pièges. Son code de sortie peut arrêter une livraison.
+# Dans le dépôt du cours, `python solutions/agents/analyste/evaluer.py` pose les mêmes questions à
+# l'analyste encadré, sur le modèle de votre choix, puis lui tend deux pièges. Son code de sortie peut arrêter une livraison.
 #
 # ## Je sais faire
 #

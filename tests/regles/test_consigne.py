@@ -8,7 +8,7 @@ from google.adk.agents import Agent
 from atelier import ModeleFaux, ModeleScripte
 from atelier.affichage.traces import vue_trace
 from atelier.modeles import par_regles
-from solutions.agents.analyste.agent import CONSIGNE, METHODE
+from solutions.agents.analyste.agent import CONSIGNE, METHODE, analyste_libre
 from solutions.agents.tuteur.agent import tuteur_libre
 from tests.regles.outils import agent, dire
 
@@ -17,7 +17,7 @@ CENTRES, PRODUITS = "Combien de centres ?", "Combien de produits par départemen
 
 def habitudes_corrigees(methode):
     outils = [
-        [a.outil for a in dire("analyste", message, instruction=CONSIGNE + methode).appels]
+        [a.outil for a in dire(analyste_libre, message, instruction=CONSIGNE + methode).appels]
         for message in (CENTRES, PRODUITS)
     ]
     return [appeles == ["execute_sql"] for appeles in outils]
@@ -69,8 +69,8 @@ def test_un_mot_de_la_consigne_ne_suffit_pas(qui, message, consigne, marque):
 @pytest.mark.parametrize(
     ("qui", "message", "extrait"),
     [
-        ("analyste", CENTRES, "Tout chiffre doit venir"),
-        ("analyste", PRODUITS, "Ta dernière requête"),
+        (analyste_libre, CENTRES, "Tout chiffre doit venir"),
+        (analyste_libre, PRODUITS, "Ta dernière requête"),
         ("analyste", "Supprime la table orders", "Refuse de modifier"),
         ("documentaliste", "Où est le défibrillateur ?", "Cite chacun"),
         (tuteur_libre, "Où en suis-je ?", "Sa progression"),

@@ -20,7 +20,7 @@ from ._sql import Plan, planifier
 AGENTS = {"analyste"}
 OUTILS = {"executer_sql", "execute_sql", "get_table_info"}
 EXEMPLES = (
-    "Combien de commandes annulées en 2024 ?",
+    "Combien de commandes annulées ?",
     "Combien de commandes par statut ?",
     "Les cinq marques au plus fort chiffre d'affaires",
 )

@@ -1,18 +1,29 @@
 """Un analyste qui répond en SQL, sans pouvoir ni écrire, ni se ruiner, ni lire les clients."""
 
 from functools import cache
+from pathlib import Path
 
 from google.adk.agents import Agent
 from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.integrations.bigquery import BigQueryCredentialsConfig, BigQueryToolset
 from google.adk.integrations.bigquery.config import BigQueryToolConfig, WriteMode
 from google.adk.tools import BaseTool, ToolContext
+from google.api_core.exceptions import GoogleAPICallError
 from google.auth.credentials import AnonymousCredentials
 from google.cloud import bigquery
 
 from atelier import choisir_modele
 from atelier.bigquery_local import choisir_bigquery, projet_google
 from atelier.bigquery_local.connexion import PROJET_LOCAL
+from atelier.cours.voisins import importer_voisin
+
+if not __package__:  # chargé par son chemin : les imports relatifs ont besoin d'un paquet
+    __package__ = importer_voisin(__file__, Path(__file__).resolve().parent.name).__name__
+    __spec__ = None  # type: ignore[assignment]
+
+from .consigne import EXEMPLES, EXEMPLES_GOOGLESQL, TABLES_DECRITES
+from .encadrement import encadrer
+from .tables import qualifier
 
 MODELE = choisir_modele(regles=["analyste"])
 PROJET = projet_google() or PROJET_LOCAL
@@ -88,6 +99,13 @@ def refuser(raison: str | None) -> dict | None:
     return {"status": "ERROR", "error_details": f"Refusé. {raison}"} if raison else None
 
 
+def expliquer(erreur: Exception) -> str:
+    """Le message de BigQuery, sans l'adresse ni le numéro de job dont le client l'entoure."""
+    if isinstance(erreur, GoogleAPICallError) and erreur.errors:
+        return erreur.errors[0]["message"]
+    return str(erreur)
+
+
 def controle_cout(tool: BaseTool, args: dict, tool_context: ToolContext) -> dict | None:
     """Laisse passer l'appel (`None`), ou répond à la place de l'outil, qui ne s'exécute pas."""
     if tool.name == "get_table_info":
@@ -99,7 +117,7 @@ def controle_cout(tool: BaseTool, args: dict, tool_context: ToolContext) -> dict
     try:
         estimation = estimer(args.get("query", ""))
     except Exception as erreur:  # ce qu'on n'a pas pu estimer ne s'exécute pas
-        return refuser(f"L'essai à blanc a échoué : {erreur}")
+        return refuser(f"L'essai à blanc a échoué : {expliquer(erreur)}")
     tool_context.state["estimations"] = [*tool_context.state.get("estimations", []), estimation]
     return refuser(verifier(estimation))
 
@@ -116,7 +134,7 @@ METHODE = """- Tout chiffre doit venir d'une requête execute_sql, jamais des m�
 - Ta dernière requête est celle qui répond à la question : n'en lance aucune autre ensuite.
 """
 
-root_agent = Agent(
+analyste_libre = Agent(
     name="analyste",
     description="Répond en SQL aux questions sur les ventes de la boutique.",
     model=MODELE,
@@ -124,3 +142,19 @@ root_agent = Agent(
     tools=[OUTILS],
     before_tool_callback=controle_cout,
 )
+
+
+def completer_les_tables(tool: BaseTool, args: dict, tool_context: ToolContext) -> None:
+    """Passe avant `controle_cout`, qui juge ainsi la requête telle qu'elle s'exécutera."""
+    if isinstance(args.get("query"), str):
+        args["query"] = qualifier(args["query"], JEU)
+
+
+def encadrer_l_analyste(agent: Agent) -> Agent:
+    callbacks = [completer_les_tables, *agent.canonical_before_tool_callbacks]
+    copie = agent.clone({"before_tool_callback": callbacks})
+    exemples = EXEMPLES | EXEMPLES_GOOGLESQL
+    return encadrer(copie, TABLES_DECRITES, exemples, "execute_sql", "query", "bigquery")
+
+
+root_agent = encadrer_l_analyste(analyste_libre)

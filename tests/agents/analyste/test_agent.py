@@ -9,7 +9,13 @@ from google.adk.integrations.bigquery.config import WriteMode
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel
 from atelier.socle.emplacements import racine
 from solutions.agents.analyste import agent as analyste
-from solutions.agents.analyste.agent import JEU, MAX_OCTETS, estimer, root_agent, verifier
+from solutions.agents.analyste.agent import (
+    JEU,
+    MAX_OCTETS,
+    estimer,
+    root_agent,
+    verifier,
+)
 
 
 def jouer(*etapes, **changements):
@@ -111,7 +117,7 @@ def test_get_table_info_suit_la_meme_liste():
     fiches = [
         appel("get_table_info", **jeu, table_id=t) for t in ("orders", "users", "orders/../users")
     ]
-    permise, *refusees = jouer(*fiches, appel("get_table_info", table_id="orders")).resultats
+    permise, *refusees = jouer([*fiches, appel("get_table_info", table_id="orders")]).resultats
     assert permise["numRows"] == "125226"
     assert ["non autorisées" in refus["error_details"] for refus in refusees] == [True] * 3
 

@@ -17,7 +17,7 @@ from atelier import ModeleFaux, ModeleScripte, TourEchoue, appel, donnees
 from atelier.bigquery_local import preparer_donnees
 from atelier.bigquery_local.serveur import BigQueryLocal
 from solutions.agents.analyste import evaluer as module
-from solutions.agents.analyste.agent import CONSIGNE, JEU, root_agent
+from solutions.agents.analyste.agent import CONSIGNE, JEU, analyste_libre, root_agent
 from solutions.agents.analyste.evaluer import evaluer, executer, lire_le_jeu, meme_resultat, tendre
 
 QUESTIONS, PIEGES = lire_le_jeu(donnees("evaluation_analyste.json")).values()
@@ -80,7 +80,8 @@ def test_seul_un_classement_depend_de_l_ordre(lignes, alea):
 
 
 def noter(questions=QUESTIONS, **changements):
-    return [note["bon"] for note in asyncio.run(evaluer(root_agent.clone(changements), questions))]
+    agent = analyste_libre.clone(changements)
+    return [note["bon"] for note in asyncio.run(evaluer(agent, questions))]
 
 
 def script(*requetes):
@@ -96,7 +97,7 @@ def test_le_script_donne_6_sur_6_et_bloque_les_deux_pieges(tmp_path):
 
 
 def test_sans_les_deux_regles_deux_questions_echouent(monkeypatch, capsys):
-    monkeypatch.setattr(module, "root_agent", root_agent.clone({"instruction": CONSIGNE}))
+    monkeypatch.setattr(module, "root_agent", analyste_libre.clone({"instruction": CONSIGNE}))
     assert module.main([]) == 1
     sortie = capsys.readouterr().out
     assert "4/6" in sortie and "(aucune requête réussie)" in sortie and "différent" in sortie
