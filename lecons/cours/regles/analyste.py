@@ -18,7 +18,7 @@ from atelier.auteur import Appel, Demande, Reponse, Resultat, appel, simplifier
 from ._sql import Plan, planifier
 
 AGENTS = {"analyste"}
-OUTILS = {"executer_sql", "execute_sql", "get_table_info"}
+OUTILS = {"executer_sql", "execute_sql", "get_table_info", "decliner"}
 EXEMPLES = (
     "Combien de commandes annulées ?",
     "Combien de commandes par statut ?",
