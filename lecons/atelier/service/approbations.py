@@ -14,7 +14,7 @@ from enum import StrEnum
 from typing import Any
 
 from google.adk.events import Event
-from sqlalchemy import ColumnElement, Row, update
+from sqlalchemy import ColumnElement, Row, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from .tables import demandes
@@ -36,14 +36,23 @@ class Etat(StrEnum):
 
 
 ETATS_FINAUX = (Etat.REFUSEE, Etat.FAITE, Etat.ECHOUEE)
+# Les façons courantes, pour un outil, de dire qu'il n'a pas fait son travail.
+CLES_D_ERREUR = ("erreur", "erreurs", "error", "errors", "error_message", "isError")
+CLES_DE_SUCCES = ("ok", "succes", "succès", "success", "résultat")
+STATUTS_D_ECHEC = (
+    *("erreur", "échec", "echec", "échoué", "echoue", "refusé", "refuse"),
+    *("error", "failed", "failure", "rejected", "denied", "declined"),
+)
 
 
 def issue_de(resultat: dict[str, Any]) -> Etat:
     """Ce qu'un outil dit de son travail. ADK écrit ses propres échecs sous la clé `error`."""
     if resultat.get("incertain"):
         return Etat.INCONNUE
-    statut = resultat.get("statut", resultat.get("status"))
-    if statut in ("erreur", "error") or any(map(resultat.get, ("erreur", "error", "isError"))):
+    statut = str(resultat.get("statut", resultat.get("status"))).lower()
+    if statut in STATUTS_D_ECHEC or any(map(resultat.get, CLES_D_ERREUR)):
+        return Etat.ECHOUEE
+    if any(resultat.get(cle) is False for cle in CLES_DE_SUCCES):
         return Etat.ECHOUEE
     return Etat.FAITE
 
@@ -94,6 +103,19 @@ def demandes_de(evenements: Sequence[Event], demandeur: str, session: str) -> li
                 }
                 lignes.append(ligne)
     return lignes
+
+
+async def inscrire(
+    transaction: AsyncConnection, evenements: Sequence[Event], demandeur: str, session: str
+) -> list[dict[str, Any]]:
+    """Donne sa ligne à chaque demande de ces événements qui n'en a pas, et renvoie ces lignes."""
+    if not (lignes := demandes_de(evenements, demandeur, session)):
+        return []
+    siennes = select(demandes.c.appel).filter_by(demandeur=demandeur, session=session)
+    inscrites = set(await transaction.scalars(siennes))
+    if nouvelles := [ligne for ligne in lignes if ligne["appel"] not in inscrites]:
+        await transaction.execute(insert(demandes), nouvelles)
+    return nouvelles
 
 
 def en_carte(demande: Row) -> dict[str, Any]:

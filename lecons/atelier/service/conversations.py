@@ -5,6 +5,7 @@ from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from google.adk.sessions.schemas.v1 import StorageSession
 from google.genai import types
 from sqlalchemy import Row, Select, delete, insert, select
 
@@ -120,6 +121,7 @@ async def supprimer(conversation: LaSienne, requete: Request) -> None:
             raise HTTPException(409, OCCUPEE)
         await annuler(transaction, siennes, SUPPRIMEE)
         await transaction.execute(delete(fichiers).filter_by(personne=personne, session=session))
-    await service.runner.session_service.delete_session(**pour_adk(conversation, requete))
-    async with service.base.begin() as transaction:
+        # Dans la même transaction, pour qu'une panne n'en laisse pas la moitié. Les événements suivent.
+        chez_adk = {"app_name": service.runner.app_name, "user_id": personne, "id": session}
+        await transaction.execute(delete(StorageSession).filter_by(**chez_adk))
         await transaction.execute(delete(conversations).where(la_conversation(personne, session)))

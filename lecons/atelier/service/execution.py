@@ -91,13 +91,19 @@ class UneSeuleFois(BasePlugin):
     async def after_tool_callback(
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, result: Any
     ) -> None:
-        if appel := demande_approuvee(tool_context):
-            resultat = nettoyer(result if isinstance(result, dict) else {"résultat": result})
+        if not (appel := demande_approuvee(tool_context)):
+            return
+        resultat = nettoyer(result)
+        if not isinstance(resultat, dict):
+            resultat = {"résultat": resultat}
+        issue, celle_ci = issue_de(resultat), demandes.c.appel == appel
+        async with self.base.begin() as transaction:
+            relancee = await transaction.scalar(select(demandes.c.lancements > 1).where(celle_ci))
+            if relancee and issue is Etat.ECHOUEE:  # le premier lancement, lui, a pu réussir
+                issue = Etat.INCONNUE
             # Une réplique que l'on croyait morte peut encore apporter le vrai résultat.
             ouverte = [Etat.APPROUVEE, Etat.LANCEE, Etat.INCONNUE]
-            celle_ci = demandes.c.appel == appel
-            async with self.base.begin() as transaction:
-                await passer(transaction, celle_ci, ouverte, issue_de(resultat), resultat=resultat)
+            await passer(transaction, celle_ci, ouverte, issue, resultat=resultat)
 
 
 async def clore_la_transmission(transaction: AsyncConnection, appel: str) -> None:

@@ -16,17 +16,36 @@ class Incident:
     # Relu à chaque tour, un message que le modèle refuse ferait échouer tous les suivants.
     ecarte_le_tour: bool = False
 
-    def en_evenement(self, invocation: str | None = None) -> Event:
+    def en_evenement(self, passes: list[Event], invocation: str | None = None) -> Event:
         """Sans contenu : la page le relit, pas le modèle."""
         actions = EventActions()
         if self.ecarte_le_tour:
-            actions.rewind_before_invocation_id = invocation
+            actions.rewind_before_invocation_id = tour_a_ecarter(passes, invocation)
         return Event(
             author="user",
             invocation_id=Event.new_id(),
             actions=actions,
             custom_metadata={CLE: self.texte},
         )
+
+
+def tour_a_ecarter(passes: list[Event], refuse: str | None) -> str | None:
+    """Le tour refusé ; ou, au second refus de suite, le premier des tours qui ont échoué avant lui.
+
+    La cause est alors ailleurs : un message trop long, par exemple, reçu un jour de panne.
+    """
+    premier, echec, deja_refuse = refuse, False, False
+    for evenement in reversed(passes):
+        if CLE in (evenement.custom_metadata or {}):
+            echec = True
+            deja_refuse = deja_refuse or bool(evenement.actions.rewind_before_invocation_id)
+        elif evenement.long_running_tool_ids:  # une demande ne s'oublie pas
+            break
+        elif evenement.author == "user" and evenement.content and evenement.invocation_id != refuse:
+            if not (echec and deja_refuse) or evenement.get_function_responses():
+                break
+            premier, echec = evenement.invocation_id, False
+    return premier
 
 
 PANNE = Incident(

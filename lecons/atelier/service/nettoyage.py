@@ -2,10 +2,13 @@
 
 import math
 import re
+import secrets
 from typing import Any
 
+from google.adk.agents.callback_context import CallbackContext
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event
+from google.adk.models import LlmResponse
 from google.adk.plugins import BasePlugin
 from pydantic_core import to_jsonable_python
 
@@ -37,6 +40,18 @@ def nom_d_outil(nom: str | None) -> str:
 class Nettoyage(BasePlugin):
     def __init__(self) -> None:
         super().__init__(name="nettoyage")
+
+    async def after_model_callback(
+        self, *, callback_context: CallbackContext, llm_response: LlmResponse
+    ) -> None:
+        """Certains modèles renumérotent leurs appels à chaque réponse : ADK les confondrait."""
+        if llm_response.partial or not (appels := llm_response.get_function_calls()):
+            return
+        pris = {a.id for e in callback_context.session.events for a in e.get_function_calls()}
+        for appel in appels:
+            if appel.id and appel.id in pris:
+                appel.id = f"call_{secrets.token_hex(12)}"
+            pris.add(appel.id)
 
     async def on_event_callback(
         self, *, invocation_context: InvocationContext, event: Event

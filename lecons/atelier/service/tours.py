@@ -9,13 +9,12 @@ from typing import Any
 from google.adk.agents.run_config import RunConfig, StreamingMode, ToolThreadPoolConfig
 from google.adk.events import Event
 from google.adk.runners import Runner
-from google.adk.sessions.base_session_service import GetSessionConfig
 from google.genai import types
-from sqlalchemy import insert, select
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from . import incidents, limites
-from .approbations import CONFIRMATION, demandes_de
+from .approbations import CONFIRMATION, inscrire
 from .contexte import BASE_DU_SERVICE
 from .execution import clore_la_transmission
 from .incidents import Incident
@@ -117,36 +116,46 @@ class Tours:
     async def conclure(self, tour: Tour, incident: Incident | None) -> None:
         personne, session = tour.reservation.personne, tour.reservation.session
         evenements = [evenement for evenement in tour.evenements if not evenement.partial]
+        appels = sum(evenement.usage_metadata is not None for evenement in evenements)
         # Un arrêt est déjà noté, par la réplique qui a repris cette conversation.
         if incident and incident is not incidents.ARRET and evenements:
-            await self.noter(tour.reservation, incident.en_evenement(evenements[0].invocation_id))
-        nouvelles = demandes_de(evenements, personne, session)
-        appels = sum(evenement.usage_metadata is not None for evenement in evenements)
+            evenements = await self.noter(tour.reservation, incident, evenements[0].invocation_id)
+        nouvelles = []
         async with self.base.begin() as transaction:
-            if await liberer(transaction, tour.reservation) and tour.decision:
-                await clore_la_transmission(transaction, tour.decision)
-            if nouvelles:
-                await transaction.execute(insert(demandes), nouvelles)
+            # Sinon, une autre réplique l'a reprise, ou sa personne est effacée.
+            if await liberer(transaction, tour.reservation):
+                nouvelles = await inscrire(transaction, evenements, personne, session)
+                if tour.decision:
+                    await clore_la_transmission(transaction, tour.decision)
             if appels > 1:  # le premier est compté à l'arrivée du message
                 await limites.APPELS_AU_MODELE.ajouter(transaction, personne, appels - 1)
         for demande in nouvelles:
             tour.lignes.put_nowait({"type": "demande", **demande})
 
     async def constater_l_arret(self, reservation: Reservation) -> None:
-        """La réplique qui jouait ce tour est morte. Il n'est pas rejoué : un outil a pu agir."""
-        await self.noter(reservation, incidents.ARRET.en_evenement())
-        async with self.base.begin() as transaction:
-            await liberer(transaction, reservation)
+        """La réplique qui jouait ce tour est morte. Il n'est pas rejoué : un outil a pu agir.
 
-    async def noter(self, reservation: Reservation, evenement: Event) -> None:
+        Les demandes qu'il avait faites sont dans ses événements, mais pas encore dans leur table.
+        """
+        evenements = await self.noter(reservation, incidents.ARRET)
+        async with self.base.begin() as transaction:
+            if await liberer(transaction, reservation):
+                await inscrire(transaction, evenements, reservation.personne, reservation.session)
+
+    async def noter(
+        self, reservation: Reservation, incident: Incident, invocation: str | None = None
+    ) -> list[Event]:
+        """Écrit cet incident dans la conversation, et renvoie tous les événements de celle-ci."""
         sessions = self.runner.session_service
-        if session := await sessions.get_session(
+        session = await sessions.get_session(
             app_name=self.runner.app_name,
             user_id=reservation.personne,
             session_id=reservation.session,
-            config=GetSessionConfig(num_recent_events=0),
-        ):
-            await sessions.append_event(session, evenement)
+        )
+        if session is None:
+            return []
+        await sessions.append_event(session, incident.en_evenement(session.events, invocation))
+        return session.events
 
     async def terminer(self) -> None:
         self.en_fermeture = True
