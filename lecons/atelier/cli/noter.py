@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from atelier.cli._cours import declarer_le_cours
+from atelier.cli._terminal import dire
 from atelier.socle import emplacements
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.ramasse_miettes import espacer_les_collectes
@@ -121,13 +122,13 @@ def _rendre_compte(bilan: "Bilan", sortie: Path) -> None:
     copies = [copie for copie in releve.copies if copie.statut != INTACTE]
     for copie in copies:
         if not releve.points(copie) or copie.doublon:
-            _dire(f"{copie.fichier} : {copie.statut.rstrip('.')}.")
+            dire(f"{copie.fichier} : {copie.statut.rstrip('.')}.")
     for avis in bilan.avis:
-        _dire(avis)
+        dire(avis)
     notees = sum(bool(releve.points(copie)) for copie in copies)
     print(f"Copies notées : {notees} sur {len(copies)} (exécutées cette fois : {bilan.executees}).")
     if absents := [ligne.etudiant for ligne in releve.lignes if ligne.absent]:
-        _dire(f"N'ont rien rendu : {', '.join(absents)}.")
+        dire(f"N'ont rien rendu : {', '.join(absents)}.")
     print(f"Étudiants à regarder : {sum(ligne.a_regarder for ligne in releve.lignes)}.")
     print(f"Ouvrez {sortie / 'classe.html'} et {sortie / 'notes.csv'}.")
     if bilan.a_deposer:
@@ -138,9 +139,4 @@ def _suivre(faites: int, total: int, copie: "Copie") -> None:
     reussis = sum(reponse.part >= 1 for reponse in copie.reponses.values())
     notee = copie.reponses and not copie.panne
     score = f"réussis : {reussis} sur {len(copie.reponses)}" if notee else "non notée"
-    _dire(f"[{faites:{len(str(total))}}/{total}] {copie.etudiant}, leçon {copie.lecon}, {score}")
-
-
-def _dire(texte: str) -> None:
-    """Un nom de fichier peut contenir des commandes pour le terminal."""
-    print("".join(c if c.isprintable() else " " for c in texte), flush=True)
+    dire(f"[{faites:{len(str(total))}}/{total}] {copie.etudiant}, leçon {copie.lecon}, {score}")

@@ -1,16 +1,20 @@
 """Lire `cours.toml` : voir docs/creer-un-cours.md."""
 
 import re
-import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from atelier.cours.catalogue import numero_de
 from atelier.socle.erreurs import FauteDuCours
+from atelier.socle.fichier_toml import lire_le_toml
 from atelier.socle.fichiers import decoder
 from atelier.socle.francais import suggerer
 
+_FORME = (
+    'Écrivez chaque réglage une fois, sous la forme titre = "Mon cours" ou reprendre = ["01", "02"], '
+    "avec des guillemets droits"
+)
 _EXEMPLES: dict[str, Any] = {
     "titre": "Mon cours",
     "prerequis": "savoir écrire une fonction en Python",
@@ -40,7 +44,7 @@ class Manifeste:
 
 def lire(fichier: Path) -> Manifeste:
     try:
-        valeurs = tomllib.loads(re.sub(r"\r\n?", "\n", decoder(fichier.read_bytes())))
+        valeurs = lire_le_toml(fichier, _FORME)
     except FileNotFoundError:
         return Manifeste(fichier)
     except OSError as erreur:
@@ -48,14 +52,6 @@ def lire(fichier: Path) -> Manifeste:
             f"ce fichier ne s'ouvre pas ({erreur.strerror}). Reprenez-le d'une copie neuve du cours"
         )
         raise FauteDuCours(fichier, None, cause) from None
-    except tomllib.TOMLDecodeError as erreur:
-        ligne = re.search(r"at line (\d+)", str(erreur))
-        raise FauteDuCours(
-            fichier,
-            int(ligne[1]) if ligne else len(decoder(fichier.read_bytes()).splitlines()),
-            'ce n\'est pas du TOML. Écrivez chaque réglage une fois, sous la forme titre = "Mon cours" '
-            'ou reprendre = ["01", "02"], avec des guillemets droits',
-        ) from None
     if isinstance(valeurs.get("reprendre"), list):
         valeurs["reprendre"] = list(dict.fromkeys(map(numero_de, valeurs["reprendre"])))
     for cle, valeur in valeurs.items():

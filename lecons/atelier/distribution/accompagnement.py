@@ -14,6 +14,7 @@ _A_LA_RACINE = (".env.example", "LICENSE", "requirements.txt", "environment.yml"
 _OUTILS = "# Outils de développement"  # la suite de requirements.txt ne sert pas à un étudiant
 _POUR_L_ENSEIGNANT = (
     *("creation/gabarit/", "distribution/", "notation/", "preuves/"),
+    *("bulletin/", "cli/bulletin.py"),
     *("cli/creer.py", "cli/distribuer.py", "cli/noter.py", "cli/verifier.py"),
 )
 _PROJET = """\

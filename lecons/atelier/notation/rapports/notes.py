@@ -44,6 +44,8 @@ def composer(releve: Releve, historique: Historique, graine: str) -> dict[str, b
         table.append([cellules.get(colonne, "") for colonne in titres])
         copies += siennes
         bilan = {"note": ligne.note, "statut": ligne.statut, "repere": cellules[REPERE]}
+        bilan |= {"mention": ligne.mention(NOTE), "famille": personne.famille}
+        bilan |= {"a_attribuer": personne.en_attente}
         envois = {recu.fichier: recu.envoi for recu in personne.recus}
         etudiants.append(_identite(ligne) | bilan | {"envois": envois})
     historique.enregistrer(table[0][: len(notres)], table[0][len(notres) :])

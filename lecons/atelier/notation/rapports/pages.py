@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -50,22 +50,25 @@ def site(
     graine: str,
 ) -> dict[str, bytes]:
     """Les pages des étudiants et celle de la classe, par chemin."""
-    adresses: dict[Ligne, str] = {}
-    pris: Counter[str] = Counter()
-    for ligne in pages:
-        nom = re.sub(r"[^\w-]", "", "-".join(mots(ligne.etudiant)))[:50] or "etudiant"
-        pris[nom] += 1
-        if pris[nom] > 1:
-            nom += f"_{pris[nom]}"
-        adresses[ligne] = f"etudiants/{nom}.html"
+    adresses = dict(zip(pages, adresses_des_pages(lg.etudiant for lg in pages), strict=True))
     valeurs = {"adresses": adresses, "ressemblances": ressemblances, "effectif": effectif}
     textes = {adresses[ligne]: page for ligne, page in pages.items()}
     textes[CLASSE] = _rendre(CLASSE, releve=releve, graine=graine, **valeurs, **_classe(releve))
     return {nom: texte.encode(errors="replace") for nom, texte in textes.items()}
 
 
+def adresses_des_pages(etudiants: Iterable[str]) -> Iterator[str]:
+    pris: Counter[str] = Counter()
+    for etudiant in etudiants:
+        nom = re.sub(r"[^\w-]", "", "-".join(mots(etudiant)))[:50] or "etudiant"
+        pris[nom] += 1
+        if pris[nom] > 1:
+            nom += f"_{pris[nom]}"
+        yield f"etudiants/{nom}.html"
+
+
 @cache
-def _gabarits() -> jinja2.Environment:
+def environnement() -> jinja2.Environment:
     gabarits = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("gabarits")),
         autoescape=True,
@@ -82,7 +85,7 @@ def _gabarits() -> jinja2.Environment:
 
 
 def _rendre(gabarit: str, **valeurs: Any) -> str:
-    return _gabarits().get_template(gabarit).render(valeurs)
+    return environnement().get_template(gabarit).render(valeurs)
 
 
 def _classe(releve: Releve) -> dict[str, Any]:

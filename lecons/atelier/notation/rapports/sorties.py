@@ -22,6 +22,18 @@ def verifier_les_classeurs(sortie: Path, memoire: Memoire) -> Iterator[str]:
             yield f"{fichier.name} n'est pas lu : une note se corrige dans notes.csv."
 
 
+def tables_a_reprendre(sortie: Path) -> list[str]:
+    """Celles que l'enseignant a modifiées, et dont `notes.json` ne tient pas encore compte."""
+    reprises = Memoire(sortie).etat.get("reprises", {}) if (sortie / ".notation").is_dir() else {}
+    actuelles = _empreintes_des_tables(sortie)
+    return [nom for nom in reprises if actuelles.get(nom, reprises[nom]) != reprises[nom]]
+
+
+def _empreintes_des_tables(sortie: Path) -> dict[str, str]:
+    tables = (sortie / nom for nom in ("notes.csv", ATTRIBUTIONS, CORRECTIONS))
+    return {table.name: resumer(table.read_bytes()) for table in tables if table.exists()}
+
+
 def ecrire(
     sortie: Path, modifiables: Mapping[str, bytes], pages: Mapping[str, bytes], memoire: Memoire
 ) -> list[str]:
@@ -42,5 +54,7 @@ def ecrire(
         ecrire_sans_risque(sortie / nom, contenu)
     for perime in set(anciens) - fichiers.keys():
         (sortie / perime).unlink(missing_ok=True)
-    memoire.retenir(pages=list(fichiers), ecrits=empreintes)
+    memoire.retenir(
+        pages=list(fichiers), ecrits=empreintes, reprises=_empreintes_des_tables(sortie)
+    )
     return sorted(avis)
