@@ -206,6 +206,11 @@ def test_le_fichier_se_lit_tel_que_windows_l_enregistre(s, encodage):
     assert "Contrôle d'été (× 1,5)" in s.lire("bulletin.csv")
 
 
+def test_ni_un_accent_decompose_ni_une_insecable_ne_genent(s):
+    s.noter("été", {ZOE: fausse()})
+    assert s.bulletin('[[devoir]]\nnotes\xa0= "e\u0301te\u0301"') == {ZOE: 17.14}
+
+
 @pytest.mark.parametrize(
     ("toml", "message"),
     [

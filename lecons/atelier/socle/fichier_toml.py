@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from atelier.socle.fichiers import decoder
 def lire_le_toml(fichier: Path, remede: str) -> dict[str, Any]:
     """`remede` dit comment l'écrire. Laisse passer `OSError`."""
     texte = re.sub(r"\r\n?", "\n", decoder(fichier.read_bytes()))
+    # Un Mac écrit parfois « é » en deux caractères, et un clavier français, une insécable avant « = ».
+    texte = re.sub(r"[\xa0\u202f](?==)", " ", unicodedata.normalize("NFC", texte))
     try:
         return tomllib.loads(texte)
     except tomllib.TOMLDecodeError as erreur:
