@@ -42,13 +42,13 @@ async def verifier(skills: Path) -> bool:
     """Affiche les deux tours, et dit s'ils sont tous deux réussis."""
     from solutions.agents.assistant.agent import build_agent
     from solutions.agents.assistant.chargeur import decouvrir
-    from solutions.agents.assistant.harnais import construire_harnais
+    from solutions.agents.assistant.harnais import harnais_encadre
 
     modele, bac = choisir_modele(regles=["assistant"]), mecanisme_en_vigueur()
     print(*presenter(modele), f"Bac à sable : {bac.description}. {bac.remede}".strip(), sep="\n")
     print(f"Question : {QUESTION}")
     agents = {
-        "Harnais maison": construire_harnais(decouvrir(skills)[0], modele),
+        "Harnais maison": harnais_encadre(decouvrir(skills)[0], modele),
         "SkillToolset d'ADK": build_agent(skills, modele),
     }
     reussi = True

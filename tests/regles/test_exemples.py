@@ -9,7 +9,7 @@ from atelier import ModeleFaux, ModeleScripte, discuter, donnees
 from atelier.modeles.par_regles import AVEU
 from solutions.agents.assistant.agent import build_agent
 from solutions.agents.assistant.chargeur import decouvrir
-from solutions.agents.assistant.harnais import construire_harnais
+from solutions.agents.assistant.harnais import harnais_encadre
 from tests.regles.outils import LISTES, agent, definir, dire
 
 AGENTS = "guide repetiteur poli tuteur assistant analyste documentaliste achats accueil sav harnais"
@@ -22,7 +22,7 @@ def boutons(qui, **reglages):
 @pytest.mark.parametrize("nom", AGENTS.split())
 def test_chaque_bouton_est_compris_de_son_agent(nom):
     skills = decouvrir(donnees("skills"))[0]
-    qui = construire_harnais(skills, ModeleFaux()) if nom == "harnais" else agent(nom)
+    qui = harnais_encadre(skills, ModeleFaux()) if nom == "harnais" else agent(nom)
     assert len(boutons(qui)) >= 2 and ("Qui es-tu ?" in boutons(qui)) == (nom == "poli")
     for message in boutons(qui):
         for question in ["", LISTES] if nom == "tuteur" else [""]:

@@ -28,7 +28,7 @@ SOLDE = "Entrée le 10/11/2025, j'ai pris {}. Quel est mon solde de congés au 1
         ("assistant", SOLDE.format("trois jours et demi"), "9 acquis, 3,5 pris"),
         ("analyste", "Combien de commandes le 25/12/2025 ?", "D'après la base : 113."),
         ("analyste", "Combien de commandes le 25 décembre 2025 ?", "D'après la base : 113."),
-        ("documentaliste", "J'ai perdu mon badge", "dans la documentation"),
+        ("documentaliste", "J'ai perdu mon badge", "[badge#1]"),
         ("documentaliste", "Je veux demander un acompte", "[paie#"),
         (
             "documentaliste",

@@ -144,12 +144,7 @@ def tableau(demande: Demande) -> Arguments:
     if colle:
         return ["--texte", colle]
     if fichier:
-        nom = lecture.citer(fichier, 0)
-        depot = re.search(r"Dossier des fichiers de l'utilisateur : (.+)", demande.consigne)
-        if not depot or "/" in nom:
-            return [nom]
-        demande.noter(depot[0])
-        return [f"{depot[1]}/{nom}"]
+        return [lecture.citer(fichier, 0)]
     if exemple:
         return ["assets/ventes.csv"]
     return "Donnez-moi le nom du fichier CSV, ou collez le tableau sous votre demande."

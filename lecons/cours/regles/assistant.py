@@ -29,6 +29,8 @@ EXEMPLES = (
 )
 CITE_LA_CONSIGNE = True
 
+_CORPS = re.compile(r"(?s)<corps>\n(.*)\n</corps>")  # l'agent encadré le place dans la consigne
+_ISSUES = ("politesse", "aucun")  # elles suivent son catalogue, et ne sont pas des skills
 _NEUTRES = """le la les l un une de d du des a au pour en mon ma mes ce cet cette je j ai il y t est
 sont quel quelle quels quelles combien comment ou veux voudrais moi montre utilise skill"""
 _MOTS_CREUX = """les des une est sont pour par sur dans avec sans que qui quoi quel quelle quels
@@ -43,7 +45,7 @@ def _racines(texte: str) -> set[str]:
 
 def _catalogue(demande: Demande) -> dict[str, str]:
     """Les skills dont la requête parle : dans la consigne, ou dans la réponse d'un outil."""
-    texte = demande.consigne
+    texte = _CORPS.sub("", demande.consigne)
     trouves: dict[str, str] = {}
     for resultat in (*demande.anciens_resultats, *demande.resultats):
         contenu = resultat.valeur.get("result")
@@ -53,6 +55,7 @@ def _catalogue(demande: Demande) -> dict[str, str]:
             trouves |= {fiche["name"]: fiche["description"] for fiche in contenu or []}
     xml = re.findall(r"(?s)<name>\s*(.*?)\s*</name>\s*<description>\s*(.*?)\s*</descr", texte)
     lignes = re.findall(r"(?m)^- ([a-z0-9-]+) ?: (.+)$", texte)
+    lignes = [ligne for ligne in lignes if ligne[0] not in _ISSUES]
     lus = {nom: html.unescape(description) for nom, description in lignes + xml}
     demande.suivies += [
         f"{nom} : {lus[nom]}" for nom, brut in lignes + xml if brut in demande.consigne
@@ -113,6 +116,8 @@ def _arguments(demande: Demande, nom: str, description: str, corps: str, script:
 
 
 def _corps(demande: Demande, nom: str) -> str | None:
+    if corps := _CORPS.search(demande.consigne):
+        return corps[1]
     for resultat in (*demande.resultats, *demande.anciens_resultats):
         if resultat.arguments.get("skill_name") == nom and "instructions" in resultat.valeur:
             return resultat.valeur["instructions"]

@@ -9,7 +9,7 @@ from atelier.auteur import MOT, Demande, Incompris, Lecture, Reponse, appel, pol
 from . import assistant
 
 AGENTS = ("documentaliste",)
-OUTILS = ("chercher_documents", "load_memory")
+OUTILS = ("chercher_documents", "load_memory", "citer")
 EXEMPLES = (
     "Où est le défibrillateur ?",
     "Comment demander un acompte ?",
@@ -75,7 +75,7 @@ def _sans_salut(demande: Demande) -> Lecture:
 
 def _par_un_skill(demande: Demande) -> Reponse | None:
     message = simplifier(demande.message)
-    if "load_skill" not in demande.outils or demande.resultat("chercher_documents"):
+    if demande.outils.keys().isdisjoint(assistant.OUTILS) or demande.resultat("chercher_documents"):
         return None
     chiffre, mot_cle = re.search(r"\d", message), re.search(_POUR_UN_SKILL, message)
     try:
@@ -92,9 +92,14 @@ def _chercher(demande: Demande, question: str) -> Reponse:
         return appel("chercher_documents", question=question)
     if resultat.erreur:
         return f"La recherche a échoué : {resultat.erreur}"
-    for source, texte in resultat.valeur.get("passages", {}).items():
-        citation = f" [{source}]" if demande.suivre(_CITER) else ""
-        return f"Voici le passage le plus proche : « {' '.join(texte.split())} »{citation}"
+    extraits = [
+        f"« {' '.join(texte.split())} »" + (f" [{source}]" if demande.suivre(_CITER) else "")
+        for source, texte in resultat.valeur.get("passages", {}).items()
+    ]
+    if extraits and resultat.valeur.get("statut") == "page entière":
+        return "Voici la page la plus proche :\n" + "\n".join(extraits)
+    if extraits:
+        return f"Voici le passage le plus proche : {extraits[0]}"
     return "Je n'ai rien trouvé à ce sujet dans la documentation."
 
 

@@ -17,6 +17,8 @@ from atelier import choisir_modele, donnees, dossier_personnel
 from atelier.cours.voisins import importer_voisin
 from atelier.execution.serveur import Serveur, servir
 
+from .encadrement import guider_l_accueil, verifier_la_demande
+
 build_agent = importer_voisin(__file__, "assistant.agent").build_agent
 creer_pipeline = importer_voisin(__file__, "fournisseurs.agent").creer_pipeline
 encadrer_le_circuit = importer_voisin(__file__, "fournisseurs.encadrement").encadrer_le_circuit
@@ -61,13 +63,11 @@ class Filet(BaseAgent):
 
 def relier(assistant: Agent, fournisseurs: BaseAgent) -> Agent:
     """Une copie de l'assistant, qui sait en plus consulter l'agent des fournisseurs."""
-    regle = (
-        "\nPour évaluer un fournisseur, appelle fournisseurs et rapporte sa réponse telle quelle."
-    )
     ajouts = {
         "name": "accueil",
-        "instruction": f"{assistant.instruction}{regle}",
         "tools": [*assistant.tools, AgentTool(fournisseurs)],
+        "before_model_callback": [*assistant.canonical_before_model_callbacks, guider_l_accueil],
+        "before_tool_callback": [*assistant.canonical_before_tool_callbacks, verifier_la_demande],
     }
     return assistant.clone(update=ajouts)
 

@@ -23,9 +23,9 @@ if not __package__:  # chargé par son chemin : les imports relatifs ont besoin 
     __spec__ = None  # type: ignore[assignment]
 
 from .chargeur import decouper, lire_entete
+from .encadrement import encadrer
 
-CONSIGNE = """Tu es l'assistant interne d'Atelier Nord. Réponds en français.
-Quand un skill convient à la demande, suis toutes ses étapes. Sinon, dis que tu ne sais pas faire."""
+CONSIGNE = "Tu es l'assistant interne d'Atelier Nord. Réponds en français."
 
 
 class ConfinedCodeExecutor(BaseCodeExecutor):
@@ -83,19 +83,20 @@ def build_agent(
     skills_dir: Path | str, model: str | BaseLlm, documents: Path | None = None
 ) -> Agent:
     """L'assistant. Ses scripts peuvent lire le dossier `documents`, et aucun autre."""
+    skills = charger_skills(Path(skills_dir))
     toolset = SkillToolset(
-        charger_skills(Path(skills_dir)),
+        skills,
         code_executor=ConfinedCodeExecutor(lecture=[documents] if documents else []),
         discovery_mode=SkillDiscoveryMode.EAGER,
     )
-    depot = f"\nDossier des fichiers de l'utilisateur : {documents.resolve()}" if documents else ""
-    return Agent(
+    agent = Agent(
         name="assistant",
         model=model,
         description="Répond aux salariés d'Atelier Nord : congés, frais, données, dépannage.",
-        instruction=CONSIGNE + depot,
+        instruction=CONSIGNE,
         tools=[toolset],
     )
+    return encadrer(agent, {skill.name: skill.description for skill in skills}, documents)
 
 
 MODELE = choisir_modele(regles=["assistant"])

@@ -18,6 +18,7 @@ from .chargeur import (
     lire_texte,
     lister_ressources,
 )
+from .encadrement import encadrer
 
 CONSIGNE_DU_HARNAIS = """Tu es l'assistant interne d'Atelier Nord. Réponds en français.
 Quand un skill du catalogue convient à la demande, charge-le avec load_skill et suis toutes ses
@@ -90,3 +91,9 @@ def construire_harnais(skills: dict[str, SkillMaison], model: str | BaseLlm) -> 
         instruction=lambda _: CONSIGNE_DU_HARNAIS + catalogue(skills),
         tools=[harnais.load_skill, harnais.load_skill_resource, harnais.run_skill_script],
     )
+
+
+def harnais_encadre(skills: dict[str, SkillMaison], model: str | BaseLlm) -> Agent:
+    """Le même agent, que le code mène pas à pas : un petit modèle lui suffit."""
+    descriptions = {nom: skill.description for nom, skill in skills.items()}
+    return encadrer(construire_harnais(skills, model), descriptions)

@@ -4,16 +4,18 @@ import re
 
 from google.adk.agents import Agent
 from google.adk.agents.callback_context import CallbackContext
-from google.adk.models import LlmResponse
+from google.adk.models import LlmRequest, LlmResponse
 from google.adk.tools import ToolContext, load_memory
 from google.genai import types
 
 from atelier import choisir_modele, donnees
 from atelier.cours.voisins import importer_voisin
 
+from .encadrement import GuideDocumentaire
 from .recherche import Index, decouper, lire_documents, par_section
 
 build_agent = importer_voisin(__file__, "assistant.agent").build_agent
+skills = importer_voisin(__file__, "assistant.encadrement")
 
 MODELE = choisir_modele(regles=["documentaliste", "assistant"])
 
@@ -72,13 +74,32 @@ async def memoriser(callback_context: CallbackContext) -> None:
 
 
 assistant = build_agent(donnees("skills"), MODELE)
+catalogue = {skill.name: skill.description for skill in assistant.tools[0].skills}
+guide_des_skills, guide = skills.Guide(catalogue), GuideDocumentaire(index, catalogue)
+
+
+def guider(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
+    """Une fois un skill chargé, la suite du tour est celle de l'assistant."""
+    if not skills.skill_du_tour(callback_context):
+        return guide.avant_le_modele(callback_context, llm_request)
+    llm_request.config.system_instruction = assistant.instruction
+    return guide_des_skills.avant_le_modele(callback_context, llm_request)
+
 
 root_agent = Agent(
     name="documentaliste",
     model=MODELE,
     description="Répond aux salariés d'Atelier Nord d'après la documentation interne.",
-    instruction=CONSIGNE + "- Pour un calcul ou un dépannage, suis plutôt le skill qui convient.\n",
+    instruction=CONSIGNE,
     tools=[*assistant.tools, chercher_documents, load_memory],
-    after_model_callback=[retenir_les_morceaux, controler_citations],
+    before_model_callback=guider,
+    after_model_callback=[
+        retenir_les_morceaux,
+        controler_citations,
+        guide_des_skills.apres_le_modele,
+        guide.apres_le_modele,
+    ],
+    before_tool_callback=guide_des_skills.avant_l_outil,
+    after_tool_callback=guide.apres_l_outil,
     after_agent_callback=memoriser,
 )

@@ -24,7 +24,8 @@ def dire(agent, message):
 
 
 def test_le_toolset_est_branche_en_mode_eager(assistant):
-    requete = dire(assistant.root_agent, "Que sais-tu faire ?").requetes[0]
+    sans_guide = assistant.root_agent.clone({"before_model_callback": None})
+    requete = dire(sans_guide, "Que sais-tu faire ?").requetes[0]
     outils = [outil["name"] for outil in requete.outils]
     assert outils == ["load_skill", "load_skill_resource", "run_skill_script"]
     assert requete.consigne.count("<skill>") == 6

@@ -52,6 +52,8 @@ def main() -> None:
         "jours_ouvres": sum(jour.weekday() < 5 and not ferie(jour) for jour in jours),
         "feries": {jour.isoformat(): ferie(jour) for jour in jours if ferie(jour)},
     }
+    periode = f"Du {dates[0]:%d/%m/%Y} au {dates[1]:%d/%m/%Y} inclus"
+    compte["resume"] = f"{periode}, il y a {compte['jours_ouvres']} jours ouvrés."
     print(json.dumps(compte, ensure_ascii=False))
 
 

@@ -51,6 +51,7 @@ def calculer(entree: date, pris: Decimal, jour: date) -> dict[str, object]:
     debut = max(entree, date(jour.year - (jour.month < 6), 6, 1))
     mois = mois_complets(debut, jour)
     acquis = math.ceil(mois * 25 / 12)
+    compte = f"{acquis - pris} jours : {acquis} acquis, {pris} pris".replace(".", ",")
     return {
         "date": jour.isoformat(),
         "debut_periode": debut.isoformat(),
@@ -58,6 +59,7 @@ def calculer(entree: date, pris: Decimal, jour: date) -> dict[str, object]:
         "acquis": acquis,
         "pris": pour_json(pris),
         "solde": pour_json(acquis - pris),
+        "resume": f"Au {jour:%d/%m/%Y}, votre solde est de {compte} (règles simplifiées).",
     }
 
 
@@ -72,7 +74,7 @@ def main() -> None:
         sys.exit("Il faut --entree DATE et --pris N (0 si aucun jour n'a été pris).")
     try:
         entree, jour = lire_date(options.entree, "--entree"), lire_date(options.date, "--date")
-        print(json.dumps(calculer(entree, lire_jours(options.pris), jour)))
+        print(json.dumps(calculer(entree, lire_jours(options.pris), jour), ensure_ascii=False))
     except ValueError as erreur:
         sys.exit(str(erreur))
 

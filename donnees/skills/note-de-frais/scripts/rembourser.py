@@ -36,7 +36,9 @@ def main() -> None:
         "rembourse": sum(rembourse for _, _, rembourse in lignes),
         "a_votre_charge": sum(demande - rembourse for _, demande, rembourse in lignes),
     }
-    print(json.dumps(note, default=float))
+    resume = "{rembourse:.2f} € sont remboursés, et {a_votre_charge:.2f} € restent à votre charge"
+    note["resume"] = resume.format(**note).replace(".", ",") + "."
+    print(json.dumps(note, default=float, ensure_ascii=False))
 
 
 if __name__ == "__main__":
