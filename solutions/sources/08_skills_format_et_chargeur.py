@@ -10,7 +10,7 @@
 # %%
 from atelier import Conversation, ModeleScripte, appel, barres, bilan, demarrer, discuter
 from atelier import donnees, dossier_jetable, dossier_personnel, ecrire_un_fichier
-from atelier import quiz, tableau, valider
+from atelier import modele_rejoue, quiz, tableau, valider
 
 MODELE = demarrer("08")
 
@@ -417,8 +417,9 @@ QUESTION = "Entrée le 10/11/2025, j'ai pris 3 jours. Quel est mon solde de cong
 await Conversation(construire_harnais(skills, MODELE)).dire(QUESTION)
 
 # %% [markdown]
-# Cherchez le solde dans la trace : il doit sortir du script, et non d'un calcul du modèle. Dictons
-# maintenant ces appels à un `ModeleScripte`, pour regarder ce que contient chaque requête.
+# Cherchez le solde dans la trace : il doit sortir du script. Rien n'y oblige encore le modèle, et un
+# petit modèle l'invente volontiers ; l'étape 8 l'en empêchera. Dictons d'abord les bons appels à un
+# `ModeleScripte`, pour regarder ce que contient chaque requête.
 
 # %%
 dictee = [
@@ -464,12 +465,74 @@ tableau({"requête": numero} | vu for numero, vu in enumerate(vus, 1))
 #   Ce ne serait pas le cas même en chargeant tout : le script n'est qu'une partie de la requête.
 
 # %% [markdown]
+# ## 8. Avec un vrai modèle
+#
+# Un petit modèle ne suit pas seul une marche à suivre. `harnais_encadre` ne lui pose donc qu'une
+# question à la fois : quel skill, puis quel fichier ou quelles valeurs. Il tire ces choix du skill
+# lui-même, et ne lance un script qu'avec des nombres que l'utilisateur a donnés. La leçon 27,
+# « Encadrer un petit modèle », explique ces procédés.
+
+# %% replie=true
+# Coulisses : harnais_encadre, et les callbacks qui mènent le modèle pas à pas.
+import calendar
+import json
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from google.adk.agents import Agent
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, ToolContext
+from google.genai import types
+
+from atelier.encadrement import (
+    exiger_un_appel, interdire_les_appels, resultats_du_tour, texte_de, repondre, lire_les_nombres,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.requetes import (
+    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, remplacer,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.usages import (
+    Champ, CHAMP, lire_les_usages, formulaire, en_arguments,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.provenance import (
+    MOIS, EN_LETTRES, DIZAINES, DATE, nombres_de, nombres_inventes, est_tiree_de, date_donnee,
+    valeur_donnee,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.encadrement import (
+    LANCER, LIRE_UN_FICHIER, APPELS_MAX, POLITESSE, AIGUILLAGE, MARCHE, propos_de_l_utilisateur,
+    skill_du_tour, etapes_du_tour, texte_du_resultat, Guide, controler, encadrer,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.harnais import harnais_encadre
+
+# %% [markdown]
+# Voici une conversation enregistrée avec SmolLM3, le modèle de `MODEL=local/grand`.
+
+# %%
+rejoue = harnais_encadre(skills, modele_rejoue("enregistrements/lecon_08.json"))
+await Conversation(rejoue).dire("Hier j'ai déjeuné pour 27 € et pris un taxi à 18 €. Je récupère tout ?")
+
+# %% [markdown]
+# PROSE08
+#
 # Essayez les autres skills : « Mon VPN ne fonctionne pas », « Ma note de frais : un repas à 31,50 € et
 # 120 km », « Dresse le profil du CSV d'exemple ». Le faux modèle choisit le skill dont la description
 # partage le plus de mots avec votre message, et décline si un mot ou un nombre lui échappe.
 
 # %%
-discuter(construire_harnais(skills, MODELE))
+discuter(harnais_encadre(skills, MODELE))
 
 # %% [markdown] exercice="skill-livraison" titre="Votre premier skill" difficulte=3
 # Écrivez le skill `frais-de-livraison`, sous la forme de deux textes. La validation les range dans un
@@ -534,7 +597,7 @@ for chemin, nom in {"SKILL.md": "SKILL_MD", "scripts/livraison.py": "SCRIPT"}.it
         ecrire_un_fichier(MES_SKILLS / "frais-de-livraison" / chemin, contenu)
 
 # %%
-assistant = construire_harnais(decouvrir(MES_SKILLS)[0], MODELE)
+assistant = harnais_encadre(decouvrir(MES_SKILLS)[0], MODELE)
 await Conversation(assistant).dire("Combien coûte la livraison d'un colis de 12,5 kg ?")
 
 # %% [markdown]
@@ -552,8 +615,9 @@ print(" + ".join(map(str, usages)), "=", sum(usages), "jetons estimés")
 # entier. Pour deux ou trois procédures courtes, tout mettre dans la consigne reste plus simple et
 # plus rapide.
 #
-# **Un corps chargé ne s'oublie pas.** Dans le tableau, aucun « oui » ne redevient « non » : le
-# corps est dans l'historique, et sera relu à chaque tour. La leçon 10 l'en fera sortir.
+# **Un corps chargé ne s'oublie pas tout seul.** Dans le tableau, aucun « oui » ne redevient « non » :
+# sans encadrement, le corps reste dans l'historique, et sera relu à chaque tour. La leçon 10 montre
+# comment ADK l'en fait sortir.
 #
 # **Un skill est une consigne et du code, écrits par un autre.** Le chargeur vérifie sa forme, pas ses
 # intentions. Relisez un skill avant de l'installer, et confinez ses scripts.

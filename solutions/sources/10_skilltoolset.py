@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, bilan, demarrer
-from atelier import donnees, dossier_jetable, quiz, tableau, valider
+from atelier import donnees, dossier_jetable, modele_rejoue, quiz, tableau, valider
 
 MODELE = demarrer("10")
 
@@ -324,6 +324,52 @@ from solutions.agents.assistant.agent import charger_skills
 # %% [markdown]
 # `build_agent` réunit ensuite nos deux choix : l'exécuteur confiné et le mode `EAGER`. Le dossier
 # facultatif `documents` est celui où un salarié dépose un CSV à examiner.
+#
+# Sa dernière ligne encadre l'agent, comme à la leçon 08. Le modèle lit alors un court catalogue en
+# français, à la place du long mode d'emploi en anglais qu'écrit ADK. La leçon 27, « Encadrer un petit
+# modèle », détaille la cellule repliée.
+
+# %% replie=true
+# Coulisses : encadrer, dont les callbacks mènent le modèle pas à pas
+import calendar
+import json
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from google.adk.agents import Agent
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, ToolContext
+from google.genai import types
+
+from atelier.encadrement import (
+    exiger_un_appel, interdire_les_appels, resultats_du_tour, texte_de, repondre, lire_les_nombres,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.requetes import (
+    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, remplacer,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.usages import (
+    Champ, CHAMP, lire_les_usages, formulaire, en_arguments,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.provenance import (
+    MOIS, EN_LETTRES, DIZAINES, DATE, nombres_de, nombres_inventes, est_tiree_de, date_donnee,
+    valeur_donnee,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.encadrement import (
+    LANCER, LIRE_UN_FICHIER, APPELS_MAX, POLITESSE, AIGUILLAGE, MARCHE, propos_de_l_utilisateur,
+    skill_du_tour, etapes_du_tour, texte_du_resultat, Guide, controler, encadrer,
+)  # fmt: skip
 
 # %%
 from google.adk.models import BaseLlm
@@ -335,8 +381,22 @@ conversation = Conversation(build_agent(donnees("skills"), MODELE))
 await conversation.dire(QUESTION)
 
 # %% [markdown]
-# Comparez avec la trace de la leçon 08. Dès que le modèle charge un skill, ADK l'ajoute à une
-# liste, dans l'état : voyez la colonne *état modifié*. Il sait ainsi quels skills sont actifs.
+# Voici le même assistant dans une conversation enregistrée avec SmolLM3, le modèle de
+# `MODEL=local/grand`. Cette fois, la question ne donne aucun nombre.
+
+# %%
+modele = modele_rejoue("enregistrements/lecon_10.json")
+rejouee = Conversation(build_agent(donnees("skills"), modele))
+await rejouee.dire("Il me reste combien de jours de vacances ?")
+
+# %%
+await rejouee.dire("Je suis arrivé le 2 février 2024 et j'ai posé 4 jours. C'est pour le 20 janvier 2027.")
+
+# %% [markdown]
+# PROSE10
+#
+# Regardez aussi la colonne *état modifié*. Dès que le modèle charge un skill, ADK l'ajoute à une
+# liste, dans l'état : il sait ainsi quels skills sont actifs.
 
 # %% [markdown] pause=true
 # L'assistant tourne sur `SkillToolset`, dans son bac à sable. La suite montre ce que notre harnais ne

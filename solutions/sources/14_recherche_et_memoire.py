@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleScripte, appel, bilan, demarrer, discuter, donnees
-from atelier import dossier_personnel, quiz, service_reel, tableau, valider
+from atelier import dossier_personnel, modele_rejoue, quiz, service_reel, tableau, valider
 
 MODELE = demarrer("14")
 
@@ -363,7 +363,8 @@ assistant = Agent(
 await Conversation(assistant).dire("Où est le défibrillateur ?")
 
 # %% [markdown]
-# Posons maintenant une question dont aucun document ne parle.
+# Un modèle qui suit sa consigne cherche, puis cite sa source. Un petit modèle peut aussi répondre sans
+# chercher : l'étape 7 l'en empêchera. Posons maintenant une question dont aucun document ne parle.
 
 # %%
 await Conversation(assistant).dire("Existe-t-il une crèche ?")
@@ -593,19 +594,78 @@ from solutions.agents.documentaliste.agent import memoriser
 #   Elle ne dure qu'un tour : chaque prêt serait le premier.
 
 # %% [markdown]
-# Voici l'assistant. Quand vos deux callbacks sont validés, retirez les `#` pour les brancher. Le faux
-# modèle recopie le premier passage sans le comprendre ; un vrai modèle rédige. L'agent terminé,
+# ## 7. Avec un vrai modèle
+#
+# Un petit modèle invente quand il rédige, mais il sait choisir. `GuideDocumentaire` lui fait donc
+# choisir une page dans le sommaire, puis un passage. C'est le code qui recopie ce passage et qui le
+# cite. La leçon 27, « Encadrer un petit modèle », explique ces procédés.
+
+# %% replie=true
+# Coulisses : GuideDocumentaire, et creer_documentaliste, qui branche ses trois callbacks
+from dataclasses import dataclass, field
+from typing import Any
+
+from google.adk.models import BaseLlm, LlmRequest
+from google.adk.tools import BaseTool
+
+from atelier.encadrement import (
+    exiger_un_appel, interdire_les_appels, resultats_du_tour, texte_de, repondre,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.requetes import (
+    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, remplacer,
+)  # fmt: skip
+
+
+from solutions.agents.documentaliste.encadrement import (
+    RIEN, PHRASES, CHOISIR_UNE_PAGE, CHOISIR_UN_PASSAGE, citer, GuideDocumentaire,
+)  # fmt: skip
+
+
+def creer_documentaliste(modele: BaseLlm, index: Index) -> Agent:
+    guide = GuideDocumentaire(index)
+    return Agent(
+        name="documentaliste",
+        model=modele,
+        instruction=CONSIGNE,
+        tools=[chercher_documents, load_memory],
+        before_model_callback=guide.avant_le_modele,
+        after_model_callback=[retenir_les_morceaux, guide.apres_le_modele],
+        after_tool_callback=guide.apres_l_outil,
+    )
+
+
+async def rejouer(question: str):
+    """L'enregistrement a son propre index, et non votre découpage."""
+    global index
+    le_votre = index
+    index = Index(decouper(documents, lambda texte: re.findall(r"## (.+\n\n.+)", texte)))
+    try:
+        modele = modele_rejoue("enregistrements/lecon_14.json")
+        return await Conversation(creer_documentaliste(modele, index)).dire(question)
+    finally:
+        index = le_votre
+
+
+# %% [markdown]
+# Voici un tour enregistré avec SmolLM3, le modèle de `MODEL=local/grand`.
+
+# %%
+await rejouer("J'ai perdu mon badge, je fais quoi ?")
+
+# %% [markdown]
+# PROSE14
+
+# %% [markdown]
+# À vous. Quand vos deux callbacks sont validés, retirez les `#` pour les brancher. Le faux modèle
+# recopie le premier passage sans le comprendre ; un vrai modèle le choisit. L'agent terminé,
 # `documentaliste`, garde en plus les skills de la leçon 10.
 
 # %%
-complet = Agent(
-    name="documentaliste",
-    model=MODELE,
-    instruction=CONSIGNE,
-    tools=[chercher_documents, load_memory],
-    # after_model_callback=[retenir_les_morceaux, controler_citations],
-    # after_agent_callback=memoriser,
-)
+complet = creer_documentaliste(MODELE, index)
+# complet.after_model_callback.append(controler_citations)
+# complet.after_agent_callback = memoriser
 conversation = Conversation(complet, utilisateur="camille", memory_service=memoire)
 discuter(conversation, "Quel est le plafond pour une nuit d'hôtel ?")
 
@@ -628,7 +688,8 @@ tableau(
 # vous de l'évaluer là-dessus.
 #
 # **Un radical n'est pas un sens.** Pour l'index, « perdu » n'a rien à voir avec « perte » : « J'ai
-# perdu mon badge » manque la section « Perte ou vol ».
+# perdu mon badge » manque la section « Perte ou vol ». Le sommaire de l'étape 7 y remédie, tant qu'il
+# tient dans la consigne.
 #
 # **Une vraie source ne fait pas une vraie réponse.** Le contrôle des citations ne compare que des
 # noms de passages. Il laisse passer « Le défibrillateur est au grenier [accident#2] ».

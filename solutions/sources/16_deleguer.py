@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, bilan, demarrer, discuter
-from atelier import choisir_modele, donnees, quiz, servir, tableau, valider
+from atelier import choisir_modele, donnees, modele_rejoue, quiz, servir, tableau, valider
 
 MODELE = demarrer("16")
 
@@ -468,7 +468,65 @@ def joindre_le_site(tool, args: dict, tool_context: ToolContext) -> None:
 # ## 6. L'assistant au complet
 #
 # L'assistant de la leçon 10 garde ses skills et gagne un outil. `clone` en fait une copie, dont on
-# change quelques champs.
+# change quelques champs. Deux callbacks s'y ajoutent : l'un vérifie que la demande reprend les mots du
+# salarié, l'autre rapporte le verdict sans le faire redire au modèle. La leçon 27, « Encadrer un petit
+# modèle », explique ces procédés.
+
+# %% replie=true
+# Coulisses : les callbacks qui encadrent le circuit, l'assistant et l'accueil
+import unicodedata
+import calendar
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from google.adk.agents import Agent
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, ToolContext
+from google.genai import types
+
+from atelier.encadrement import (
+    exiger_un_appel, interdire_les_appels, resultats_du_tour, texte_de, repondre, appeler,
+    en_tours_passes, lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.encadrement import (
+    CHAMPS_A_RESUMER, JETONS_MAX, NOTE_RETIREE, POUR_RESUMER, EXEMPLES_DE_RESUMES, POUR_REDIGER,
+    EXEMPLES_DE_NOTES, POUR_RELIRE, EXEMPLES_D_AVIS, ecrire_la_valeur, ecrire_la_fiche,
+    soumettre_la_fiche, resultat_recu, guider_le_collecteur, fiche_de_l_analyste, guider_l_analyste,
+    conclure_la_note, guider_le_relecteur, verifier_le_refus, encadrer_le_circuit,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.requetes import (
+    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, remplacer,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.usages import (
+    Champ, CHAMP, lire_les_usages, formulaire, en_arguments,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.provenance import (
+    MOIS, EN_LETTRES, DIZAINES, DATE, nombres_de, nombres_inventes, est_tiree_de, date_donnee,
+    valeur_donnee,
+)  # fmt: skip
+
+
+from solutions.agents.assistant.encadrement import (
+    LANCER, LIRE_UN_FICHIER, APPELS_MAX, POLITESSE, AIGUILLAGE, MARCHE, propos_de_l_utilisateur,
+    skill_du_tour, etapes_du_tour, texte_du_resultat, Guide, controler, encadrer,
+)  # fmt: skip
+
+
+from solutions.agents.accueil.encadrement import (
+    DELEGATION, QUEL_FOURNISSEUR, guider_l_accueil, mots_sans_accent, verifier_la_demande,
+)  # fmt: skip
 
 # %% replie=true
 # Rappel : l'assistant et ses skills (leçon 10), que construit build_agent
@@ -504,7 +562,8 @@ from solutions.agents.assistant.agent import (
 from solutions.agents.accueil.agent import relier
 
 # %%
-circuit = creer_pipeline(choisir_modele())  # le service distant a son propre modèle
+# Le service distant a son propre modèle.
+circuit = encadrer_le_circuit(creer_pipeline(choisir_modele()))
 guichet = Guichet(name="fournisseurs", description=DESCRIPTION, interne=circuit)
 en_ligne = mettre_en_ligne(guichet)
 
@@ -512,6 +571,16 @@ conversation = Conversation(relier(build_agent(donnees("skills"), MODELE), dista
 await conversation.dire(QUESTION)
 
 # %% [markdown]
+# Voici un tour où l'accueil est SmolLM3, le modèle de `MODEL=local/grand`, d'après un enregistrement.
+
+# %%
+rejoue = build_agent(donnees("skills"), modele_rejoue("enregistrements/lecon_16.json"))
+confidence = "Je rentre d'arrêt maladie et je découvre un devis de Kervalec. On peut leur faire confiance ?"
+await Conversation(relier(rejoue, distant())).dire(confidence)
+
+# %% [markdown]
+# PROSE16
+#
 # À vous. Demandez « Évalue Lumivelle », puis dites « Mon VPN ne fonctionne pas » : la première demande
 # doit traverser le réseau, la seconde charger un skill.
 
@@ -526,7 +595,7 @@ discuter(conversation, "Votre demande…")
 
 
 # %%
-async def resultat_recu(serveur, **reglages) -> dict:
+async def reponse_recue(serveur, **reglages) -> dict:
     agent = RemoteA2aAgent(name="fournisseurs", agent_card=serveur.url + CARTE, **reglages)
     script = ModeleScripte([consulter, "Voilà."])
     accueil = Agent(name="accueil", model=script, tools=[AgentTool(agent)])
@@ -539,7 +608,7 @@ async def resultat_recu(serveur, **reglages) -> dict:
 arrete = mettre_en_ligne(specialiste(), "panne")
 arrete.arreter()
 
-resultat = await resultat_recu(arrete)
+resultat = await reponse_recue(arrete)
 assert list(resultat) == ["result"] and "Failed" in resultat["result"]
 resultat
 
@@ -564,7 +633,7 @@ class Lent(BaseAgent):
 
 # %% tags=["avertissement"]
 with mettre_en_ligne(Lent(name="fournisseurs", pauses=[600]), "panne") as muet:
-    resultat = await resultat_recu(muet, timeout=0.15)
+    resultat = await reponse_recue(muet, timeout=0.15)
 
 assert "écarter" not in resultat["result"]
 resultat
@@ -578,7 +647,7 @@ import time
 
 with mettre_en_ligne(Lent(name="fournisseurs", pauses=[0.02] * 10), "panne") as bavard:
     debut = time.monotonic()
-    resultat = await resultat_recu(bavard, timeout=0.15)
+    resultat = await reponse_recue(bavard, timeout=0.15)
     print(f"Après {time.monotonic() - debut:.2f} s :", resultat)
 
 # %% [markdown]

@@ -3,6 +3,7 @@
 Rien ici ne nomme un skill : tout vient du catalogue, puis du corps et des fichiers du skill chargé.
 """
 
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,14 +23,16 @@ from atelier.encadrement import (
 )
 
 from .provenance import est_tiree_de, nombres_inventes, valeur_donnee
-from .requetes import abreger, choix, consigne_de_l_agent, declarations, declarer, objet, remplacer
+from .requetes import abreger, alleger, choix, consigne_de_l_agent, declarations, declarer, objet, remplacer
 from .usages import en_arguments, formulaire, lire_les_usages
 
 LANCER, LIRE_UN_FICHIER = "run_skill_script", "load_skill_resource"
 APPELS_MAX = 5
+# Le corps passe dans la consigne : d'un tour à l'autre, le serveur du modèle le retrouve en cache.
+DEJA_CONNU = ("instructions", "frontmatter", "resources", "skill_name", "file_path")
 POLITESSE = "À votre service !"
 AIGUILLAGE = """- politesse : Un simple bonjour, merci ou au revoir, sans aucune demande.
-- aucun : Toute autre demande (réserver, commander, envoyer, actualité, question générale).
+- aucun : Toute autre demande (réserver, commander, envoyer, météo, question générale).
 Choisis dans cette liste le skill qui traite le dernier message."""
 MARCHE = """Reprends les valeurs de l'utilisateur. S'il n'a pas donné une valeur, laisse-la vide : "".
 Réponds ensuite d'après le résultat seul, sans commentaire. S'il contient un résumé, recopie-le."""
@@ -64,6 +67,19 @@ def texte_du_resultat(resultat: dict[str, Any]) -> str:
     return "\n".join(textes) or str(resultat)
 
 
+def resume_final(skill: dict[str, Any], resultat: dict[str, Any]) -> str:
+    """La phrase qu'un script écrit sous la clé `resume`, s'il est la dernière étape du skill."""
+    corps = skill["instructions"]
+    dernier = max(skill["resources"], key=corps.rfind, default="")
+    seul = sum(r.startswith("scripts/") and r in corps for r in skill["resources"]) == 1
+    if not (seul and dernier.startswith("scripts/")) or resultat.get("stderr"):
+        return ""
+    try:
+        return str(json.loads(resultat["stdout"])["resume"])
+    except (KeyError, TypeError, ValueError):
+        return ""
+
+
 @dataclass
 class Guide:
     """Trois callbacks. `catalogue` donne la description de chaque skill, d'après son nom."""
@@ -83,9 +99,12 @@ class Guide:
         lignes = consigne_de_l_agent(llm_request).splitlines()
         consigne = [ligne for ligne in lignes if ligne not in fiches.values()]
         if skill := skill_du_tour(callback_context):
+            if resume := resume_final(skill, resultats[-1][1]):
+                return repondre(resume)
             corps = f"<corps>\n{skill['instructions']}\n</corps>"
             consigne += [fiches.get(skill["skill_name"], ""), corps, MARCHE]
-            abreger(llm_request, echanges=2, sans="load_skill")
+            abreger(llm_request, echanges=2)
+            alleger(llm_request, *DEJA_CONNU)
             self.suivre(skill, etapes_du_tour(callback_context), llm_request)
         elif resultats:  # un autre outil de l'agent a répondu
             abreger(llm_request, echanges=2)
@@ -152,7 +171,7 @@ class Guide:
             elif not self.est_sur(rempli, propos, skill):
                 raise ValueError("les valeurs du calcul")
         except ValueError as manque:
-            conseil = "Calcul impossible. Demande à l'utilisateur ce qui manque, en une question."
+            conseil = "Ces valeurs manquent. Réponds : « Pouvez-vous me donner… ? »"
             return {"error": conseil, "manque": str(manque)}
         args["args"] = list(map(self.situer, rempli)) if isinstance(rempli, list) else rempli
         return None

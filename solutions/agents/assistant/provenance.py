@@ -58,7 +58,9 @@ def valeur_donnee(valeur: str, propos: str) -> bool:
     for a, m, j, jour, mois, annee in DATE.findall(valeur):
         if not date_donnee(int(a or annee), int(m or mois), int(j or jour), propos):
             return False
-    quantites = nombres_de(DATE.sub("", propos))
+    mois_en_lettres = MOIS.replace(" ", "|")
+    sans_dates = re.sub(rf"(?i)\b\d\d?(er)? ({mois_en_lettres})\w*( \d{{4}})?", "", propos)
+    quantites = nombres_de(DATE.sub("", sans_dates))
     quantites += [5 * n for n in quantites] if "semaine" in propos.lower() else []
     quantites += [Decimal("0.5"), *(n / 2 for n in quantites)] if "demi" in propos.lower() else []
     sommes: set[Decimal] = set()

@@ -35,8 +35,8 @@ def declarer(llm_request: LlmRequest, nom: str, description: str, schema: dict[s
     llm_request.config.tools = [types.Tool(function_declarations=list(outils.values()))]
 
 
-def abreger(llm_request: LlmRequest, echanges: int, sans: str = "") -> None:
-    """Garde ce tour, moins l'outil `sans`, et des derniers échanges le début de leur texte."""
+def abreger(llm_request: LlmRequest, echanges: int) -> None:
+    """Garde ce tour en entier, et des derniers échanges le début de leur texte."""
     contenus = llm_request.contents
     debuts = [n for n, c in enumerate(contenus) if c.role == "user" and texte_de(c)] or [0]
     gardes: list[types.Content] = []
@@ -44,11 +44,17 @@ def abreger(llm_request: LlmRequest, echanges: int, sans: str = "") -> None:
         reponse = texte_de(contenus[fin - 1]) if contenus[fin - 1].role == "model" else ""
         gardes.append(types.UserContent(texte_de(contenus[debut])[:600]))
         gardes.append(types.ModelContent(reponse[:160] or "…"))
-    for contenu in contenus[debuts[-1] :]:
-        outils = [p.function_call or p.function_response for p in contenu.parts or []]
-        if {outil.name for outil in outils if outil} != {sans}:
-            gardes.append(contenu)
-    llm_request.contents = gardes
+    llm_request.contents = gardes + contenus[debuts[-1] :]
+
+
+def alleger(llm_request: LlmRequest, *cles: str) -> None:
+    """Retire ces clés des résultats d'outils que lit le modèle. La session, elle, les garde."""
+    llm_request.contents = [contenu.model_copy(deep=True) for contenu in llm_request.contents]
+    for contenu in llm_request.contents:
+        for partie in contenu.parts or []:
+            if retour := partie.function_response:
+                resultat = retour.response or {}
+                retour.response = {c: v for c, v in resultat.items() if c not in cles and v != ""}
 
 
 def remplacer(contenu: types.Content, texte: str) -> None:

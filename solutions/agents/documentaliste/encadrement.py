@@ -1,5 +1,6 @@
 """Le modèle choisit une page, puis un passage. C'est le code qui recopie ce passage et le cite."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +9,7 @@ from google.adk.models import LlmRequest, LlmResponse
 from google.adk.tools import BaseTool, ToolContext
 
 from atelier.cours.voisins import importer_voisin
-from atelier.encadrement import exiger_un_appel, interdire_les_appels, repondre, resultats_du_tour
+from atelier.encadrement import exiger_un_appel, interdire_les_appels, repondre, resultats_du_tour, texte_de
 
 from .recherche import Index, radicaux
 
@@ -18,14 +19,34 @@ choix, declarer, objet, remplacer = requetes.choix, requetes.declarer, requetes.
 
 RIEN = "Je n'ai rien trouvé à ce sujet dans la documentation."
 PHRASES = {"politesse": "À votre service !", "confidence": "C'est entendu."}
-CHOISIR_UNE_PAGE = """Autres choix :
-politesse : un simple bonjour, merci ou au revoir, sans question
+CHOISIR_UNE_PAGE = """politesse : un simple bonjour, merci ou au revoir, sans question
 confidence : l'utilisateur parle de lui, sans question ni problème
 souvenir : il demande ce qu'il t'a dit autrefois
-aucune : aucune page ne traite ce sujet
-Résume le dernier message en une question courte, puis choisis la page qui y répond."""
-CHOISIR_UN_PASSAGE = """Appelle citer avec la source du passage qui répond à la question.
-Si aucun passage ne parle de ce qui est demandé, la source est "aucune"."""
+aucune : tout autre sujet
+Traduis le dernier message en trois ou quatre mots-clés du vocabulaire des ressources humaines, \
+synonymes compris, puis choisis la page. Par exemple :
+« mon PC rame, j'en aurai un neuf ? » : "ordinateur, renouvellement, remplacement", ordinateur
+« y a une salle de sport ? » : "sport, gymnase", aucune
+« j'ai la grippe, j'appelle qui » : "maladie, arrêt, absence, prévenir", arret-maladie
+« Parfait, je vous remercie » : "remerciement", politesse"""
+CHOISIR_UN_PASSAGE = """Les passages trouvés sont souvent hors sujet. Appelle citer. Dans reponse, \
+réponds en dix mots au plus, avec les mots du passage. Si aucun ne parle de la chose demandée, \
+reponse est "non mentionné" et source est "aucune". Par exemple, avec le seul passage \
+« cave#2 : La clé de la cave est à la loge » :
+« qui a la clé du sous-sol ? » : reponse "à la loge", source "cave#2"
+« je peux stocker mes skis ? » : reponse "non mentionné", source "aucune"
+« il y a un grenier ? » : reponse "non mentionné", source "aucune"."""
+
+
+def citer(arguments: dict[str, Any], contexte: CallbackContext) -> str:
+    """Le passage choisi, s'il a été lu et qu'il a un mot en commun avec la question ou la réponse."""
+    lus = {s: t for _, r in resultats_du_tour(contexte) for s, t in r.get("passages", {}).items()}
+    source, reponse = str(arguments.get("source")).strip("[] "), str(arguments.get("reponse", ""))
+    passage = " ".join(lus.get(source, "").replace("\n\n", ". ", 1).split())
+    mots = [*radicaux(f"{reponse} {texte_de(contexte.user_content)}"), *re.findall(r"\d+", reponse)]
+    if any(re.search(rf"\b{mot}", passage.lower()) for mot in mots):
+        return f"« {passage} » [{source}]"
+    return RIEN
 
 
 @dataclass
@@ -63,7 +84,7 @@ class GuideDocumentaire:
         elif "passages" in resultat:
             consigne.append(CHOISIR_UN_PASSAGE)
             abreger(llm_request, echanges=1)
-            schema = objet(source={"type": "string"})
+            schema = objet(reponse={"type": "string"}, source={"type": "string"})
             declarer(llm_request, "citer", "Montre un passage à l'utilisateur.", schema)
             exiger_un_appel(llm_request, "citer")
         else:
@@ -88,11 +109,7 @@ class GuideDocumentaire:
         appel, arguments = appels[0], appels[0].args or {}
         page = str(arguments.get("page"))
         if appel.name == "citer":
-            source = str(arguments.get("source")).strip("[] ")
-            resultats = resultats_du_tour(callback_context)
-            lus = {s: t for _, r in resultats for s, t in r.get("passages", {}).items()}
-            passage = " ".join(lus.get(source, "").replace("\n\n", ". ", 1).split())
-            remplacer(llm_response.content, f"« {passage} » [{source}]" if passage else RIEN)
+            remplacer(llm_response.content, citer(arguments, callback_context))
         elif page in PHRASES:
             remplacer(llm_response.content, PHRASES[page])
         elif page == "souvenir":
@@ -118,4 +135,6 @@ class GuideDocumentaire:
         if page not in pages:
             return None
         tool_context.state["temp:sources"] = [*tool_context.state["temp:sources"], *pages[page]]
-        return {"passages": pages[page] | trouves, "statut": "page entière"}
+        # Placée après les passages, la question est la dernière chose que lit le modèle.
+        question = texte_de(tool_context.user_content)
+        return {"passages": pages[page] | trouves, "statut": "page entière", "question": question}

@@ -8,7 +8,7 @@ from google.adk.a2a.utils.agent_to_a2a import to_a2a
 from google.adk.agents import Agent
 from google.adk.agents.remote_a2a_agent import RemoteA2aAgent
 
-from atelier import Conversation, ModeleFaux, servir
+from atelier import Conversation, ModeleFaux, ModeleScripte, appel, servir
 from solutions.agents.accueil import agent
 
 
@@ -70,3 +70,18 @@ def test_le_faux_modele_sait_aussi_transferer():
     accueil = Agent(name="accueil", model=ModeleFaux(), sub_agents=[circuit])
     trace = asyncio.run(Conversation(accueil).dire("Évalue Kervalec."))
     assert trace.appels[0].outil == "transfer_to_agent" and "ÉCARTER" in trace.reponse
+
+
+def consulter(message, request):
+    script = ModeleScripte([appel("fournisseurs", request=request), "Kervalec est à retenir."])
+    return asyncio.run(Conversation(agent.root_agent.clone({"model": script})).dire(message))
+
+
+def test_le_modele_ne_redit_pas_le_verdict():
+    trace = consulter("on peut bosser avec kervalec ?", "Kervalec")
+    assert trace.reponse == trace.resultats[0]["result"] and "ÉCARTER" in trace.reponse
+
+
+@pytest.mark.parametrize("request_", ["", "fournisseur", "Kervalec"])
+def test_un_nom_que_personne_n_a_donne_ne_part_pas(request_):
+    assert "Quel fournisseur" in consulter("J'ai un fournisseur à évaluer", request_).reponse

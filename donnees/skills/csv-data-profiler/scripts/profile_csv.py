@@ -112,7 +112,9 @@ def main() -> None:
         sys.exit("Donnez soit un fichier CSV, soit --texte CONTENU.")
     try:
         texte = options.texte
-        if texte is None:
+        if texte is None and "\n" in options.fichier.strip():  # un tableau collé, sans --texte
+            texte = options.fichier
+        elif texte is None:
             texte = decoder(Path(options.fichier).read_bytes())
         profil = profiler(*lire_tableau(texte, options.separateur, options.entete))
     except OSError:

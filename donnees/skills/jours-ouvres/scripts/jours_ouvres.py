@@ -53,7 +53,10 @@ def main() -> None:
         "feries": {jour.isoformat(): ferie(jour) for jour in jours if ferie(jour)},
     }
     periode = f"Du {dates[0]:%d/%m/%Y} au {dates[1]:%d/%m/%Y} inclus"
-    compte["resume"] = f"{periode}, il y a {compte['jours_ouvres']} jours ouvrés."
+    feries = ", ".join(filter(None, map(ferie, jours))) or "aucun"
+    compte["resume"] = (
+        f"{periode}. Jours ouvrés : {compte['jours_ouvres']}. Jours fériés : {feries}."
+    )
     print(json.dumps(compte, ensure_ascii=False))
 
 

@@ -36,8 +36,12 @@ def main() -> None:
         "rembourse": sum(rembourse for _, _, rembourse in lignes),
         "a_votre_charge": sum(demande - rembourse for _, demande, rembourse in lignes),
     }
-    resume = "{rembourse:.2f} € sont remboursés, et {a_votre_charge:.2f} € restent à votre charge"
-    note["resume"] = resume.format(**note).replace(".", ",") + "."
+    phrases = [
+        f"Remboursement : {note['rembourse']:.2f} €",
+        f"À votre charge : {note['a_votre_charge']:.2f} €",
+        "Détail : " + " ; ".join(f"{c}, {r:.2f} € sur {d:.2f} €" for c, d, r in lignes),
+    ]
+    note["resume"] = " ".join(phrase.replace(".", ",") + "." for phrase in phrases)
     print(json.dumps(note, default=float, ensure_ascii=False))
 
 

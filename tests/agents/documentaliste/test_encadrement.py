@@ -1,0 +1,68 @@
+"""Le modèle choisit ; le code recopie et cite."""
+
+import asyncio
+
+import pytest
+from google.adk.memory import InMemoryMemoryService
+
+from atelier import Conversation, ModeleFaux, ModeleScripte, appel
+from solutions.agents.documentaliste.agent import root_agent
+from solutions.agents.documentaliste.encadrement import RIEN
+
+BADGE = "J'ai perdu mon badge, je fais quoi ?"
+
+
+def dire(message, *etapes):
+    modele = ModeleScripte(list(etapes)) if etapes else ModeleFaux()
+    agent = root_agent.clone({"model": modele})
+    return asyncio.run(Conversation(agent, memory_service=InMemoryMemoryService()).dire(message))
+
+
+def ouvrir(page, question=BADGE):
+    return appel("chercher_documents", question=question, page=page)
+
+
+def test_la_reponse_est_le_passage_choisi():
+    reponse = dire(BADGE, ouvrir("badge"), appel("citer", source="badge#1")).reponse
+    assert "Prévenez aussitôt l'accueil" in reponse and reponse.endswith("[badge#1]")
+
+
+@pytest.mark.parametrize("source", ["aucune", "paie#1", "creche#1"])
+def test_un_passage_non_lu_n_est_pas_cite(source):
+    assert dire(BADGE, ouvrir("badge"), appel("citer", source=source)).reponse == RIEN
+
+
+def test_un_passage_sans_rapport_n_est_pas_cite():
+    question, oui = "Une voiture de fonction ?", appel("citer", reponse="Oui", source="remise#1")
+    assert dire(question, ouvrir("remise", question), oui).reponse == RIEN
+
+
+def test_sans_passage_le_modele_n_a_pas_la_parole():
+    assert dire("Une crèche ?", ouvrir("aucune", "crèche"), "Oui, au fond.").reponse == RIEN
+
+
+@pytest.mark.parametrize("adresse", ["12 rue des Lilas", "avenue Pasteur, derrière la mairie"])
+def test_une_adresse_inventee_laisse_place_au_passage(adresse):
+    question = "Où est le défibrillateur ?"
+    reponse = dire(question, ouvrir("accident", question), f"Il est {adresse} [accident#2].").reponse
+    assert adresse not in reponse and "dans le hall" in reponse
+
+
+def test_un_choix_peut_mener_a_un_skill_ou_a_la_memoire():
+    assert dire("…", ouvrir("jours-ouvres"), "Quelles dates ?").appels[0].outil == "load_skill"
+    assert dire("…", ouvrir("souvenir"), "Aucun souvenir.").appels[0].outil == "load_memory"
+
+
+def test_un_modele_qui_cherche_sans_fin_est_arrete():
+    assert dire(BADGE, *[ouvrir("badge")] * 20).reponse == RIEN
+
+
+@pytest.mark.parametrize(
+    ("question", "source"),
+    [
+        (BADGE, "[badge#1]"),
+        ("Je me marie en juin, j'ai droit à des jours ?", "[evenements-familiaux#1]"),
+    ],
+)
+def test_le_faux_trouve_aussi_la_bonne_page(question, source):
+    assert source in dire(question).reponse
