@@ -469,8 +469,8 @@ tableau({"requête": numero} | vu for numero, vu in enumerate(vus, 1))
 #
 # Un petit modèle ne suit pas seul une marche à suivre. `harnais_encadre` ne lui pose donc qu'une
 # question à la fois : quel skill, puis quel fichier ou quelles valeurs. Il tire ces choix du skill
-# lui-même, et ne lance un script qu'avec des nombres que l'utilisateur a donnés. La leçon 27,
-# « Encadrer un petit modèle », explique ces procédés.
+# lui-même, et ne lance un script qu'avec des nombres que l'utilisateur a donnés. La
+# [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
 
 # %% replie=true
 # Coulisses : harnais_encadre, et les callbacks qui mènent le modèle pas à pas.
@@ -494,7 +494,7 @@ from atelier.encadrement import (
 
 
 from solutions.agents.assistant.requetes import (
-    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, remplacer,
+    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, alleger, remplacer,
 )  # fmt: skip
 
 
@@ -510,8 +510,9 @@ from solutions.agents.assistant.provenance import (
 
 
 from solutions.agents.assistant.encadrement import (
-    LANCER, LIRE_UN_FICHIER, APPELS_MAX, POLITESSE, AIGUILLAGE, MARCHE, propos_de_l_utilisateur,
-    skill_du_tour, etapes_du_tour, texte_du_resultat, Guide, controler, encadrer,
+    LANCER, LIRE_UN_FICHIER, APPELS_MAX, DEJA_CONNU, POLITESSE, AIGUILLAGE, MARCHE,
+    propos_de_l_utilisateur, skill_du_tour, etapes_du_tour, texte_du_resultat, resume_final, Guide,
+    controler, encadrer,
 )  # fmt: skip
 
 
@@ -522,10 +523,14 @@ from solutions.agents.assistant.harnais import harnais_encadre
 
 # %%
 rejoue = harnais_encadre(skills, modele_rejoue("enregistrements/lecon_08.json"))
-await Conversation(rejoue).dire("Hier j'ai déjeuné pour 27 € et pris un taxi à 18 €. Je récupère tout ?")
+await Conversation(rejoue).dire(
+    "Hier j'ai déjeuné pour 27 € et pris un taxi à 18 €. Je récupère tout ?"
+)
 
 # %% [markdown]
-# PROSE08
+# Le modèle a choisi le skill, puis rangé le déjeuner dans la catégorie `repas`. Son formulaire,
+# `categorie_valeur`, vient de la ligne `scripts/rembourser.py CATEGORIE=VALEUR …` du corps. La réponse
+# est une phrase qu'écrit le script, sous la clé `resume` : le code la transmet telle quelle.
 #
 # Essayez les autres skills : « Mon VPN ne fonctionne pas », « Ma note de frais : un repas à 31,50 € et
 # 120 km », « Dresse le profil du CSV d'exemple ». Le faux modèle choisit le skill dont la description

@@ -326,8 +326,8 @@ from solutions.agents.assistant.agent import charger_skills
 # facultatif `documents` est celui où un salarié dépose un CSV à examiner.
 #
 # Sa dernière ligne encadre l'agent, comme à la leçon 08. Le modèle lit alors un court catalogue en
-# français, à la place du long mode d'emploi en anglais qu'écrit ADK. La leçon 27, « Encadrer un petit
-# modèle », détaille la cellule repliée.
+# français, à la place du long mode d'emploi en anglais qu'écrit ADK. La
+# [leçon 27](27_encadrer_un_petit_modele.ipynb) détaille la cellule repliée.
 
 # %% replie=true
 # Coulisses : encadrer, dont les callbacks mènent le modèle pas à pas
@@ -351,7 +351,7 @@ from atelier.encadrement import (
 
 
 from solutions.agents.assistant.requetes import (
-    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, remplacer,
+    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, alleger, remplacer,
 )  # fmt: skip
 
 
@@ -367,8 +367,9 @@ from solutions.agents.assistant.provenance import (
 
 
 from solutions.agents.assistant.encadrement import (
-    LANCER, LIRE_UN_FICHIER, APPELS_MAX, POLITESSE, AIGUILLAGE, MARCHE, propos_de_l_utilisateur,
-    skill_du_tour, etapes_du_tour, texte_du_resultat, Guide, controler, encadrer,
+    LANCER, LIRE_UN_FICHIER, APPELS_MAX, DEJA_CONNU, POLITESSE, AIGUILLAGE, MARCHE,
+    propos_de_l_utilisateur, skill_du_tour, etapes_du_tour, texte_du_resultat, resume_final, Guide,
+    controler, encadrer,
 )  # fmt: skip
 
 # %%
@@ -390,10 +391,14 @@ rejouee = Conversation(build_agent(donnees("skills"), modele))
 await rejouee.dire("Il me reste combien de jours de vacances ?")
 
 # %%
-await rejouee.dire("Je suis arrivé le 2 février 2024 et j'ai posé 4 jours. C'est pour le 20 janvier 2027.")
+await rejouee.dire(
+    "Je suis arrivé le 2 février 2024 et j'ai posé 4 jours. C'est pour le 20 janvier 2027."
+)
 
 # %% [markdown]
-# PROSE10
+# Au premier tour, le modèle a inventé une date d'entrée et 30 jours pris. Le code ne les a pas trouvés
+# dans la conversation : il n'a pas lancé le script, et le modèle a dû poser la question. Au second
+# tour, les valeurs sont celles du salarié, et le solde de 11 jours sort du script.
 #
 # Regardez aussi la colonne *état modifié*. Dès que le modèle charge un skill, ADK l'ajoute à une
 # liste, dans l'état : il sait ainsi quels skills sont actifs.

@@ -598,7 +598,8 @@ from solutions.agents.documentaliste.agent import memoriser
 #
 # Un petit modèle invente quand il rédige, mais il sait choisir. `GuideDocumentaire` lui fait donc
 # choisir une page dans le sommaire, puis un passage. C'est le code qui recopie ce passage et qui le
-# cite. La leçon 27, « Encadrer un petit modèle », explique ces procédés.
+# cite. La
+# [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
 
 # %% replie=true
 # Coulisses : GuideDocumentaire, et creer_documentaliste, qui branche ses trois callbacks
@@ -655,7 +656,9 @@ async def rejouer(question: str):
 await rejouer("J'ai perdu mon badge, je fais quoi ?")
 
 # %% [markdown]
-# PROSE14
+# Par ses seuls mots, cette question ne trouve rien. Mais le modèle a désigné la page `badge`, et le code
+# en a ajouté les trois passages au résultat. Le modèle a ensuite choisi le premier : la réponse le
+# recopie mot pour mot.
 
 # %% [markdown]
 # À vous. Quand vos deux callbacks sont validés, retirez les `#` pour les brancher. Le faux modèle

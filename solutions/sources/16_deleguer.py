@@ -469,8 +469,8 @@ def joindre_le_site(tool, args: dict, tool_context: ToolContext) -> None:
 #
 # L'assistant de la leçon 10 garde ses skills et gagne un outil. `clone` en fait une copie, dont on
 # change quelques champs. Deux callbacks s'y ajoutent : l'un vérifie que la demande reprend les mots du
-# salarié, l'autre rapporte le verdict sans le faire redire au modèle. La leçon 27, « Encadrer un petit
-# modèle », explique ces procédés.
+# salarié, l'autre rapporte le verdict sans le faire redire au modèle. La
+# [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
 
 # %% replie=true
 # Coulisses : les callbacks qui encadrent le circuit, l'assistant et l'accueil
@@ -503,7 +503,7 @@ from solutions.agents.fournisseurs.encadrement import (
 
 
 from solutions.agents.assistant.requetes import (
-    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, remplacer,
+    consigne_de_l_agent, declarations, objet, choix, declarer, abreger, alleger, remplacer,
 )  # fmt: skip
 
 
@@ -519,8 +519,9 @@ from solutions.agents.assistant.provenance import (
 
 
 from solutions.agents.assistant.encadrement import (
-    LANCER, LIRE_UN_FICHIER, APPELS_MAX, POLITESSE, AIGUILLAGE, MARCHE, propos_de_l_utilisateur,
-    skill_du_tour, etapes_du_tour, texte_du_resultat, Guide, controler, encadrer,
+    LANCER, LIRE_UN_FICHIER, APPELS_MAX, DEJA_CONNU, POLITESSE, AIGUILLAGE, MARCHE,
+    propos_de_l_utilisateur, skill_du_tour, etapes_du_tour, texte_du_resultat, resume_final, Guide,
+    controler, encadrer,
 )  # fmt: skip
 
 
@@ -575,11 +576,14 @@ await conversation.dire(QUESTION)
 
 # %%
 rejoue = build_agent(donnees("skills"), modele_rejoue("enregistrements/lecon_16.json"))
-confidence = "Je rentre d'arrêt maladie et je découvre un devis de Kervalec. On peut leur faire confiance ?"
+confidence = (
+    "Je rentre d'arrêt maladie et je découvre un devis de Kervalec. On peut leur faire confiance ?"
+)
 await Conversation(relier(rejoue, distant())).dire(confidence)
 
 # %% [markdown]
-# PROSE16
+# Le modèle n'a mis dans `request` que le nom du fournisseur : l'arrêt maladie n'est pas parti. La
+# réponse est le résultat de l'outil, mot pour mot.
 #
 # À vous. Demandez « Évalue Lumivelle », puis dites « Mon VPN ne fonctionne pas » : la première demande
 # doit traverser le réseau, la seconde charger un skill.

@@ -13,7 +13,9 @@ from atelier.encadrement import repondre, resultats_du_tour, texte_de
 DELEGATION = """Exception : pour un avis sur un fournisseur ou une société (évaluation, risque, fiabilité),
 appelle l'outil fournisseurs, avec son nom seul. Par exemple :
 « Peut-on faire confiance à Dorvanel ? » : fournisseurs(request="Dorvanel")
-« Il faudrait vérifier un fournisseur » : fournisseurs(request="")"""
+« Il faudrait vérifier un fournisseur » : fournisseurs(request="")
+« Le scanner ne répond plus » : load_skill
+Une panne, une dépense, un calcul ou tout autre message : load_skill."""
 QUEL_FOURNISSEUR = "Quel fournisseur faut-il évaluer ? Donnez-moi son nom."
 
 
@@ -27,7 +29,9 @@ def guider_l_accueil(
     verdicts = [r.get("result") or r.get("error") for nom, r in resultats if nom == "fournisseurs"]
     if not verdicts:
         return None
-    return repondre("\n\n".join(str(verdict or "Je n'ai eu aucune réponse.") for verdict in verdicts))
+    return repondre(
+        "\n\n".join(str(verdict or "Je n'ai eu aucune réponse.") for verdict in verdicts)
+    )
 
 
 def mots_sans_accent(texte: str) -> set[str]:

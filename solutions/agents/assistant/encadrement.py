@@ -23,7 +23,16 @@ from atelier.encadrement import (
 )
 
 from .provenance import est_tiree_de, nombres_inventes, valeur_donnee
-from .requetes import abreger, alleger, choix, consigne_de_l_agent, declarations, declarer, objet, remplacer
+from .requetes import (
+    abreger,
+    alleger,
+    choix,
+    consigne_de_l_agent,
+    declarations,
+    declarer,
+    objet,
+    remplacer,
+)
 from .usages import en_arguments, formulaire, lire_les_usages
 
 LANCER, LIRE_UN_FICHIER = "run_skill_script", "load_skill_resource"

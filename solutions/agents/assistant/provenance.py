@@ -48,7 +48,9 @@ def date_donnee(annee: int, mois: int, jour: int, propos: str) -> bool:
     if re.search(rf"(?i)\b{MOIS.split()[mois - 1]}", propos):
         return jour in nombres | bornes
     annee_entiere = (mois, jour) in {(1, 1), (12, 31)} and re.search(rf" {annee}\b", propos)
-    return bool(annee_entiere or re.search(rf"\b0?{jour}[/.-]0?{mois}\b|-0?{mois}-0?{jour}\b", propos))
+    return bool(
+        annee_entiere or re.search(rf"\b0?{jour}[/.-]0?{mois}\b|-0?{mois}-0?{jour}\b", propos)
+    )
 
 
 def valeur_donnee(valeur: str, propos: str) -> bool:

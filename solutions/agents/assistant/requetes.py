@@ -14,7 +14,9 @@ def consigne_de_l_agent(llm_request: LlmRequest) -> str:
 
 
 def declarations(llm_request: LlmRequest) -> dict[str, types.FunctionDeclaration]:
-    groupes = [groupe for groupe in llm_request.config.tools or [] if isinstance(groupe, types.Tool)]
+    groupes = [
+        groupe for groupe in llm_request.config.tools or [] if isinstance(groupe, types.Tool)
+    ]
     return {d.name or "": d for groupe in groupes for d in groupe.function_declarations or []}
 
 

@@ -50,7 +50,9 @@ def formulaire(usages: list[list[Champ]]) -> dict[str, Any]:
 
 def en_arguments(usage: list[Champ], rempli: dict[str, Any]) -> list[str]:
     """La ligne de commande de ce formulaire. Lève `ValueError` s'il y manque une valeur."""
-    if manques := [c.nom for c in usage if not c.facultatif and rempli.get(c.nom) in (None, "", [])]:
+    if manques := [
+        c.nom for c in usage if not c.facultatif and rempli.get(c.nom) in (None, "", [])
+    ]:
         raise ValueError(", ".join(manques))
     arguments = []
     for champ in usage:

@@ -9,13 +9,24 @@ from google.adk.models import LlmRequest, LlmResponse
 from google.adk.tools import BaseTool, ToolContext
 
 from atelier.cours.voisins import importer_voisin
-from atelier.encadrement import exiger_un_appel, interdire_les_appels, repondre, resultats_du_tour, texte_de
+from atelier.encadrement import (
+    exiger_un_appel,
+    interdire_les_appels,
+    repondre,
+    resultats_du_tour,
+    texte_de,
+)
 
 from .recherche import Index, radicaux
 
 requetes = importer_voisin(__file__, "assistant.requetes")
 abreger, consigne_de_l_agent = requetes.abreger, requetes.consigne_de_l_agent
-choix, declarer, objet, remplacer = requetes.choix, requetes.declarer, requetes.objet, requetes.remplacer
+choix, declarer, objet, remplacer = (
+    requetes.choix,
+    requetes.declarer,
+    requetes.objet,
+    requetes.remplacer,
+)
 
 RIEN = "Je n'ai rien trouvé à ce sujet dans la documentation."
 PHRASES = {"politesse": "À votre service !", "confidence": "C'est entendu."}

@@ -44,7 +44,9 @@ def test_sans_passage_le_modele_n_a_pas_la_parole():
 @pytest.mark.parametrize("adresse", ["12 rue des Lilas", "avenue Pasteur, derrière la mairie"])
 def test_une_adresse_inventee_laisse_place_au_passage(adresse):
     question = "Où est le défibrillateur ?"
-    reponse = dire(question, ouvrir("accident", question), f"Il est {adresse} [accident#2].").reponse
+    reponse = dire(
+        question, ouvrir("accident", question), f"Il est {adresse} [accident#2]."
+    ).reponse
     assert adresse not in reponse and "dans le hall" in reponse
 
 
