@@ -58,10 +58,10 @@ def skill_du_tour(contexte: CallbackContext) -> dict[str, Any]:
     evenements = [e for e in contexte.session.events if e.invocation_id == contexte.invocation_id]
     appels = [a for e in evenements for a in e.get_function_calls() if a.name == "load_skill"]
     retours = [r for e in evenements for r in e.get_function_responses()]
-    for appel in reversed(appels):
-        resultat = next((r.response or {} for r in retours if r.id == appel.id), {})
+    for chargement in reversed(appels):
+        resultat = next((r.response or {} for r in retours if r.id == chargement.id), {})
         if "instructions" in resultat:
-            return {"resources": [], **resultat, **(appel.args or {})}
+            return {"resources": [], **resultat, **(chargement.args or {})}
     return {}
 
 
