@@ -1,10 +1,20 @@
 #!/usr/bin/env bash
-# Installe le cours, JupyterHub et son proxy dans PREFIXE. À lancer en root, depuis un clone.
-# Usage : classe/installer.sh [PREFIXE]     (PYTHON : un Python que tous les comptes peuvent lire)
+# Installe le cours, JupyterHub et son proxy dans PREFIXE. À lancer en root.
+# Usage : bash classe/installer.sh [PREFIXE]
+#   ROUE     la roue du cours ; inutile dans un clone
+#   PAQUETS  le requirements.txt d'un cours à vous, s'il en a un
+#   PYTHON   un Python que tous les comptes peuvent lire
 set -euo pipefail
 umask 022
 prefixe=$(realpath -m "${1:-/opt/atelier}")
+roue=${ROUE:+$(realpath -e "$ROUE")}
+paquets=${PAQUETS:+$(realpath -e "$PAQUETS")}
 cd "$(dirname "$0")/.."
+
+if [ -z "$roue" ] && [ ! -f pyproject.toml ]; then
+    echo "Ce dossier n'est pas un clone : donnez la roue du cours, par ROUE=chemin/atelier_adk-….whl." >&2
+    exit 1
+fi
 
 if [ "${ATELIER_PARE_FEU:-}" != non ] && ! PATH=$PATH:/usr/sbin command -v nft >/dev/null; then
     echo "Le hub sépare les étudiants par un pare-feu : lancez d'abord « apt install nftables »." >&2
@@ -12,8 +22,8 @@ if [ "${ATELIER_PARE_FEU:-}" != non ] && ! PATH=$PATH:/usr/sbin command -v nft >
 fi
 
 "${PYTHON:-/usr/bin/python3}" -m venv "$prefixe"
-"$prefixe/bin/pip" install --quiet -r requirements.txt -r classe/requirements.txt
-"$prefixe/bin/pip" install --quiet --no-deps --no-build-isolation --force-reinstall .
+"$prefixe/bin/pip" install --quiet -r requirements.txt -r classe/requirements.txt ${paquets:+-r "$paquets"}
+"$prefixe/bin/pip" install --quiet --no-deps --no-build-isolation --force-reinstall "${roue:-.}"
 npm install --silent --global --prefix "$prefixe" configurable-http-proxy@5.3.0
 
 # Les corrigés que contient la roue restent au formateur.

@@ -2,7 +2,7 @@
 
 ATELIER_DEPOT   le dépôt git que tirent les étudiants (obligatoire)
 ATELIER_GROUPE  le groupe Unix dont les membres peuvent se connecter (« atelier »)
-ATELIER_LECON   le notebook qui s'ouvre à la connexion (« 00_prise_en_main »)
+ATELIER_LECON   le notebook qui s'ouvre à la connexion (la première leçon du dépôt)
 ATELIER_PARE_FEU  « non » laisse chacun joindre les serveurs des autres : voir pare_feu.py
 """
 
@@ -17,12 +17,14 @@ from typing import Any
 from urllib.parse import unquote
 
 from atelier.cli.ouvrir import AMORCE, CONFIGURATION
+from atelier.cours import Cours, catalogue
 
 c = get_config()  # noqa: F821
 ICI, PREFIXE = Path(__file__).resolve().parent, Path(sys.prefix)
 DEPOT = os.environ.get("ATELIER_DEPOT") or sys.exit(
     "Indiquez dans ATELIER_DEPOT le dépôt git du cours, par exemple /srv/atelier/cours.git."
 )
+LOCAL = unquote(DEPOT.removeprefix("file://")).rstrip("/")
 
 # Le hub n'écoute qu'en local : placez devant lui un serveur qui parle HTTPS.
 c.JupyterHub.bind_url = "http://127.0.0.1:8000"
@@ -41,6 +43,12 @@ def fermer_aux_autres(serveur: Any) -> None:
         runpy.run_path(str(ICI / "pare_feu.py"))["isoler"](compte.pw_uid)
 
 
+def premiere_lecon() -> str:
+    """Un dépôt distant ou nu ne se lit pas d'ici : c'est alors celle du cours livré."""
+    lecons = catalogue.lire(Cours(Path(LOCAL)).code / "catalogue") if LOCAL.startswith("/") else []
+    return lecons[0].nom if lecons else "00_prise_en_main"
+
+
 def regler_git() -> Path:
     """Un « git pull » fusionne ligne à ligne : notre pilote le fait cellule par cellule."""
     fichier = ICI / "gitconfig"
@@ -51,9 +59,8 @@ def regler_git() -> Path:
         ("merge.atelier.driver", pilote),
     ]
     # Git se méfie d'un dépôt local qui appartient à un autre compte : celui-ci est au formateur.
-    local = unquote(DEPOT.removeprefix("file://")).rstrip("/")
-    if local.startswith("/"):
-        reglages += [("safe.directory", local), ("safe.directory", f"{local}/.git")]
+    if LOCAL.startswith("/"):
+        reglages += [("safe.directory", LOCAL), ("safe.directory", f"{LOCAL}/.git")]
     for cle, valeur in reglages:
         subprocess.run(["git", "config", "--file", fichier, "--add", cle, valeur], check=True)
     fichier.chmod(0o644)
@@ -63,7 +70,7 @@ def regler_git() -> Path:
 c.Spawner.pre_spawn_hook = fermer_aux_autres
 c.Spawner.cmd = [str(PREFIXE / "bin" / "jupyterhub-singleuser")]
 c.Spawner.default_url = runpy.run_path(str(ICI / "lien.py"))["tirage"](
-    DEPOT, os.environ.get("ATELIER_LECON", "00_prise_en_main")
+    DEPOT, os.environ.get("ATELIER_LECON") or premiere_lecon()
 )
 c.Spawner.http_timeout = c.Spawner.start_timeout = 180  # toute la classe arrive à la même minute
 c.Spawner.environment = {
@@ -76,11 +83,6 @@ c.Spawner.environment = {
     "ATELIER_CACHE": str(PREFIXE / "cache"),
     "NO_GCE_CHECK": "true",
 }
-# Chaque leçon ouverte garde un noyau, même une fois son onglet fermé : c'est là que va la mémoire.
-c.Spawner.args = [
-    "--MappingKernelManager.cull_idle_timeout=1800",
-    "--LabApp.extension_manager=readonly",
-]
 
 c.JupyterHub.services = [
     {

@@ -19,17 +19,17 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
       - run: make site
       - name: Essayer le site dans un navigateur
         run: .venv/bin/python -m scripts.site_web.essai
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
 
@@ -45,4 +45,4 @@ jobs:
       url: ${{ steps.publication.outputs.page_url }}
     steps:
       - id: publication
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -1,10 +1,15 @@
 # NON ESSAYÉ : cette image n'a jamais été construite. Voir docs/jupyterhub.md.
 # Depuis la racine du dépôt : docker build -f classe/helm/Dockerfile .
+# Depuis un cours déposé par pip, copiez-y la roue, et ajoutez --build-arg ROUE=son-nom.whl.
 FROM python:3.11-slim-bookworm AS construction
+ARG ROUE=.
+# Celle du hub que déploie la version du chart nommée dans values.yaml.
+ARG JUPYTERHUB=5.5.2
 COPY . /source
 RUN python -m venv /opt/atelier \
  && /opt/atelier/bin/pip install -r /source/requirements.txt -r /source/classe/requirements.txt \
- && /opt/atelier/bin/pip install --no-deps --no-build-isolation /source \
+ && /opt/atelier/bin/pip install "jupyterhub==$JUPYTERHUB" \
+ && /opt/atelier/bin/pip install --no-deps --no-build-isolation "/source/$ROUE" \
  && rm -r /opt/atelier/atelier-adk \
  && ATELIER_CACHE=/opt/atelier/cache /opt/atelier/bin/python -c \
     "from atelier.bigquery_local.cache import preparer_donnees; preparer_donnees()" \

@@ -2,11 +2,11 @@
 
 import os
 import pwd
-import runpy
 import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -72,11 +72,12 @@ def test_la_fusion_de_git_recoit_l_enonce_corrige_et_garde_la_reponse(tmp_path, 
     }
 
 
-def test_chaque_serveur_a_son_dossier_temporaire(tmp_path, monkeypatch):
+def test_chaque_serveur_a_son_dossier_temporaire_et_arrete_ses_noyaux(tmp_path, monkeypatch):
     monkeypatch.setattr("atelier.installation.hub.brancher", lambda: None)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-    runpy.run_path(str(racine() / "classe" / "jupyter_server_config.py"))
+    serveur = PyFileConfigLoader(str(racine() / "classe/jupyter_server_config.py")).load_config()
+    assert serveur.MappingKernelManager.cull_idle_timeout == 1800
     [dossier] = tmp_path.iterdir()
     assert os.environ["TMPDIR"] == str(dossier) and dossier.stat().st_mode & 0o777 == 0o700
 
@@ -118,3 +119,26 @@ def test_les_valeurs_helm_sont_celles_que_le_banc_verifie():
         "guarantee": f"{memoire.GARANTIE_MIO // 1024}G",
         "limit": f"{memoire.PLAFOND_MIO // 1024}G",
     }
+
+
+def test_les_valeurs_helm_suivent_le_cours_et_son_lien():
+    etudiant = yaml.safe_load((racine() / "classe/helm/values.yaml").read_bytes())["singleuser"]
+    projet = tomllib.loads((racine() / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert etudiant["image"]["tag"] == projet["version"]
+    assert etudiant["defaultUrl"] == lien.tirage("https://git.example.org/cours.git")
+
+
+def test_le_hub_ouvre_la_premiere_lecon_de_son_depot(tmp_path, monkeypatch):
+    fiche = racine() / "lecons/cours/catalogue/02.json"
+    ecrire_sans_risque(tmp_path / "mon cours/lecons/cours/catalogue/02.json", fiche.read_bytes())
+    monkeypatch.setenv("ATELIER_DEPOT", depot := (tmp_path / "mon cours").as_uri())
+    classe = shutil.copytree(racine() / "classe", tmp_path / "classe")
+    hub = PyFileConfigLoader(str(classe / "jupyterhub_config.py")).load_config()
+    assert hub.Spawner.default_url == lien.tirage(depot, "02_outils_et_etat")
+
+
+def test_hors_d_un_clone_l_installeur_demande_la_roue(tmp_path):
+    classe = shutil.copytree(racine() / "classe", tmp_path / "classe")
+    commande = ["bash", classe / "installer.sh", tmp_path / "hub"]
+    fin = subprocess.run(commande, capture_output=True, text=True)
+    assert fin.returncode == 1 and "ROUE=" in fin.stderr and not (tmp_path / "hub").exists()
