@@ -573,7 +573,7 @@ REGISTRE
 #
 # **Approuvé ne veut pas dire payé.** Ce registre refusera donc la seconde demande, même approuvée, et
 # rien n'oblige le modèle à le dire. Le service de la [leçon 25](25_mettre_en_ligne.ipynb) tient une table
-# comme la nôtre. Il y range le résultat de l'outil, et c'est lui qu'il montre à Camille et à Noa.
+# comme la nôtre. Il y range le résultat de l'outil, et montre ce résultat à Camille et à Noa.
 #
 # **Personne ne prévient Noa.** La question n'est qu'un événement dans une base : à votre application
 # de l'afficher, et de fixer un délai.

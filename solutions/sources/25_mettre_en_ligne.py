@@ -546,7 +546,8 @@ tableau(
 # ## 7. À vous la page
 #
 # Relançons le service, sans collecteur, avec votre modèle et un dossier qui dure. Son adresse s'ouvre sur la machine où
-# tourne ce notebook, tant que le noyau est en marche. Le plafond d'appels du notebook vaut pour elle.
+# tourne ce notebook, tant que le noyau est en marche. Le plafond d'appels du notebook ne s'y applique pas :
+# avec un modèle payant, seul le budget de `limites.py` borne la dépense de chaque personne.
 
 # %%
 os.environ.pop("OTEL_EXPORTER_OTLP_ENDPOINT", None)
@@ -606,7 +607,7 @@ print((PROJET / "Dockerfile").read_text(encoding="utf-8"))
 # - **Notre adresse commence par `http://`.** Hors de votre machine, mots de passe et cookies voyageraient
 #   en clair : placez le service derrière un relais HTTPS.
 # - **Nos deux répliques partagent un fichier.** Sur deux machines, il leur faut PostgreSQL : réglez
-#   `DATABASE_URL`, et rien d'autre.
+#   `DATABASE_URL`. À son démarrage suivant, le service y recopie ce que gardait SQLite.
 # - **La route de santé ignore le modèle.** L'appeler à chaque contrôle coûterait des jetons : surveillez
 #   plutôt les tours en erreur.
 #

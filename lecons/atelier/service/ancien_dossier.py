@@ -12,7 +12,7 @@ from typing import Any
 from google.adk.artifacts import FileArtifactService
 from google.adk.events import Event
 from google.adk.sessions.schemas.v1 import StorageEvent, StorageSession, StorageUserState
-from sqlalchemy import Text, cast, insert, select
+from sqlalchemy import Text, cast, exists, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncSession
 
 from .approbations import (
@@ -26,9 +26,11 @@ from .approbations import (
 )
 from .artefacts import designer, en_colonnes
 from .nettoyage import nettoyer
+from .reservations import la_conversation
 from .tables import comptes, conversations, demandes, fichiers
 
 SAUVEGARDE = "avant_migration"
+COMPTES = ("comptes.json", "comptes.verrou", "secret.txt", "secret.verrou")
 
 
 def lire_le_secret(dossier: Path) -> str:
@@ -74,8 +76,10 @@ async def reprendre_les_sessions(transaction: AsyncConnection, application: str)
     cite_une_demande = cast(StorageEvent.event_data, Text).contains(CONFIRMATION)
     citees = await transaction.scalars(select(StorageEvent.session_id).where(cite_une_demande))
     a_relire = set(citees)
+    reprise = exists().where(la_conversation(StorageSession.user_id, StorageSession.id))
+    a_reprendre = select(StorageSession).filter_by(app_name=application).where(~reprise)
     async with AsyncSession(transaction) as adk:
-        for session in await adk.scalars(select(StorageSession).filter_by(app_name=application)):
+        for session in await adk.scalars(a_reprendre):
             ligne = {
                 "personne": session.user_id,
                 "session": session.id,
@@ -115,11 +119,8 @@ def suite_donnee(evenements: list[Event], appel: str, decision: dict[str, Any]) 
     return {"etat": etat, "a_transmettre": True, "lancements": int(transmise)}
 
 
-def ranger(dossier: Path, avec_les_fichiers: bool) -> None:
+def ranger(dossier: Path, noms: list[str]) -> None:
     """Ce qui est en base passe dans un dossier de sauvegarde, que le service ne relit pas."""
-    noms = ["comptes.json", "comptes.verrou", "secret.txt", "secret.verrou"]
-    if avec_les_fichiers:
-        noms.append("fichiers")
     for nom in noms:
         if (dossier / nom).exists():
             cible = dossier / SAUVEGARDE / nom

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
+from fastapi import FastAPI
 from google.adk.apps import App
 from google.adk.runners import Runner
 from google.adk.sessions import DatabaseSessionService
@@ -24,6 +25,9 @@ from .jetons import SecretRefuse, lire_le_secret
 from .migration import migrer
 from .sessions import BaseInaccessible
 from .tables import comptes
+
+# Un relais se trouve d'ordinaire sur la machine, ou sur un réseau privé, comme celui de Docker.
+RELAIS = "127.0.0.0/8,::1,10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16,fc00::/7"
 
 
 def lire_les_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -76,13 +80,19 @@ async def preparer_le_demarrage(base: AsyncEngine) -> None:
             print("Aucun compte : créez-en un par la même commande, suivie de « ajouter NOM ».")
 
 
+def regler_uvicorn(application: FastAPI) -> uvicorn.Config:
+    """D'un relais, et de lui seul, on croit l'adresse qu'il donne pour celle du visiteur."""
+    relais = os.environ.get("FORWARDED_ALLOW_IPS") or RELAIS
+    return uvicorn.Config(application, timeout_graceful_shutdown=10, forwarded_allow_ips=relais)
+
+
 def demarrer(app: App, dossier: Path, hote: str, port: int, exemples: Sequence[str] = ()) -> None:
     with ecouter(hote, port) as prise:
         application = creer_application(app, dossier, exemples)
         base = "PostgreSQL" if application.state.base.name == "postgresql" else dossier
         print(f"Page : http://{hote}:{port}\nDonnées : {base}", flush=True)
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(uvicorn.Config(application, timeout_graceful_shutdown=10)).run([prise])
+            uvicorn.Server(regler_uvicorn(application)).run([prise])
 
 
 def executer(

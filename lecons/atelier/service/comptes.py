@@ -11,12 +11,13 @@ from google.adk.runners import Runner
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from .ancien_dossier import effacer_de_la_sauvegarde
+from .ancien_dossier import SAUVEGARDE, effacer_de_la_sauvegarde
 from .approbations import COMPTE_RETIRE, annuler
-from .base import en_exclusivite, sur_la_base
+from .base import en_exclusivite, en_lecture, sur_la_base
 from .migration import migrer
-from .sessions import effacer_une_personne
+from .sessions import effacer_une_personne, ouvrir_les_sessions
 from .tables import comptes, conversations, demandes, fichiers
+from .vers_postgresql import SQLITE
 
 HACHEUR = PasswordHasher()
 NOM = re.compile(r"[a-z0-9][a-z0-9_.-]{0,39}")
@@ -111,8 +112,22 @@ async def retirer(base: AsyncEngine, nom: str) -> None:
 async def effacer(base: AsyncEngine, runner: Runner, dossier: Path, nom: str) -> None:
     """Le nom ne se libère qu'à la fin : interrompu, l'effacement se relance."""
     await retirer(base, nom)
-    await effacer_une_personne(runner, nom)
+    async with en_lecture(base) as connexion:
+        ouvertes = select(demandes.c.appel).filter_by(demandeur=nom, fin=None)
+        if await connexion.scalar(ouvertes):
+            raise CompteRefuse(
+                f"Le compte {nom} est retiré, mais pas effacé : l'issue d'une de ses demandes n'est "
+                "pas connue. Faites-la vérifier par un responsable, sur la page, puis recommencez."
+            )
     effacer_de_la_sauvegarde(dossier, nom)
+    if (dossier / SAUVEGARDE / SQLITE).exists():
+        async with ouvrir_les_sessions(dossier / SAUVEGARDE, adresse="") as copie:
+            await vider(copie.db_engine, Runner(app=runner.app, session_service=copie), nom)
+    await vider(base, runner, nom)
+
+
+async def vider(base: AsyncEngine, runner: Runner, nom: str) -> None:
+    await effacer_une_personne(runner, nom)
     async with base.begin() as transaction:
         for a_elle in (
             comptes.c.nom,

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from pydantic import BaseModel, Field
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from . import limites
 from .comptes import Compte, lire_un_compte, modifier, verifier_le_mot_de_passe
@@ -42,17 +43,27 @@ async def identifier(requete: Request) -> Compte:
 Connecte = Annotated[Compte, Depends(identifier)]
 
 
-def compteurs_d_un_essai(requete: Request, nom: str) -> list[tuple[limites.Debit, str]]:
-    """Un navigateur déjà entré sous ce nom a son propre compteur, qu'aucun tiers ne peut épuiser."""
+def adresse_de(requete: Request) -> str:
+    return requete.client.host if requete.client else ""
+
+
+def provenance(requete: Request, compte: Compte) -> str:
+    """L'empreinte y tient lieu de nom : un compte effacé n'y laisse rien qu'on puisse retrouver."""
+    return f"{adresse_de(requete)} {compte.empreinte}"
+
+
+async def compteurs_d_un_essai(
+    connexion: AsyncConnection, requete: Request, nom: str, compte: Compte | None
+) -> list[tuple[limites.Debit, str]]:
+    """Un navigateur ou une adresse déjà entrés sous ce nom ne paient pas pour les essais des autres."""
     appareil = lire_un_jeton(requete.cookies.get("appareil", ""), requete.app.state.secret)
     if appareil.get("connu_de") == nom:
         return [(limites.ESSAIS, appareil["numero"])]
-    adresse = requete.client.host if requete.client else ""
-    return [
-        (limites.ESSAIS_PAR_ADRESSE, adresse),
-        (limites.ESSAIS_PAR_NOM, nom),
-        (limites.ESSAIS, f"{adresse} {nom}"),
-    ]
+    adresse = adresse_de(requete)
+    d_ici = (limites.ESSAIS, f"{adresse} {nom}")
+    if compte and await limites.ENTREES.a_vu(connexion, provenance(requete, compte)):
+        return [d_ici]
+    return [(limites.ESSAIS_PAR_ADRESSE, adresse), (limites.ESSAIS_PAR_NOM, nom), d_ici]
 
 
 def est_en_https(requete: Request) -> bool:
@@ -64,11 +75,11 @@ def est_en_https(requete: Request) -> bool:
 @routes.post("/connexion", status_code=204)
 async def se_connecter(identifiants: Identifiants, requete: Request, reponse: Response) -> None:
     service, nom = requete.app.state, identifiants.nom.strip().lower()
-    compteurs = compteurs_d_un_essai(requete, nom)
     async with service.base.begin() as transaction:
+        compte = await lire_un_compte(transaction, nom)
+        compteurs = await compteurs_d_un_essai(transaction, requete, nom, compte)
         for debit, qui in compteurs:
             await debit.compter(transaction, qui)
-        compte = await lire_un_compte(transaction, nom)
     juste = await asyncio.get_running_loop().run_in_executor(
         FILS_D_ARGON2, verifier_le_mot_de_passe, compte, identifiants.mot_de_passe
     )
@@ -77,6 +88,7 @@ async def se_connecter(identifiants: Identifiants, requete: Request, reponse: Re
     async with service.base.begin() as transaction:
         for debit, qui in compteurs:  # un essai réussi ne compte pas
             await debit.ajouter(transaction, qui, -1)
+        await limites.ENTREES.ajouter(transaction, provenance(requete, compte), 1)
     for cookie, contenu, duree in [
         ("jeton", {"sub": nom, "serie": compte.serie}, DUREE),
         ("appareil", {"connu_de": nom, "numero": secrets.token_hex(16)}, UN_AN),

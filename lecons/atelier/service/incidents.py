@@ -48,6 +48,22 @@ def tour_a_ecarter(passes: list[Event], refuse: str | None) -> str | None:
     return premier
 
 
+def resultats_sans_suite(passes: list[Event]) -> list[dict | None]:
+    """Ceux des outils approuvés dont le tour a échoué. On ne peut pas l'écarter : l'outil a agi."""
+    sans_suite: list[dict | None] = []
+    du_tour: list[dict | None] = []
+    decision = False
+    for evenement in passes:
+        retours = evenement.get_function_responses()
+        if CLE in (evenement.custom_metadata or {}):
+            sans_suite += du_tour
+        elif evenement.author == "user" and evenement.content:
+            decision, du_tour = bool(retours), []
+        elif decision:
+            du_tour += [retour.response for retour in retours]
+    return sans_suite
+
+
 PANNE = Incident(
     "L'agent est tombé en panne. Réessayez, ou prévenez la personne qui gère le service."
 )
@@ -83,7 +99,7 @@ def expliquer(erreur: Exception, evenements: list[Event]) -> Incident:
 
 
 def juger_la_fin(evenements: list[Event]) -> Incident | None:
-    """Un tour aboutit sur une réponse, ou sur un appel qui attend quelqu'un."""
+    """Un tour aboutit sur une réponse, sur la sortie d'un nœud, ou sur un appel qui attend quelqu'un."""
     if any(evenement.long_running_tool_ids for evenement in evenements):
         return None
     for evenement in reversed(evenements):
@@ -91,6 +107,8 @@ def juger_la_fin(evenements: list[Event]) -> Incident | None:
             return REFUS if evenement.error_code in FILTRES else SANS_REPONSE
         if evenement.author == "user" or evenement.get_function_calls():
             break
+        if evenement.output is not None and not evenement.content:
+            return None
         parties = (evenement.content and evenement.content.parts) or []
         if any((partie.text or "").strip() for partie in parties if not partie.thought):
             return None

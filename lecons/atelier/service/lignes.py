@@ -1,5 +1,6 @@
 """Ce que la page voit d'un événement. L'état n'en fait pas partie, ni le résultat d'un outil ordinaire."""
 
+import json
 import re
 
 from google.adk.events import Event
@@ -7,6 +8,7 @@ from google.genai import types
 
 from . import incidents
 from .approbations import CONFIRMATION
+from .nettoyage import nettoyer
 
 # Ce que SaveFilesAsArtifactsPlugin laisse dans le message, à la place d'un fichier.
 PIECE_RANGEE = re.compile(r'\[Uploaded Artifact: "(.+)"\]')
@@ -39,6 +41,8 @@ def en_lignes(evenement: Event) -> list[dict]:
     signature = {"auteur": evenement.author, "modele": evenement.model_version}
     if evenement.partial:
         return [{"type": "morceau", "texte": texte, **signature}] if texte else []
+    if not parties and est_la_sortie_finale(evenement):
+        texte = en_texte(evenement.output)
     if texte.strip():
         lignes.append({"type": "reponse", "texte": texte, **signature})
     for appel in evenement.get_function_calls():
@@ -47,6 +51,17 @@ def en_lignes(evenement: Event) -> list[dict]:
             # Le nom seul : les arguments d'une demande d'accès OAuth contiennent un secret.
             lignes.append({"type": "attente" if en_suspens else "outil", "outil": appel.name})
     return lignes
+
+
+def est_la_sortie_finale(evenement: Event) -> bool:
+    """Celle d'un `Workflow` entier. Le chemin d'un de ses nœuds, lui, contient un « / »."""
+    chemins = evenement.node_info.output_for or []
+    return evenement.output is not None and any("/" not in chemin for chemin in chemins)
+
+
+def en_texte(sortie: object) -> str:
+    sortie = nettoyer(sortie)
+    return sortie if isinstance(sortie, str) else json.dumps(sortie, ensure_ascii=False, indent=2)
 
 
 def ligne_de_la_personne(partie: types.Part) -> dict | None:

@@ -38,12 +38,17 @@ class Debit:
     maximum: int
     periode: int = 60
 
+    def cle(self, qui: str) -> str:
+        """Une empreinte : ce qu'on tape dans le champ du nom est parfois un mot de passe."""
+        return hashlib.sha256(ascii([self.nom, qui]).encode()).hexdigest()
+
+    async def a_vu(self, connexion: AsyncConnection, qui: str) -> bool:
+        return bool(await connexion.scalar(select(compteurs.c.nombre).filter_by(cle=self.cle(qui))))
+
     async def ajouter(self, transaction: AsyncConnection, qui: str, nombre: int) -> int:
         """Renvoie les secondes à attendre si le maximum est dépassé ; sinon, 0."""
         maintenant = time.time()
-        # Une empreinte : ce qu'on tape dans le champ du nom est parfois un mot de passe.
-        cle = hashlib.sha256(ascii([self.nom, qui]).encode()).hexdigest()
-        valeurs = {"cle": cle, "nombre": nombre, "fin": maintenant + self.periode}
+        valeurs = {"cle": self.cle(qui), "nombre": nombre, "fin": maintenant + self.periode}
         total, fin = (
             await transaction.execute(AJOUTER, valeurs | {"maintenant": maintenant})
         ).one()
@@ -66,6 +71,8 @@ APPELS_AU_MODELE = Debit("d'appels au modèle", 500, periode=3600)
 ESSAIS = Debit("d'essais de ce mot de passe", 20, periode=300)
 ESSAIS_PAR_NOM = Debit("d'essais sous ce nom", 100, periode=300)
 ESSAIS_PAR_ADRESSE = Debit("d'essais depuis cette adresse", 300, periode=300)
+# Les connexions réussies ne sont pas limitées : ce compteur retient seulement d'où elles viennent.
+ENTREES = Debit("d'entrées", 0, periode=90 * 24 * 3600)
 
 
 async def oublier_les_compteurs_echus(transaction: AsyncConnection) -> None:

@@ -8,10 +8,13 @@ from typing import Any
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event
-from google.adk.models import LlmResponse
+from google.adk.models import LlmRequest, LlmResponse
 from google.adk.plugins import BasePlugin
 from pydantic_core import to_jsonable_python
 
+from .incidents import resultats_sans_suite
+
+EXTRAIT = 2000  # en caractères
 # Le caractère nul, que refuse PostgreSQL, et les moitiés d'emoji, que refuse UTF-8.
 INTERDITS = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -40,6 +43,17 @@ def nom_d_outil(nom: str | None) -> str:
 class Nettoyage(BasePlugin):
     def __init__(self) -> None:
         super().__init__(name="nettoyage")
+
+    async def before_model_callback(
+        self, *, callback_context: CallbackContext, llm_request: LlmRequest
+    ) -> None:
+        """Un résultat trop long pour le modèle ferait échouer tous les tours suivants."""
+        suspects = resultats_sans_suite(callback_context.session.events)
+        for partie in (p for contenu in llm_request.contents for p in contenu.parts or []):
+            retour = partie.function_response
+            if retour and retour.response in suspects and len(str(retour.response)) > EXTRAIT:
+                extrait = {"début du résultat": str(retour.response)[:EXTRAIT]}
+                partie.function_response = retour.model_copy(update={"response": extrait})
 
     async def after_model_callback(
         self, *, callback_context: CallbackContext, llm_response: LlmResponse

@@ -9,7 +9,7 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement, and_, func, select, update
+from sqlalchemy import ColumnElement, SQLColumnExpression, and_, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from .tables import conversations
@@ -25,7 +25,7 @@ class Reservation:
 
 
 def la_conversation(
-    personne: str | ColumnElement, session: str | ColumnElement
+    personne: str | SQLColumnExpression, session: str | SQLColumnExpression
 ) -> ColumnElement[bool]:
     return and_(conversations.c.personne == personne, conversations.c.session == session)
 

@@ -18,7 +18,7 @@ Résumé en français :"""
 
 
 def est_un_resume(texte: str, requete: str) -> bool:
-    """Il est plus court que la conversation, et il en reprend une commande, ou trois mots longs."""
+    """Il est plus court que la conversation, et en cite une commande ; à défaut, trois mots longs."""
 
     def communs(motif: str) -> set[str]:
         ecrits, lus, imposes = (
@@ -26,7 +26,10 @@ def est_un_resume(texte: str, requete: str) -> bool:
         )
         return ecrits & lus - imposes
 
-    en_parle = bool(communs(r"c-\d+")) or len(communs(r"\w{6,}")) >= 3
+    if re.search(r"\bc-\d+", requete.lower()):
+        en_parle = bool(communs(r"\bc-\d+"))
+    else:
+        en_parle = len(communs(r"\w{6,}")) >= 3
     return en_parle and 40 <= len(texte) < len(requete)
 
 

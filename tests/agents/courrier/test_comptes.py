@@ -167,6 +167,39 @@ def test_seuls_les_essais_manques_comptent_par_adresse_et_par_nom(client, monkey
     assert [essai.status_code for essai in essais] == [401, 401, 429]
 
 
+def test_des_tiers_nombreux_ne_ferment_pas_l_adresse_habituelle_a_un_navigateur_neuf(
+    client, monkeypatch
+):
+    for debit in (limites.ESSAIS, limites.ESSAIS_PAR_NOM):
+        monkeypatch.setattr(debit, "maximum", 2)
+    connecter(visiteur(client, "bureau"), "noa")
+    connecter(visiteur(client, "c"), "malo")  # son propre compte n'ouvre rien à un collègue
+    essais = [connecter(visiteur(client, adresse), "noa", "faux") for adresse in "abc"]
+    assert [essai.status_code for essai in essais] == [401, 401, 429]
+    assert connecter(visiteur(client, "bureau"), "noa").status_code == 204
+    essais = [connecter(visiteur(client, "bureau"), "noa", "faux") for _ in range(3)]
+    assert [essai.status_code for essai in essais] == [401, 401, 429]
+
+
+@sous_sqlite
+@pytest.mark.parametrize(
+    ("pair", "reglage", "statut"),
+    [("172.17.0.1", "", 204), ("198.51.100.9", "", 429), ("172.17.0.1", "10.0.0.2", 429)],
+    ids=["relais de Docker", "visiteur direct", "autre que le relais déclaré"],
+)
+def test_seul_un_relais_distingue_ses_visiteurs(client, monkeypatch, pair, reglage, statut):
+    monkeypatch.setattr(limites.ESSAIS, "maximum", 1)
+    monkeypatch.setenv("FORWARDED_ALLOW_IPS", reglage)
+    serveur = commande.regler_uvicorn(client.app)
+    serveur.load()
+    relais = TestClient(serveur.loaded_app, client=(pair, 1))  # sans réseau : ce n'est qu'un nom
+    relais.portal = client.portal
+    relais.headers["x-forwarded-for"] = "203.0.113.1"
+    assert [connecter(relais, "noa", "faux").status_code for _ in range(2)] == [401, 429]
+    relais.headers["x-forwarded-for"] = "203.0.113.2"
+    assert connecter(relais, "noa").status_code == statut
+
+
 @sous_sqlite
 def test_derriere_un_relais_https_le_cookie_est_secure_sans_reglage(client):
     identifiants = {"nom": "noa", "mot_de_passe": MOT_DE_PASSE}

@@ -9,7 +9,7 @@ from google.adk.models import BaseLlm, LlmResponse
 from google.adk.tools import FunctionTool
 from google.genai import errors, types
 
-from atelier.service import comptes, incidents
+from atelier.service import comptes, incidents, nettoyage
 from atelier.service.execution import idempotent
 from tests.agents.courrier.guichet import (
     DEMANDE,
@@ -167,3 +167,56 @@ def test_un_message_trop_long_recu_pendant_une_panne_ne_bloque_pas_la_conversati
         assert [fin.get("texte") for fin in fins] == [None, *echecs, None] and "jeudi" in lus[-1]
         trancher(client, demande)
         assert carte(client, demande)["etat"] == "faite"
+
+
+@sous_sqlite
+def test_un_resultat_trop_long_pour_le_modele_ne_bloque_pas_la_conversation(dossier):
+    releve = {"relevé": "ligne " * nettoyage.EXTRAIT}
+
+    def rembourser(numero: str) -> dict:
+        return releve
+
+    def filtrer(callback_context, llm_request):
+        if releve["relevé"] in str(llm_request.contents):
+            raise errors.ClientError(400, {})
+
+    outils = [FunctionTool(rembourser, require_confirmation=True)]
+    with guichet(
+        dossier, model=Rembourseur(), tools=outils, before_model_callback=filtrer
+    ) as client:
+        demande = demander(client)
+        trancher(client, demande)
+        assert carte(client, demande)["resultat"] == releve
+        assert [dire(client, adresse_de(demande), "Merci")[-1] for _ in range(2)] == [FIN, FIN]
+
+
+@sous_sqlite
+def test_une_issue_inconnue_ne_disparait_pas_avec_son_demandeur(dossier):
+    with guichet(dossier, tools=sans_cle(dossier, lambda: 1 / 0)) as client:
+        service, demande = client.app.state, demander(client)
+        effacement = (comptes.effacer, service.base, service.runner, dossier, "camille")
+        trancher(client, demande)
+        with pytest.raises(comptes.CompteRefuse, match="n'est pas connue"):
+            client.portal.call(*effacement)
+        assert trancher(client, demande, route="/constat", champ="faite").status_code == 204
+        client.portal.call(*effacement)
+        assert sql(client, "SELECT * FROM service_demandes") == []
+
+
+@sous_sqlite
+@pytest.mark.parametrize("dernier", ["fonction", "agent"])
+def test_un_workflow_repond_par_sa_derniere_sortie_et_par_elle_seule(dossier, dernier):
+    def preparer():
+        return "brouillon"
+
+    def conclure():
+        return "Noté."
+
+    fin = conclure if dernier == "fonction" else Agent(name="caisse", model=Rembourseur())
+    with guichet(dossier, racine=Workflow(name="c", edges=[("START", preparer, fin)])) as client:
+        connecter(client, "camille")
+        lignes = dire(client, ouvrir(client), "Bonjour")
+    assert [(ligne["type"], ligne.get("texte")) for ligne in lignes] == [
+        ("reponse", "Noté."),
+        ("fin", None),
+    ]

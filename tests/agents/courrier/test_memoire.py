@@ -45,6 +45,7 @@ def test_une_longue_conversation_reste_sous_le_seuil_et_le_faux_avoue_ce_qu_il_p
 
 
 RESUME = "Mme Roux attend la livraison de sa commande C-302, un jeudi seulement."
+EXCUSE = "Je ne peux parler ni de commande, ni de livraison, ni de portail."
 APPEL = types.Part.from_function_call(name="outil", args={})
 
 
@@ -58,12 +59,13 @@ APPEL = types.Part.from_function_call(name="outil", args={})
             LlmResponse(content=types.ModelContent("Désolé, je ne peux pas résumer cela, " * 2)),
             False,
         ),
+        (LlmResponse(content=types.ModelContent(EXCUSE)), False),
         (LlmResponse(content=types.ModelContent(RESUME * 200)), False),
         (LlmResponse(content=types.ModelContent(APPEL)), False),
         (LlmResponse(content=types.ModelContent(types.Part(text=RESUME, thought=True))), False),
         (LlmResponse(content=types.ModelContent(RESUME), finish_reason="MAX_TOKENS"), False),
     ],
-    ids=["bon", "vide", "bref", "hors sujet", "en boucle", "appel", "pensée", "coupé"],
+    ids=["bon", "vide", "bref", "hors sujet", "excuse", "en boucle", "appel", "pensée", "coupé"],
 )
 def test_un_mauvais_resume_ne_remplace_pas_l_historique(reponse, retenu):
     class Redacteur(BaseLlm):

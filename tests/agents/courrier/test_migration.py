@@ -110,7 +110,7 @@ def test_une_base_plus_recente_que_le_service_est_refusee(dossier):
 
 
 @pytest.mark.lent
-@pytest.mark.parametrize("base", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("base", ["sqlite", "postgresql", "de l'un à l'autre"])
 def test_son_dossier_s_ouvre_malgre_deux_pannes_et_deux_repliques(
     publiee, base, request, tmp_path, monkeypatch
 ):
@@ -120,10 +120,12 @@ def test_son_dossier_s_ouvre_malgre_deux_pannes_et_deux_repliques(
     monkeypatch.setenv("DOSSIER_DU_SERVICE", str(dossier))
     python(publiee.lecons, "-c", AVANT, MOT_DE_PASSE, temoin, cwd=publiee.racine, code=9)
     vu = json.loads(temoin.read_bytes())
+    if base == "de l'un à l'autre":
+        monkeypatch.setenv("DATABASE_URL", adresse := request.getfixturevalue("postgresql"))
 
     demarrer = [sys.executable, "-c", DEMARRER]
     assert subprocess.run([*demarrer, "reprendre_les_sessions"], cwd=racine()).returncode == 9
-    if base == "sqlite":
+    if base != "postgresql":
         assert subprocess.run([*demarrer, "ranger"], cwd=racine()).returncode == 9
     repliques = [subprocess.Popen(demarrer, cwd=racine()) for _ in range(2)]
     assert [replique.wait() for replique in repliques] == [0, 0]
