@@ -83,7 +83,7 @@ def lire_les_tables(source: Connection) -> list[Table]:
 def recopier_une_table(source: Connection, cible: Connection, table: Table) -> None:
     table.create(cible, checkfirst=True)
     for lot in source.execute(select(table)).mappings().partitions(20):
-        cible.execute(insert(table).on_conflict_do_nothing(), lot)
+        cible.execute(insert(table).on_conflict_do_nothing(), [dict(ligne) for ligne in lot])
     if (numero := table.autoincrement_column) is not None:
         nom = cible.dialect.identifier_preparer.format_table(table)
         suite = func.pg_get_serial_sequence(nom, numero.name)

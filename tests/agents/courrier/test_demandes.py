@@ -220,3 +220,18 @@ def test_un_workflow_repond_par_sa_derniere_sortie_et_par_elle_seule(dossier, de
         ("reponse", "Noté."),
         ("fin", None),
     ]
+
+
+@sous_sqlite
+def test_une_demande_ecrite_a_moitie_se_refait(dossier):
+    """ADK l'écrit en deux événements : la réplique meurt entre les deux."""
+    with guichet(dossier) as client:
+        perdue = demander(client)
+        sql(client, "DELETE FROM service_demandes")
+        sql(client, "DELETE FROM events WHERE timestamp = (SELECT max(timestamp) FROM events)")
+        sql(client, "UPDATE service_conversations SET tour = 'mort', echeance = 0")
+        laisser_veiller(client)
+        assert client.get(adresse_de(perdue)).json()["lignes"][-1]["texte"] == incidents.ARRET.texte
+        refaite = demander(client, conversation=adresse_de(perdue))
+        trancher(client, refaite)
+        assert sql(client, "SELECT etat FROM service_demandes") == [("faite",)]
