@@ -15,7 +15,7 @@ from atelier.originaux.reference import Reference, reference
 from atelier.socle.emplacements import racine
 from scripts import pair_nbgrader
 from tests import cahiers
-from tests.notation.copies import FAUSSE, PLEIN, PREMIER, Cahier, deposer, noter, points
+from tests.notation.copies import DEUXIEME, FAUSSE, PLEIN, PREMIER, Cahier, deposer, noter, points
 
 LECON = "lecons/02_outils_et_etat.ipynb"
 
@@ -69,7 +69,7 @@ def test_un_rappel_ne_devoile_pas_un_exercice_note(remises, visible):
         "atelier": {"devoile": [PREMIER]}
     }
     origine = Reference(reference("03").lecon, suivante.notebook, True)
-    notebook = sujet.rediger(origine, remises, True, lire_bareme(None))
+    notebook = sujet.rediger(origine, remises, remises, lire_bareme(None))
     assert (solution in ["".join(cellule["source"]) for cellule in notebook["cells"]]) == visible
 
 
@@ -136,9 +136,7 @@ def test_une_lecon_deja_remise_reste_avec_son_bareme(tmp_path, capsys):
     assert "02_outils" in (dossier / "README.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    ("avant", "apres"), [([], ["--examen"]), (["--examen"], []), (["--partiel"], [])]
-)
+@pytest.mark.parametrize(("avant", "apres"), [([], ["--partiel"]), (["--partiel"], [])])
 def test_les_regles_d_une_lecon_remise_ne_changent_pas_en_passant(tmp_path, avant, apres, capsys):
     assert distribuer(tmp_path, "00", *avant) == 0
     remis = contenu(tmp_path)
@@ -154,13 +152,70 @@ def test_une_lecon_que_le_cours_n_a_plus_n_est_pas_retiree_en_silence(tmp_path, 
     assert "50_autre.ipynb, que ce cours n'a pas" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("cellule", "code"), [("solution-a", 2), ("reponse-a", 0)])
-def test_un_examen_refuse_un_historique_qui_a_des_solutions(tmp_path, cellule, code):
-    git = ["git", "-C", tmp_path, "-c", "user.name=Essai", "-c", "user.email=essai@localhost"]
-    (tmp_path / "a.ipynb").write_text(json.dumps({"cells": [{"id": cellule}]}))
-    for arguments in ("init", "add .", "commit -m a", "rm a.ipynb", "commit -m b"):
+def commiter(dossier):
+    git = ["git", "-C", dossier, "-c", "user.name=Essai", "-c", "user.email=essai@localhost"]
+    for arguments in ("init", "add --all", "commit -m semaine"):
         subprocess.run([*git, *arguments.split()], check=True, capture_output=True)
-    assert distribuer(tmp_path, "00", "--examen") == code
+
+
+def avec_solutions(dossier):
+    notebooks = sorted(dossier.glob("lecons/*.ipynb"))
+    return [f.name[:2] for f in notebooks if b'"id": "solution-' in f.read_bytes()]
+
+
+def test_un_depot_mele_les_corriges_passes_et_l_examen_de_la_semaine(tmp_path, capsys):
+    assert distribuer(tmp_path, "02") == 0
+    agents = {dossier.name for dossier in tmp_path.glob("solutions/agents/*")}
+    assert "tuteur" in agents and "achats" not in agents, "achats résout la leçon 15"
+    commiter(tmp_path)
+    assert distribuer(tmp_path, "15", "--examen") == 0
+    assert avec_solutions(tmp_path) == ["02"] and not (tmp_path / "solutions").exists()
+    juste = [
+        b'"juste"' in f.read_bytes() for f in sorted(tmp_path.glob("lecons/cours/catalogue/*"))
+    ]
+    assert juste == [True, False]
+    assert distribuer(tmp_path, "03") == 0 and avec_solutions(tmp_path) == ["02", "03"]
+    assert distribuer(tmp_path, "15") == 0 and avec_solutions(tmp_path) == ["02", "03", "15"]
+    assert (tmp_path / "solutions/agents/achats").is_dir()
+    assert distribuer(tmp_path, "02", "--examen") == 2
+    assert "historique contient des solutions" in capsys.readouterr().err
+
+
+def test_un_examen_refuse_un_historique_ou_un_agent_le_resout(tmp_path):
+    (tmp_path / "agent.py").write_text(reference("02").solution(PREMIER), encoding="utf-8")
+    commiter(tmp_path)
+    (tmp_path / "agent.py").unlink()
+    commiter(tmp_path)
+    assert distribuer(tmp_path, "02", "--examen") == 2
+    assert distribuer(tmp_path, "00", "--examen") == 0
+
+
+def test_une_lecon_corrigee_ne_devoile_pas_l_examen():
+    edition = composer(["11", "13"], True, lire_bareme(None), corrigees=["13"])
+    [corrigee] = [c for n, c in edition.fichiers.items() if n.startswith("lecons/13_")]
+    assert sujet.RETIRE.encode() in corrigee and b'"id": "solution-' in corrigee
+
+
+def test_une_lecon_n_est_pas_a_la_fois_corrigee_et_a_l_examen(tmp_path):
+    assert distribuer(tmp_path, "02", "--examen", "--corrigees", "2") == 2
+
+
+def test_un_enregistrement_perd_les_echanges_du_corrige():
+    consigne = "Réponds en une seule phrase, et cite toujours « la source » consultée."
+    cahier = Cahier(vierge=True).ecrire(f"solution-{PREMIER}", f'```python\nC = "{consigne}"\n```')
+    lecons = [Reference(reference("02").lecon, cahier.notebook, True)]
+    code = reference("02").solution(DEUXIEME)
+    echanges = [{"requete": {"consigne": texte}} for texte in ("Bonjour.", f"{consigne} Et.", code)]
+    fichiers = {"donnees/a.json": json.dumps({"format": 1, "echanges": echanges}).encode()}
+    assert len(fuites.chercher(fichiers, lecons)) == 2
+    [expurge] = fuites.expurger(fichiers, lecons).values()
+    assert json.loads(expurge) == {"format": 1, "echanges": echanges[:1]}
+
+
+def test_les_enregistrements_du_cours_sont_remis_entiers():
+    fichiers = composer([], True, lire_bareme(None)).fichiers
+    for fichier in racine().glob("donnees/enregistrements/*.json"):
+        assert fichiers[f"donnees/enregistrements/{fichier.name}"] == fichier.read_bytes()
 
 
 @pytest.mark.lent

@@ -1,6 +1,7 @@
 """Met le cours à jour, en gardant vos réponses et votre progression."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from atelier.cli._cours import declarer_le_dossier
 from atelier.socle.emplacements import contient_le_moteur, est_un_cours, installe_par_pip
@@ -8,15 +9,26 @@ from atelier.socle.erreurs import ErreurAtelier
 
 
 def declarer(analyseur: ArgumentParser) -> None:
+    analyseur.add_argument(
+        "edition",
+        type=Path,
+        nargs="?",
+        metavar="EDITION",
+        help="le zip ou le dossier d'une nouvelle édition, à ajouter à la vôtre",
+    )
     declarer_le_dossier(analyseur)
 
 
 def executer(options: Namespace) -> int:
-    from atelier.installation import clone, dossier, migration, reponses_egarees
+    from atelier.installation import clone, dossier, edition, migration, reponses_egarees
     from atelier.installation.mise_a_jour import mettre_a_jour
     from atelier.originaux.git import est_un_clone
 
     racine = options.cours.racine
+    if options.edition:
+        for ligne in edition.ajouter(racine, options.edition):
+            print(ligne)
+        return 0
     if est_un_cours(racine) and not contient_le_moteur(racine):
         raise ErreurAtelier(
             f"{racine} est un cours à vous : « atelier generer » le met à jour. Pour le cours "
@@ -47,7 +59,8 @@ def executer(options: Namespace) -> int:
             print(ligne)
     else:
         raise ErreurAtelier(
-            f"{racine} ne vient ni de git ni de pip : décompressez la nouvelle version dans un "
+            f"{racine} ne vient ni de git ni de pip. Si c'est une édition, ajoutez à cette commande "
+            "le zip ou le dossier de la suivante. Sinon, décompressez la nouvelle version dans un "
             "autre dossier, puis copiez-y mon_travail/ et les leçons que vous avez commencées."
         )
     return 0

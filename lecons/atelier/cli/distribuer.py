@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from atelier.cli._cours import declarer_le_cours
+from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.francais import accorder
 
 
@@ -12,6 +13,13 @@ def declarer(analyseur: ArgumentParser) -> None:
     option("lecons", nargs="*", metavar="LECON", help="numéros des leçons ; toutes par défaut")
     option("--sortie", type=Path, required=True, metavar="DOSSIER", help="où écrire l'édition")
     option("--examen", action="store_true", help="sans solution, indice ni réponse de quiz")
+    option(
+        "--corrigees",
+        nargs="+",
+        default=[],
+        metavar="LECON",
+        help="des leçons passées, à joindre à un examen avec leurs solutions",
+    )
     option("--bareme", type=Path, metavar="CSV", help="les points que lira nbgrader")
     option("--partiel", action="store_true", help="annonce une notation cas par cas")
     declarer_le_cours(analyseur)
@@ -24,27 +32,35 @@ def executer(options: Namespace) -> int:
     from atelier.notation.decision.bareme import lire_bareme
 
     cours = options.cours
-    controle.exiger_un_cours_pret(cours, options.lecons)
-    demandees = [x.numero for x in [*map(cours.lecon, options.lecons)] or cours.lecons]
-    gardees = precedentes.retrouver(
-        options.sortie, demandees, options.examen, options.partiel, cours
-    )
+    controle.exiger_un_cours_pret(cours, options.lecons and [*options.lecons, *options.corrigees])
+    corrigees = {cours.lecon(numero).numero for numero in options.corrigees}
+    nommees = {cours.lecon(numero).numero for numero in options.lecons}
+    if options.examen and nommees & corrigees:
+        raise ErreurAtelier(
+            f"La leçon {min(nommees & corrigees)} est à la fois à l'examen et dans --corrigees : "
+            "nommez-la une seule fois."
+        )
+    demandees = (nommees or {lecon.numero for lecon in cours.lecons}) | corrigees
+    gardees = precedentes.retrouver(options.sortie, demandees, options.partiel, cours)
     if gardees.numeros:
         controle.exiger_un_cours_pret(cours, gardees.numeros)
-    if options.examen:
-        precedentes.exiger_un_historique_sans_solution(options.sortie)
+    remises = sorted({*demandees, *gardees.numeros})
+    examens = (gardees.examens - demandees) | (demandees - corrigees if options.examen else set())
     bareme = lire_bareme(options.bareme, cours) | gardees.points
-    edition = composer(demandees + gardees.numeros, options.examen, bareme, cours, options.partiel)
-    ecriture.ecrire(edition.fichiers, options.sortie, options.examen, cours)
+    edition = composer(remises, True, bareme, cours, options.partiel, set(remises) - examens)
+    precedentes.exiger_un_historique_sans_solution(options.sortie, edition.examens)
+    ecriture.ecrire(edition.fichiers, options.sortie, bool(examens), cours)
     for avis in edition.avis:
         print(avis)
     if gardees.numeros:
         print(f"Ce qui était déjà distribué là reste, à jour : {', '.join(gardees.numeros)}.")
-    numeros = ", ".join(lecon.numero for lecon in edition.lecons)
-    genre = "L'édition d'examen" if options.examen else "L'édition, avec indices et solutions,"
-    print(
-        f"{genre} est dans {options.sortie} ({accorder(len(edition.lecons), 'leçon')} {numeros})."
-    )
+    for numero in sorted(examens & gardees.avec_solutions):
+        print(f"La leçon {numero} était là avec ses solutions : qui les a reçues peut les relire.")
+    print(f"L'édition est dans {options.sortie}.")
+    genres = {"En examen": examens, "Avec indices et solutions": set(remises) - examens}
+    for genre, numeros in genres.items():
+        if numeros:
+            print(f"{genre} : {accorder(len(numeros), 'leçon')} {', '.join(sorted(numeros))}.")
     print("Remettez tout ce dossier : son README.md dit comment l'ouvrir et quoi rendre.")
     if options.partiel:
         print("Elle annonce une notation cas par cas : notez avec « atelier noter --partiel ».")

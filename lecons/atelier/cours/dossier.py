@@ -8,7 +8,7 @@ from typing import Any
 
 from atelier.cours import catalogue, code, manifeste
 from atelier.cours.catalogue import Exercice, Lecon
-from atelier.socle.emplacements import MANIFESTE, contient_le_moteur, est_un_cours
+from atelier.socle.emplacements import INVENTAIRE, MANIFESTE, contient_le_moteur, est_un_cours
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.francais import suggerer
 
@@ -89,7 +89,13 @@ class Cours:
         """Une leçon, d'après son numéro (« 2 », « 02 ») ou le nom de son notebook."""
         connues = {lecon.numero: lecon for lecon in self.lecons}
         if catalogue.numero_de(numero) not in connues:
-            raise ErreurAtelier(f"Leçon inconnue : « {numero} ». Il y a : {', '.join(connues)}.")
+            message = f"Leçon inconnue : « {numero} ». Il y a : {', '.join(connues)}."
+            if (self.racine / INVENTAIRE).exists():
+                message += (
+                    " Si elle vient d'une autre édition, ajoutez celle-ci en entier : « atelier "
+                    "actualiser », suivi du chemin de son zip ou de son dossier."
+                )
+            raise ErreurAtelier(message)
         return connues[catalogue.numero_de(numero)]
 
     def exercice(self, identifiant: str) -> Exercice:

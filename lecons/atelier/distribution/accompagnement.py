@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from atelier.cours import Cours, Lecon
-from atelier.distribution.sujet import regle
+from atelier.distribution.sujet import SUIVI, regle
 from atelier.socle.emplacements import GITIGNORE, PAQUET, contient_le_moteur
 from atelier.socle.fichiers import decoder, lire_le_dossier
 from atelier.socle.livraison import cours_livre
@@ -14,7 +14,7 @@ _A_LA_RACINE = (".env.example", "LICENSE", "requirements.txt", "environment.yml"
 _OUTILS = "# Outils de développement"  # la suite de requirements.txt ne sert pas à un étudiant
 _POUR_L_ENSEIGNANT = (
     *("creation/gabarit/", "distribution/", "notation/", "preuves/"),
-    *("bulletin/", "cli/bulletin.py"),
+    *("bulletin/", "cli/bulletin.py", "suivi.py", "cli/suivre.py"),
     *("cli/creer.py", "cli/distribuer.py", "cli/noter.py", "cli/verifier.py"),
 )
 _PROJET = """\
@@ -41,7 +41,14 @@ _ACCUEIL = """\
 
 {sommaire}
 
-Il faut Python 3.11 ou plus récent ; ni clé, ni compte. Dans ce dossier :
+**Vous avez déjà une édition de ce cours ?** N'installez rien : fermez JupyterLab, puis, dans le
+dossier que vous avez déjà, ajoutez celle-ci. Vos leçons et vos réponses sont gardées.
+
+```sh
+.venv/bin/atelier actualiser CHEMIN_DU_ZIP_OU_DU_DOSSIER
+```
+
+**C'est la première ?** Il faut Python 3.11 ou plus récent ; ni clé, ni compte. Dans ce dossier :
 
 ```sh
 python3 -m venv .venv
@@ -80,7 +87,7 @@ def fichiers(cours: Cours, lecons: Sequence[Lecon], partiel: bool) -> Iterator[t
 def _accueil(cours: Cours, lecons: Sequence[Lecon], partiel: bool) -> str:
     liens = [f"- [{x.numero} · {x.titre}](lecons/{x.nom}.ipynb)" for x in lecons]
     texte = _ACCUEIL.format(titre=cours.manifeste.titre, sommaire="\n".join(liens))
-    texte += f"\n{regle(partiel)}\n"
+    texte += f"\n{regle(partiel)}\n\n{SUIVI}\n"
     if any(exercice.secret for lecon in lecons for exercice in lecon.exercices):
         texte += _SECRETS
     return texte

@@ -4,11 +4,12 @@ import json
 import shutil
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 from atelier.cours import Cours
-from atelier.originaux.origine import INVENTAIRE
-from atelier.socle.emplacements import PAQUET
+from atelier.originaux.origine import DATE
+from atelier.socle.emplacements import INVENTAIRE, PAQUET
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.fichiers import balayer, ecrire_sans_risque, somme_de_controle
 
@@ -26,10 +27,13 @@ def ecrire(fichiers: Mapping[str, bytes], dossier: Path, examen: bool, cours: Co
     if any(dossier.resolve().is_relative_to(copie) for copie in copies):
         raise ErreurAtelier(f"{dossier} fait partie du cours : donnez à --sortie un autre dossier.")
     try:
-        for nom in (INVENTAIRE, *fichiers):
+        for nom in (INVENTAIRE, DATE, *fichiers):
             balayer(dossier / nom)
         anciens = _anciens(dossier, fichiers, examen)
         sommes = {nom: somme_de_controle(contenu) for nom, contenu in fichiers.items()}
+        inchangee = DATE in anciens and anciens == sommes | {DATE: anciens[DATE]}
+        date = (dossier / DATE).read_bytes() if inchangee else _maintenant()
+        fichiers, sommes[DATE] = {**fichiers, DATE: date}, somme_de_controle(date)
         # Après une interruption, la commande suivante reconnaîtra les fichiers des deux éditions.
         _inventorier(dossier, [*anciens.values(), *sommes.values()])
         for nom in anciens.keys() - fichiers.keys():
@@ -43,6 +47,10 @@ def ecrire(fichiers: Mapping[str, bytes], dossier: Path, examen: bool, cours: Co
         raise ErreurAtelier(
             f"Impossible d'écrire dans {dossier} ({erreur.strerror}) : choisissez un autre dossier."
         ) from erreur
+
+
+def _maintenant() -> bytes:
+    return datetime.now(UTC).isoformat(timespec="microseconds").encode()
 
 
 def _inventorier(dossier: Path, sommes: list[str]) -> None:

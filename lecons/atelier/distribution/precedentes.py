@@ -1,15 +1,16 @@
 """Les leçons déjà remises dans un dossier : en distribuer une autre ne les retire pas."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from atelier.cellules import Cellule, Role
+from atelier.cellules import Cellule, Role, lire
 from atelier.cours import Cours
-from atelier.distribution import sujet
+from atelier.distribution import fuites, sujet
 from atelier.originaux import git
-from atelier.originaux.origine import INVENTAIRE
+from atelier.originaux.reference import Reference
+from atelier.socle.emplacements import INVENTAIRE
 from atelier.socle.erreurs import ErreurAtelier
 
 _NEUF = "donnez à --sortie un dossier neuf"
@@ -18,11 +19,13 @@ _NEUF = "donnez à --sortie un dossier neuf"
 @dataclass
 class Precedentes:
     numeros: list[str] = field(default_factory=list)
+    examens: set[str] = field(default_factory=set)  # même ceux que la commande nomme
+    avec_solutions: set[str] = field(default_factory=set)
     points: dict[str, float] = field(default_factory=dict)  # ceux qu'y lit nbgrader
 
 
 def retrouver(
-    dossier: Path, demandees: Collection[str], examen: bool, partiel: bool, cours: Cours
+    dossier: Path, demandees: Collection[str], partiel: bool, cours: Cours
 ) -> Precedentes:
     """Celles que la commande ne nomme pas. Refuse de changer leurs règles sans qu'on le demande."""
     gardees = Precedentes()
@@ -47,30 +50,33 @@ def retrouver(
                 f"{dossier} contient {nom}, que ce cours n'a pas, ou plus : supprimez ce fichier "
                 f"pour retirer cette leçon, ou {_NEUF}."
             )
+        if etait_un_examen is not None:
+            (gardees.examens if etait_un_examen else gardees.avec_solutions).add(numero)
         if numero in demandees:
             continue
-        options = {"--examen": (etait_un_examen, examen), "--partiel": (_partiel(dossier), partiel)}
-        for option, (avant, demande) in options.items():
-            if avant not in (None, demande):
-                raise ErreurAtelier(
-                    f"{dossier} contient déjà la leçon {numero}, distribuée "
-                    f"{'avec' if avant else 'sans'} {option}, et cette option vaut pour tout un "
-                    f"dossier. Rien n'est écrit : {_NEUF}, ou nommez aussi la leçon {numero} "
-                    f"pour la refaire {'sans' if avant else 'avec'} {option}."
-                )
+        if (avant := _partiel(dossier)) not in (None, partiel):
+            raise ErreurAtelier(
+                f"{dossier} contient déjà la leçon {numero}, distribuée "
+                f"{'avec' if avant else 'sans'} --partiel, et cette option vaut pour tout un "
+                f"dossier. Rien n'est écrit : {_NEUF}, ou nommez aussi la leçon {numero} "
+                f"pour la refaire {'sans' if avant else 'avec'} --partiel."
+            )
         gardees.numeros.append(numero)
     return gardees
 
 
-def exiger_un_historique_sans_solution(dossier: Path) -> None:
+def exiger_un_historique_sans_solution(dossier: Path, examens: Sequence[Reference]) -> None:
     """Qui clone le dépôt d'un examen reçoit aussi tous ses anciens fichiers."""
-    if not git.est_un_clone(dossier):
+    if not examens or not git.est_un_clone(dossier):
         return
-    volet = f'-S"id": "{Role.SOLUTION.id("")}'
-    if git.mot(dossier, "log", "--all", "-1", "--format=%h", volet, "--", "*.ipynb"):
+    volets = {Role.SOLUTION.id(e.id) for examen in examens for e in examen.lecon.exercices}
+    versions = {f"{rang}/{nom}": v for rang, (nom, v) in enumerate(git.historique(dossier))}
+    notebooks = (contenu for nom, contenu in versions.items() if nom.endswith(".ipynb"))
+    publies = {cellule.id for notebook in notebooks for cellule in lire(notebook)}
+    if volets & publies or fuites.chercher(versions, examens):
         raise ErreurAtelier(
-            f"{dossier} est un dépôt git dont l'historique contient des solutions : pour un "
-            f"examen, {_NEUF}."
+            f"{dossier} est un dépôt git dont l'historique contient des solutions de cet examen : "
+            f"{_NEUF}, ou choisissez une autre leçon."
         )
 
 

@@ -25,6 +25,10 @@ PAR_CAS = (
     "points, une fois déduits ceux que le code de départ réussit déjà."
 )
 CHAQUE_CAS = "**Notation** : dans cet exercice, chaque cas réussi rapporte sa part des points."
+SUIVI = (
+    "Sur un serveur ou un disque partagé, votre enseignant peut suivre vos validations : "
+    "l'exercice, le nombre et l'heure de vos essais, et le dernier message d'échec."
+)
 
 
 def regle(partiel: bool) -> str:
@@ -34,14 +38,14 @@ def regle(partiel: bool) -> str:
 def rediger(
     origine: Reference,
     remises: Collection[str],
-    examen: bool,
+    examens: Collection[str],
     bareme: Mapping[str, float],
     cours: Cours | None = None,
     partiel: bool = False,
 ) -> Notebook:
-    """`remises` sont les numéros des leçons de l'édition."""
+    """`remises` sont les numéros des leçons de l'édition ; `examens`, celles qui sont sans solution."""
     cours, notebook = cours or cours_courant(), copy.deepcopy(origine.notebook)
-    cellules = []
+    cellules, examen = [], origine.lecon.numero in examens
     for cellule in notebook["cells"]:
         lue = Cellule.de(cellule)
         role, exercice, texte = lue.role, lue.sujet, lue.texte
@@ -49,7 +53,7 @@ def rediger(
             continue
         if lue.id == "suite" and any(n not in remises for _, n in LIEN.findall(texte)):
             continue
-        if examen and (caches := devoiles(cellule, remises, cours)):
+        if caches := devoiles(cellule, examens, cours):
             texte = _masquer(cellule, caches, cours)
             cellule["metadata"] = {}
         if not lue.est_du_code:
@@ -59,7 +63,7 @@ def rediger(
         if role is Role.ENONCE and not partiel and registre.trouver(exercice, cours).partiel:
             texte += f"\n\n{typographier(CHAQUE_CAS)}"
         if lue.id == "titre" and origine.lecon.exercices:
-            texte += "\n\n" + typographier(f"**Notation.** {regle(partiel)}")
+            texte += "\n\n" + typographier(f"**Notation.** {regle(partiel)} {SUIVI}")
         gardees = {c: v for c, v in cellule["metadata"].items() if c in METADONNEES}
         if role in (Role.REPONSE, Role.VALIDATION):
             gardees["nbgrader"] = _pour_nbgrader(lue, bareme[exercice])
@@ -92,10 +96,10 @@ def est_un_examen(fiche: Mapping[str, Any], cellules: Iterable[Cellule]) -> bool
     return not any("juste" in c for c in choix) if choix else None
 
 
-def devoiles(cellule: dict[str, Any], remises: Collection[str], cours: Cours) -> list[Exercice]:
-    """Les exercices de l'édition dont cette cellule contient la solution."""
+def devoiles(cellule: dict[str, Any], examens: Collection[str], cours: Cours) -> list[Exercice]:
+    """Les exercices de ces leçons dont cette cellule contient la solution."""
     noms = cellule["metadata"].get("atelier", {}).get("devoile", [])
-    return [e for e in cours.exercices.values() if e.id in noms and e.lecon in remises]
+    return [e for e in cours.exercices.values() if e.id in noms and e.lecon in examens]
 
 
 def _masquer(cellule: dict[str, Any], exercices: list[Exercice], cours: Cours) -> str:

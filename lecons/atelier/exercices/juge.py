@@ -74,7 +74,8 @@ def valider(identifiant: str, espace: dict[str, Any] | None = None) -> Fait:
         avis = reponses.garder(identifiant, replace(reponse, reussie=True))
     intacte = bool(tentative) and not reponse and not verdict.reussi
     if not intacte and verdict.arret not in (A_ECRIRE, Arret.A_EXECUTER):
-        avis += progression.enregistrer(identifiant, verdict.reussi)
+        echec = next((cas.resume for cas in verdict.manques), "")
+        avis += progression.enregistrer(identifiant, verdict.reussi, echec)
     if exercice and reponse:
         place.retenir(exercice.lecon)
     # En dernier : ce que l'apprenant a vu est déjà sur le disque.

@@ -14,23 +14,28 @@ from atelier.socle.francais import accorder, compter
 from atelier.socle.personnel import dossier_personnel
 
 FORMAT = 1
-_ABIME = (ValueError, TypeError, KeyError, AttributeError)
+FICHIER = "progression.json"
+LONGUEUR_D_UN_ECHEC = 200
+ABIME = (ValueError, TypeError, KeyError, AttributeError)
 
 
-def enregistrer(identifiant: str, reussi: bool) -> list[str]:
+def enregistrer(identifiant: str, reussi: bool, echec: str = "") -> list[str]:
     """Compte un essai ; une réussite reste acquise. Renvoie les avis à donner à l'apprenant."""
     from filelock import FileLock
 
     try:
-        fichier = dossier_personnel() / "progression.json"
+        fichier = dossier_personnel() / FICHIER
         # Le verrou couvre la lecture et l'écriture : deux notebooks ne s'écrasent pas.
         with FileLock(fichier.with_name(".progression.lock"), timeout=30):
             contenu, avis = _charger(fichier)
-            fiche = contenu["exercices"].setdefault(identifiant, {"reussi": False, "essais": 0})
+            fiche = contenu["exercices"].pop(identifiant, {"reussi": False, "essais": 0})
+            contenu["exercices"][identifiant] = fiche  # en dernier : la date s'arrête à la seconde
             fiche["essais"] += 1
             fiche["reussi"] |= reussi
+            fiche["echec"] = echec[:LONGUEUR_D_UN_ECHEC]  # pour « atelier suivre »
             fiche["date"] = datetime.now().astimezone().isoformat(timespec="seconds")
-            ecrire_sans_risque(fichier, json.dumps(contenu, indent=1, ensure_ascii=False).encode())
+            texte = json.dumps(contenu, indent=1, ensure_ascii=False)
+            ecrire_sans_risque(fichier, texte.encode(errors="replace"))
     except ErreurAtelier as erreur:
         return [f"Cet essai n'est pas enregistré. {erreur}"]
     except OSError as erreur:
@@ -42,7 +47,7 @@ def lire() -> tuple[dict[str, Any], list[str]]:
     """La fiche de chaque exercice tenté, et les avis à donner à l'apprenant."""
     from filelock import FileLock
 
-    fichier = dossier_personnel() / "progression.json"
+    fichier = dossier_personnel() / FICHIER
     with ExitStack() as pile:
         # Sans le verrou, on pourrait mettre de côté le fichier qu'un autre vient de réparer.
         with suppress(OSError):  # un dossier en lecture seule se lit quand même
@@ -54,12 +59,12 @@ def lire() -> tuple[dict[str, Any], list[str]]:
 def consulter() -> dict[str, Any]:
     """Les fiches, sans rien réparer ni signaler : aucune si le fichier est illisible."""
     try:
-        return dict(_analyser(dossier_personnel() / "progression.json")["exercices"])
-    except (OSError, ErreurAtelier, *_ABIME):
+        return dict(analyser(dossier_personnel() / FICHIER)["exercices"])
+    except (OSError, ErreurAtelier, *ABIME):
         return {}
 
 
-def _analyser(fichier: Path) -> dict[str, Any]:
+def analyser(fichier: Path) -> dict[str, Any]:
     contenu: dict[str, Any] = json.loads(fichier.read_bytes())
     if contenu["format"] > FORMAT:
         raise ErreurAtelier(f"{fichier} vient d'une version plus récente : mettez le cours à jour.")
@@ -72,10 +77,10 @@ def _analyser(fichier: Path) -> dict[str, Any]:
 def _charger(fichier: Path) -> tuple[dict[str, Any], list[str]]:
     vide = {"format": FORMAT, "exercices": {}}
     try:
-        return _analyser(fichier), []
+        return analyser(fichier), []
     except FileNotFoundError:
         return vide, []
-    except _ABIME:
+    except ABIME:
         abri = fichier.with_name(f"progression-abimee-{datetime.now():%Y%m%d-%H%M%S-%f}.json")
         fichier.replace(abri)
         return vide, [

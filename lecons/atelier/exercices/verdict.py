@@ -4,7 +4,7 @@ Le code décide d'après `Cause` et `Arret`, jamais d'après une phrase : elles 
 """
 
 from collections.abc import Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from html import escape
 
@@ -71,6 +71,11 @@ class Cas:
     faute: str = ""  # pour l'auteur : celle de la validation, si la réponse n'y est pour rien
     secret: bool = False
     defaut: str = ""  # le même pour les cas qu'une seule erreur fait manquer
+
+    @property
+    def resume(self) -> str:
+        """Sans ce qui change d'une réponse à l'autre."""
+        return str(replace(self, constat=self.constat.replace(self.lieu, ""), attendu=""))
 
     def __str__(self) -> str:
         phrase = f"{self.situation}, {self.constat}" if self.situation else self.constat

@@ -1,6 +1,7 @@
-"""Répartir des leçons en demi-journées, d'après leurs durées."""
+"""Répartir des leçons en demi-journées ou en semaines, d'après leurs durées."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from atelier.generation.prose import duree
 from atelier.generation.source import Source
@@ -42,3 +43,28 @@ def tableau(lecons: Sequence[Source]) -> str:
             heure += minutes
     total = duree(sum(lecon.minutes for lecon in lecons))
     return f"Ce parcours demande {total} de travail.\n\n" + "\n".join(lignes)
+
+
+def semaines(lecons: Sequence[Source], nombre: int) -> list[Sequence[Source]]:
+    """Des leçons entières et dans l'ordre, pour des semaines aussi égales que possible."""
+
+    @cache
+    def repartir(debut: int, restantes: int) -> tuple[int, list[Sequence[Source]]]:
+        """La somme des carrés des durées, que l'égalité rend la plus petite, et ces semaines."""
+        if restantes == 1:
+            return sum(lecon.minutes for lecon in lecons[debut:]) ** 2, [lecons[debut:]]
+        choix = []
+        for fin in range(debut + 1, len(lecons) - restantes + 2):
+            premiere, (carres, suite) = lecons[debut:fin], repartir(fin, restantes - 1)
+            choix.append((sum(x.minutes for x in premiere) ** 2 + carres, [premiere, *suite]))
+        return min(choix, key=lambda repartition: repartition[0])
+
+    return repartir(0, max(1, min(nombre, len(lecons))))[1]
+
+
+def tableau_des_semaines(lecons: Sequence[Source], nombre: int) -> str:
+    lignes = ["| Semaine | Leçons | Durée estimée |", "|--:|:--|--:|"]
+    for rang, siennes in enumerate(semaines(lecons, nombre), 1):
+        titres = " · ".join(f"**{lecon.numero}** {lecon.titre}" for lecon in siennes)
+        lignes.append(f"| {rang} | {titres} | {duree(sum(x.minutes for x in siennes))} |")
+    return "\n".join(lignes)

@@ -10,7 +10,7 @@ from atelier.socle.francais import compter
 
 PAGES = ("README.md", "docs/emplois-du-temps.md")
 _ZONE = re.compile(
-    r"(?P<debut><!-- (?P<nom>programme|comptes|emploi-du-temps)(?P<numeros>[ \d]*) -->)"
+    r"(?P<debut><!-- (?P<nom>programme|comptes|emploi-du-temps|semaines)(?P<numeros>[ \d]*) -->)"
     r".*?(?P<fin><!-- /(?P=nom) -->)",
     re.DOTALL,
 )
@@ -32,6 +32,9 @@ def _contenu(nom: str, numeros: Sequence[str], sources: Sequence[Source]) -> str
     if nom == "comptes":
         exercices = sum(len(source.declares("exercice")) for source in sources)
         return f"{compter(len(sources), 'leçon')}, {compter(exercices, 'exercice')}"
+    if nom == "semaines":
+        nombre = int(numeros[0]) if numeros else 12
+        return f"\n\n{emploi_du_temps.tableau_des_semaines(sources, nombre)}\n\n"
     connues = {source.numero: source for source in sources}
     voulues = [numero_de(numero) for numero in numeros] or list(connues)
     if absentes := [numero for numero in voulues if numero not in connues]:

@@ -66,6 +66,14 @@ def fichiers(cours: Path, revision: str, noms: Iterable[str]) -> dict[str, bytes
     return {nom: c for nom, c in zip(presents, contenus, strict=True) if c is not None}
 
 
+def historique(cours: Path) -> Iterator[tuple[str, bytes]]:
+    """Chaque version de chaque fichier, une seule fois."""
+    commits = mot(cours, "rev-list", "--all").split()
+    noms = {e.objet: nom for commit in commits for nom, e in arbre(cours, commit).items()}
+    for nom, contenu in zip(noms.values(), _objets(cours, list(noms)), strict=True):
+        yield nom, contenu or b""
+
+
 def _objets(cours: Path, noms: list[str]) -> Iterator[bytes | None]:
     demande = "".join(f"{nom}\n" for nom in noms).encode(errors="surrogateescape")
     sortie = io.BytesIO(lancer(cours, "cat-file", "--batch", entree=demande) if noms else b"")

@@ -7,7 +7,7 @@ from atelier.socle.archive import Archive
 from atelier.socle.fichiers import decoder
 
 ORIGINE = ".atelier/origine.zip"
-INVENTAIRE = ".edition.json"
+DATE = ".edition-date"  # de deux éditions, elle dit la plus récente
 
 
 def dans_une_edition(nom: str) -> str:

@@ -12,7 +12,8 @@ from typing import Any
 from atelier.cellules import Cellule, Role, cellules, id_du_texte
 from atelier.cours import Cours, Lecon, cours_courant
 from atelier.originaux import git
-from atelier.originaux.origine import INVENTAIRE, dans_une_edition, lire_l_origine
+from atelier.originaux.origine import dans_une_edition, lire_l_origine
+from atelier.socle.emplacements import INVENTAIRE
 from atelier.socle.erreurs import ErreurAtelier
 
 

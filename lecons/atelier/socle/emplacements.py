@@ -9,6 +9,7 @@ from atelier.socle.fichiers import decoder
 
 PAQUET = Path(__file__).resolve().parents[1]
 MANIFESTE = Path("lecons", "cours", "cours.toml")
+INVENTAIRE = ".edition.json"  # dans une édition, la somme de chaque fichier remis
 GITIGNORE = b".env\n.env.txt\n.venv/\n.adk/\nmon_travail/\n__pycache__/\n.ipynb_checkpoints/\n"
 
 _designe: Path | None = None

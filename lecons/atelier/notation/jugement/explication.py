@@ -49,9 +49,9 @@ class Explication:
         if self._ecrasee or invisible:
             # La réponse existe, mais la validation ne l'a pas vue : ses constats seraient faux.
             bilan, cas = "réponse non jugée" if desordres else "cellule de réponse interrompue", []
-            resume = "Réponse hors de sa place." if desordres else _resumer(self._echecs[0])
+            resume = "Réponse hors de sa place." if desordres else self._echecs[0].resume
         elif verdict.arret is not Arret.A_ECRIRE:
-            resume = _resumer(self._echecs[0]) if self._echecs else ""
+            resume = self._echecs[0].resume if self._echecs else ""
         textes = [texte[:_LONGUEUR_MAX] for texte in dict.fromkeys([*causes, *cas])]
         return bilan, textes, resume[:_LONGUEUR_MAX]
 
@@ -138,10 +138,6 @@ def _decrire(passage: Passage, rang: int) -> Cas:
     if operation.genre is Genre.LECON:
         lieu += ", qui vient de la leçon"
     return replace(passage.erreurs[rang], situation=f"Dans la cellule {lieu}")
-
-
-def _resumer(cas: Cas) -> str:
-    return str(replace(cas, constat=cas.constat.replace(cas.lieu, ""), attendu=""))
 
 
 def _constat(cas: Cas) -> str:
