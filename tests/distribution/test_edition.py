@@ -183,8 +183,10 @@ def test_un_depot_mele_les_corriges_passes_et_l_examen_de_la_semaine(tmp_path, c
 
 def test_un_examen_refuse_un_historique_ou_un_agent_le_resout(tmp_path):
     (tmp_path / "agent.py").write_text(reference("02").solution(PREMIER), encoding="utf-8")
+    (tmp_path / "abime.ipynb").write_text("{")
     commiter(tmp_path)
     (tmp_path / "agent.py").unlink()
+    (tmp_path / "abime.ipynb").unlink()
     commiter(tmp_path)
     assert distribuer(tmp_path, "02", "--examen") == 2
     assert distribuer(tmp_path, "00", "--examen") == 0

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from atelier import cellules
-from atelier.cellules import Role
+from atelier.cellules import Cellule, Role
 from atelier.exercices.secrets import CasSecrets
 from atelier.originaux.reference import Reference
 from atelier.socle.fichiers import decoder
@@ -74,6 +74,13 @@ def chercher_les_secrets(
     ]
 
 
+def cellules_de(nom: str, contenu: bytes) -> list[Cellule]:
+    """Aucune si ce fichier n'est pas un notebook lisible."""
+    with suppress(ValueError, KeyError, TypeError, AttributeError):
+        return cellules.lire(contenu) if nom.endswith(".ipynb") else []
+    return []
+
+
 def _solutions(lecons: Sequence[Reference]) -> Iterator[_Solution]:
     for lecon in lecons:
         visibles = (c.texte for c in lecon.cellules if c.role not in (Role.INDICES, Role.SOLUTION))
@@ -89,10 +96,10 @@ def _suffit(trouves: set[str], propres: set[str]) -> bool:
 
 
 def _morceaux(nom: str, contenu: bytes) -> Iterator[tuple[str, str]]:
-    if nom.endswith(".ipynb"):
-        for rang, cellule in enumerate(cellules.lire(contenu), 1):
-            yield f"{nom}, cellule {rang},", cellule.texte
-    else:
+    lues = cellules_de(nom, contenu)
+    for rang, cellule in enumerate(lues, 1):
+        yield f"{nom}, cellule {rang},", cellule.texte
+    if not lues:
         yield nom, contenu.decode(errors="replace")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from atelier.cellules import Cellule, Role, lire
+from atelier.cellules import Cellule, Role
 from atelier.cours import Cours
 from atelier.distribution import fuites, sujet
 from atelier.originaux import git
@@ -71,8 +71,7 @@ def exiger_un_historique_sans_solution(dossier: Path, examens: Sequence[Referenc
         return
     volets = {Role.SOLUTION.id(e.id) for examen in examens for e in examen.lecon.exercices}
     versions = {f"{rang}/{nom}": v for rang, (nom, v) in enumerate(git.historique(dossier))}
-    notebooks = (contenu for nom, contenu in versions.items() if nom.endswith(".ipynb"))
-    publies = {cellule.id for notebook in notebooks for cellule in lire(notebook)}
+    publies = {c.id for nom, version in versions.items() for c in fuites.cellules_de(nom, version)}
     if volets & publies or fuites.chercher(versions, examens):
         raise ErreurAtelier(
             f"{dossier} est un dépôt git dont l'historique contient des solutions de cet examen : "
