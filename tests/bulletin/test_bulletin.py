@@ -2,6 +2,9 @@
 
 import csv
 import json
+import shutil
+from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -125,6 +128,35 @@ def test_une_note_a_venir_n_est_jamais_un_zero(s, toml):
     s.noter("tp2", {ZOE: juste().repondre(A_RELIRE)}, liste=LISTE)
     assert s.bulletin(f'absence = "zero"\n{toml}') == {ZOE: None, MALO: 0}
     assert s.etats[ZOE][-1] == "à venir" and "zoe@" not in s.lire("moodle.csv")
+
+
+def test_une_copie_a_corriger_n_a_pas_encore_de_note(malo_absent):
+    fichier = malo_absent.dossier / "tp1/notes.json"
+    notes = json.loads(fichier.read_bytes())
+    next(copie for copie in notes["copies"] if copie["etudiant"] == ZOE)["a_corriger"] = True
+    fichier.write_text(json.dumps(notes))
+    assert malo_absent.bulletin()[ZOE] is None and malo_absent.etats[ZOE] == ["à venir", "noté"]
+
+
+@pytest.mark.parametrize("version", ["0.1", "0.2"])
+def test_un_ancien_dossier_se_lit_une_fois_repris(s, version):
+    shutil.unpack_archive(Path(__file__).parents[1] / f"notation/notes-{version}.zip", "ancien")
+    [fichier] = (f for f in Path("ancien").rglob("notes.json") if "sauvegardes" not in f.parts)
+    assert main(["noter", "--sortie", str(fichier.parent)]) < 2
+    notes = [fiche["note"] for fiche in json.loads(fichier.read_bytes())["etudiants"]]
+    lues = s.bulletin(f'[[devoir]]\nnotes = "{fichier.parent}"')
+    assert any(notes) and Counter(lues.values()) == Counter(notes)
+
+
+def test_une_excuse_que_la_version_0_2_ne_notait_pas_ne_devient_pas_un_zero(malo_absent):
+    malo_absent.corriger("tp2", MALO, "EXC")
+    fichier = malo_absent.dossier / "tp2/notes.json"
+    notes = json.loads(fichier.read_bytes())
+    for fiche in notes["etudiants"]:
+        del fiche["mention"]
+    fichier.write_text(json.dumps(notes))
+    malo_absent.bulletin(f'absence = "zero"\n{DEUX}', code=2)
+    assert "atelier noter --sortie" in malo_absent.dit
 
 
 def deux_lea(s, devoir, numeros, copies, courriels=True):

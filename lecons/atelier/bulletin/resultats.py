@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from atelier.notation.decision import corrections
 from atelier.notation.identite import Personne, mots
 from atelier.notation.rapports import notes, sorties
 from atelier.socle.erreurs import ErreurAtelier
@@ -45,8 +46,15 @@ def lire(dossier: Path) -> dict[Personne, Resultat]:
             raise ErreurAtelier(
                 f"{dossier} vient d'une version plus récente : mettez atelier à jour."
             )
+        muettes = any(f["note"] is None and "mention" not in f for f in contenu["etudiants"])
+        if muettes and (dossier / corrections.FICHIER).exists():
+            raise ErreurAtelier(
+                f"Écrit par la version 0.2, {dossier / 'notes.json'} ne distingue pas une absence "
+                f"d'une excuse : {relancez}."
+            )
         absents = set(contenu["absents"])
-        return {_personne(fiche): _resultat(fiche, absents) for fiche in contenu["etudiants"]}
+        attendus = {copie["etudiant"] for copie in contenu["copies"] if copie.get("a_corriger")}
+        return {_personne(f): _resultat(f, absents, attendus) for f in contenu["etudiants"]}
     except OSError as erreur:
         raise ErreurAtelier(
             f"Impossible de lire {erreur.filename} ({erreur.strerror}) : vérifiez vos droits."
@@ -64,7 +72,7 @@ def _personne(fiche: dict[str, Any]) -> Personne:
     )
 
 
-def _resultat(fiche: dict[str, Any], absents: set[str]) -> Resultat:
+def _resultat(fiche: dict[str, Any], absents: set[str], attendus: set[str]) -> Resultat:
     if mention := fiche.get("mention", ""):
         lue = " ".join(mots(mention))
         if _EXCUSE.fullmatch(lue):
@@ -74,6 +82,8 @@ def _resultat(fiche: dict[str, Any], absents: set[str]) -> Resultat:
         return Resultat(Etat.MENTION, mention=mention)
     if fiche.get("a_attribuer"):
         return Resultat(Etat.A_IDENTIFIER)
+    if fiche["etudiant"] in attendus:
+        return Resultat(Etat.A_VENIR)
     if fiche["note"] is not None:
         if not 0 <= fiche["note"] <= 20:
             raise ValueError(fiche["note"])
