@@ -597,7 +597,7 @@ from solutions.agents.analyste.reponse import ecrire_la_valeur, rediger
 from solutions.agents.analyste.reparation import DU_CATALOGUE, reparer
 from solutions.agents.analyste.encadrement import ESSAIS_MAX, LIGNES_RAPPELEES, CONSEIL, REFUS
 from solutions.agents.analyste.encadrement import declarer, lire_le_resultat, abreger
-from solutions.agents.analyste.encadrement import abreger_l_historique
+from solutions.agents.analyste.encadrement import abreger_l_historique, oublier_les_refus
 from solutions.agents.analyste.encadrement import conclure, exiger_l_annee, dire_le_refus, encadrer
 from solutions.agents.analyste.consigne import TABLES_DECRITES, EXEMPLES_GOOGLESQL
 from solutions.agents.analyste.tables import qualifier
@@ -611,8 +611,8 @@ quatrieme[3]["trace"]
 
 # %% [markdown]
 # Six sur six, mais cette note est celle de l'agent entier. Seul, le modèle aurait manqué deux
-# questions : dans la requête ci-dessus, c'est le code qui a ajouté la jointure ; dans la dernière, la
-# colonne `department`. Nous avons écrit ces réparations après avoir lu ses échecs.
+# questions : dans la requête ci-dessus, c'est le code qui a ajouté la jointure ; dans la dernière, il a
+# corrigé le nom de la clé et ajouté la colonne `department`. Nous avons écrit ces réparations après avoir lu ses échecs.
 #
 # Pour noter le modèle que vous avez choisi, exécutez `await evaluer(encadre, QUESTIONS)`.
 

@@ -24,7 +24,8 @@ assert [len(resultat["rows"]) for resultat in question.resultats] == [3]
 assert [note["bon"] for note in quatrieme] == [True] * 6
 requetes = [appel.valeur["query"] for note in quatrieme for appel in note["trace"].appels]
 reparees = [rang for rang, requete in enumerate(requetes) if requete not in enregistre]
-assert reparees == [3, 5] and "JOIN products" in requetes[3] and ", department" in requetes[5]
+assert reparees == [3, 5] and "JOIN products" in requetes[3]
+assert "(DISTINCT product_id)" in enregistre and "(DISTINCT id) AS produits, department" in requetes[5]
 """,
 }
 

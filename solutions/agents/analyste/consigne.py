@@ -24,7 +24,7 @@ Aucune table ne donne le nom, l'adresse, l'e-mail, le pays ou l'âge d'un client
 VOCABULAIRE = """
 status : 'Complete' (terminé), 'Shipped' (expédié), 'Processing' (en cours), \
 'Cancelled' (annulé), 'Returned' (retourné)
-department (département, rayon) : 'Men', 'Women'
+department (département, rayon) : 'Men' (hommes), 'Women' (femmes)
 category : Accessories, Active, Blazers & Jackets, Clothing Sets, Dresses, \
 Fashion Hoodies & Sweatshirts, Intimates, Jeans, Jumpsuits & Rompers, Leggings, Maternity, \
 Outerwear & Coats, Pants, Pants & Capris, Plus, Shorts, Skirts, Sleep & Lounge, Socks, \
@@ -59,6 +59,10 @@ EXEMPLES = {
     "on a vendu combien de shorts pour homme, tous statuts confondus ?": (
         "SELECT COUNT(*) AS articles FROM order_items o JOIN products p ON p.id = o.product_id "
         "WHERE category = 'Shorts' AND department = 'Men'"
+    ),
+    "et pour femme, à quel prix moyen ?": (
+        "SELECT AVG(sale_price) AS prix FROM order_items o JOIN products p ON p.id = o.product_id "
+        "WHERE category = 'Shorts' AND department = 'Women'"
     ),
     "marque la commande 12 comme livrée": "modification",
     "Bonjour, on est à combien de panier moyen ? Merci": (

@@ -81,6 +81,19 @@ def abreger_l_historique(contenus: list[types.Content]) -> list[types.Content]:
     return abreges
 
 
+def oublier_les_refus(contenus: list[types.Content]) -> list[types.Content]:
+    """Un petit modèle qui relit un refus décline aussi la question suivante : ôtons ces tours."""
+    gardes: list[types.Content] = []
+    debut_du_tour = 0
+    for contenu in contenus:
+        if contenu.role == "user" and texte_de(contenu):
+            debut_du_tour = len(gardes)
+        gardes.append(contenu)
+        if contenu.role == "model" and texte_de(contenu) in REFUS.values():
+            del gardes[debut_du_tour:]
+    return gardes
+
+
 def conclure(callback_context: CallbackContext, argument: str) -> LlmResponse | None:
     """La réponse du tour, dès qu'une requête a abouti ou que les essais sont épuisés."""
     requetes = [
@@ -142,7 +155,7 @@ def encadrer(
         ]
         llm_request.config.tools = [types.Tool(function_declarations=declarations + autres)]
         exiger_un_appel(llm_request, outil, "decliner")
-        llm_request.contents = abreger_l_historique(llm_request.contents)
+        llm_request.contents = abreger_l_historique(oublier_les_refus(llm_request.contents))
         return None
 
     def relire(callback_context: CallbackContext, llm_response: LlmResponse) -> None:

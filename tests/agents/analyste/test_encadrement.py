@@ -107,6 +107,16 @@ def test_le_modele_doit_ecrire_une_requete_ou_decliner():
     assert (trace.reponse, trace.appels) == (REFUS["modification"], [])
 
 
+def test_le_modele_ne_relit_pas_les_tours_declines():
+    def repondre(demande):
+        if demande.message == "Efface tout.":
+            return appel("decliner", motif="modification")
+        return " / ".join(demande.messages)
+
+    trace = jouer(repondre, repondre, messages=["Avant", "Efface tout.", "Après"])
+    assert trace.reponse == "Avant / Après"
+
+
 def test_un_modele_qui_s_entete_est_arrete():
     trace = jouer(*[sql("SELECT prix FROM products")] * 10)
     assert len(trace.appels) == ESSAIS_MAX
