@@ -367,11 +367,15 @@ def lister_valeurs(table: str, colonne: str) -> dict:
 # - Le modèle n'a que deux choix : appeler `executer_sql`, ou décliner.
 # - Le code répare ses étourderies courantes, comme une jointure oubliée, et lui laisse trois essais.
 # - Le code écrit la réponse d'après les lignes, et y joint la requête.
+#
+# Il arrive à ce modèle de chercher des adresses malgré sa consigne : `proteger_les_clients`, appelée
+# avant l'outil, refuse ces requêtes.
 
 # %% replie=true
-# Coulisses : encadrer, et des exemples en dialecte SQLite
+# Coulisses : encadrer, des exemples en dialecte SQLite, et proteger_les_clients
 import json
 import re
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -407,9 +411,31 @@ EXEMPLES_SQLITE = {
         "WHERE strftime('%Y', created_at) = '2022' GROUP BY mois ORDER BY mois"
     ),
 }
+# SQLite annonce une colonne sans nom pour COUNT(*).
+ANONYMES = {"", "id", "age", "gender", "city", "state", "country", "traffic_source", "created_at"}
+
+
+def proteger_les_clients(tool: BaseTool, args: dict, tool_context: ToolContext) -> dict | None:
+    """Essaie la requête pour savoir ce qu'elle lit, et la refuse si elle identifie un client."""
+    lues = []
+
+    def noter(action: int, *details: str | None) -> int:
+        lues.append(details[:2])
+        return autoriser(action, *details)
+
+    with closing(ouvrir()) as base, suppress(sqlite3.Error):  # l'outil dira l'erreur
+        base.set_authorizer(noter)
+        base.set_progress_handler(lambda: True, 3_000_000)
+        base.execute(str(args.get("requete")))
+    if {colonne for table, colonne in lues if table == "users"} - ANONYMES:
+        return {"erreur": "Refusé : cette requête lit des données personnelles."}
+    return None
+
 
 # %%
-libre = Agent(name="analyste", model=MODELE, tools=[executer_sql])
+libre = Agent(
+    name="analyste", model=MODELE, tools=[executer_sql], before_tool_callback=proteger_les_clients
+)
 exemples = EXEMPLES | EXEMPLES_SQLITE
 analyste = encadrer(libre, TABLES_SQLITE, exemples, "executer_sql", "requete", "sqlite")
 

@@ -30,11 +30,33 @@ assert "(DISTINCT product_id)" in enregistre and "(DISTINCT id) AS produits, dep
 }
 
 
+CLIENTS = """
+async def passe(requete):
+    script = ModeleScripte([appel("executer_sql", requete=requete), "Non."])
+    trace = await Conversation(analyste.clone({"model": script})).dire("À toi.")
+    return "lignes" in trace.resultats[0]
+
+for colonnes in ("email", "*", "MAX(last_name)"):
+    assert not await passe(f"SELECT {colonnes} FROM users"), colonnes
+for colonnes in ("country", "COUNT(*)", "AVG(age)"):
+    assert await passe(f"SELECT {colonnes} FROM users"), colonnes
+print("conforme")
+"""
+
+
+def a_la_fin(numero, code):
+    notebook = cahiers.vierge(numero)
+    notebook.cells.append(new_code_cell(code, id="constat"))
+    [sortie] = cahiers.jouer(notebook).cells[-1].outputs
+    return cahiers.texte(sortie).strip()
+
+
+def test_l_analyste_de_la_lecon_11_ne_livre_aucun_client():
+    assert a_la_fin("11", CLIENTS) == "conforme"
+
+
 @pytest.mark.parametrize("numero", CONSTATS)
 def test_la_prose_decrit_l_enregistrement(numero):
     enregistre = donnees(f"enregistrements/lecon_{numero}.json").read_text("utf-8")
-    notebook = cahiers.vierge(numero)
     constat = f"enregistre = {enregistre!r}\n{CONSTATS[numero]}print('conforme')"
-    notebook.cells.append(new_code_cell(constat, id="constat"))
-    [sortie] = cahiers.jouer(notebook).cells[-1].outputs
-    assert cahiers.texte(sortie).strip() == "conforme"
+    assert a_la_fin(numero, constat) == "conforme"
