@@ -20,12 +20,15 @@ class Role(Enum):
     VALIDATION = "validation"
     INDICES = "indices"
     SOLUTION = "solution"
+    QUESTION = "question"  # l'énoncé d'une question ouverte
+    REDACTION = "redaction"  # le texte qui y répond
+    CRITERES = "criteres"  # ceux de sa correction, dans le corrigé seulement
     QUIZ = "quiz"
     PAUSE = "pause"
     REPRISE = "reprise"  # le rappel qui suit une pause
 
     def id(self, sujet: str) -> str:
-        """L'identifiant de la cellule qui tient ce rôle dans cet exercice, ou dans ce quiz."""
+        """L'identifiant de la cellule qui tient ce rôle dans cet exercice, cette question ou ce quiz."""
         return f"{self.value}-{sujet}"
 
 
@@ -63,7 +66,7 @@ class Cellule:
 
     @property
     def sujet(self) -> str:
-        """L'exercice, ou le quiz, où elle tient son rôle."""
+        """L'exercice, la question ou le quiz où elle tient son rôle."""
         return self.id.partition("-")[2] if self.role else ""
 
     @property

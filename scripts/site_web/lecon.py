@@ -51,6 +51,10 @@ def _hors_recherche(texte: str) -> str:
 
 def _cellule(cellule: dict[str, Any]) -> str:
     role, source = Cellule.de(cellule).role, cellule["source"]
+    if role is Role.CRITERES:
+        return ""
+    if role is Role.REDACTION:
+        return "*Votre réponse s'écrit ici, dans JupyterLab.*"
     if cellule["cell_type"] == "markdown":
         return _hors_recherche(source) if role in (Role.INDICES, Role.SOLUTION) else source
     if role is Role.VALIDATION:

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from atelier.installation.fusion import AVIS, NotebookIllisible, fusionner
+from atelier.generation.mentions import VOTRE_VERSION as AVIS
+from atelier.installation.fusion import NotebookIllisible, fusionner
 from tests.installation.maquettes import TRAVAIL, V1, V2, notebook, textes
 
 

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from atelier.cli._cours import declarer_le_cours
+from atelier.cli._notes import cours_des_notes, suivre
 from atelier.cli._terminal import dire
-from atelier.socle import emplacements
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.ramasse_miettes import espacer_les_collectes
 
 if TYPE_CHECKING:
-    from atelier.notation.copie import Copie
     from atelier.notation.lot import Bilan
 
 _RETENUES = ("classe", "bareme", "lecons", "moodle", "partiel", "delai", "tout-executer")
@@ -61,11 +60,7 @@ def _choisir_le_cours(options: Namespace) -> Path:
     from atelier.notation import dossier
 
     dossier.verifier_les_chemins(options.copies, options.sortie)
-    ici = emplacements.racine()
-    # Le dossier courant peut être celui qu'a rendu un étudiant, validations retouchées comprises.
-    if emplacements.installe_par_pip() and emplacements.contient_le_moteur(ici):
-        ici = emplacements.racine_par_defaut()
-    return dossier.cours_des_notes(options.sortie, ici)
+    return cours_des_notes(options.sortie)
 
 
 def executer(options: Namespace) -> int:
@@ -100,7 +95,7 @@ def executer(options: Namespace) -> int:
         oublier=[*options.oublier, "delai"] if options.delai else options.oublier,
     )
     try:
-        bilan = lot.noter(options.copies, options.sortie, demande, _suivre, options.cours)
+        bilan = lot.noter(options.copies, options.sortie, demande, suivre, options.cours)
     except KeyboardInterrupt:
         print("\nRelancez la même commande pour reprendre où vous en étiez.", file=sys.stderr)
         raise
@@ -116,27 +111,22 @@ def executer(options: Namespace) -> int:
 
 
 def _rendre_compte(bilan: "Bilan", sortie: Path) -> None:
-    from atelier.notation.decision.releve import INTACTE
+    from atelier.notation.decision.ligne import INTACTE
 
     releve = bilan.releve
     copies = [copie for copie in releve.copies if copie.statut != INTACTE]
     for copie in copies:
-        if not releve.points(copie) or copie.doublon:
+        if copie.panne or not copie.lue or copie.doublon:
             dire(f"{copie.fichier} : {copie.statut.rstrip('.')}.")
     for avis in bilan.avis:
         dire(avis)
-    notees = sum(bool(releve.points(copie)) for copie in copies)
+    notees = sum(copie.lue and not copie.panne for copie in copies)
     print(f"Copies notées : {notees} sur {len(copies)} (exécutées cette fois : {bilan.executees}).")
     if absents := [ligne.etudiant for ligne in releve.lignes if ligne.absent]:
         dire(f"N'ont rien rendu : {', '.join(absents)}.")
     print(f"Étudiants à regarder : {sum(ligne.a_regarder for ligne in releve.lignes)}.")
     print(f"Ouvrez {sortie / 'classe.html'} et {sortie / 'notes.csv'}.")
+    if a_corriger := sum(ligne.a_corriger for ligne in releve.lignes):
+        print(f"Notes à corriger : {a_corriger}. Lancez « atelier corriger {sortie} ».")
     if bilan.a_deposer:
         print(f"À déposer dans Moodle : {', puis '.join(map(str, bilan.a_deposer))}.")
-
-
-def _suivre(faites: int, total: int, copie: "Copie") -> None:
-    reussis = sum(reponse.part >= 1 for reponse in copie.reponses.values())
-    notee = copie.reponses and not copie.panne
-    score = f"réussis : {reussis} sur {len(copie.reponses)}" if notee else "non notée"
-    dire(f"[{faites:{len(str(total))}}/{total}] {copie.etudiant}, leçon {copie.lecon}, {score}")

@@ -22,6 +22,16 @@ class Exercice:
 
 
 @dataclass(frozen=True)
+class QuestionOuverte:
+    """On y répond par un texte, que l'enseignant note."""
+
+    id: str
+    titre: str
+    lecon: str
+    points: float
+
+
+@dataclass(frozen=True)
 class Lecon:
     numero: str
     nom: str  # celui du notebook, sans extension
@@ -36,6 +46,7 @@ class Lecon:
     reprise: bool = False  # elle vient du cours livré avec le moteur
     apres: str = ""  # la leçon qu'elle suit, si ce n'est pas son numéro qui la place
     seances: list[int] = field(default_factory=list)  # leurs minutes, si elle a des pauses
+    questions: list[QuestionOuverte] = field(default_factory=list)
 
 
 class _Placee(Protocol):
@@ -80,7 +91,10 @@ def _lire_la_fiche(fichier: Path) -> Lecon:
     try:
         fiche = json.loads(fichier.read_bytes())
         exercices = [Exercice(lecon=fiche["numero"], **e) for e in fiche.pop("exercices")]
-        return Lecon(exercices=exercices, **fiche)
+        questions = [
+            QuestionOuverte(lecon=fiche["numero"], **q) for q in fiche.pop("questions", ())
+        ]
+        return Lecon(exercices=exercices, questions=questions, **fiche)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as erreur:
         raise FauteDuCours(
             fichier,

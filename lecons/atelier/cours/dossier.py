@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from atelier.cours import catalogue, code, manifeste
-from atelier.cours.catalogue import Exercice, Lecon
+from atelier.cours.catalogue import Exercice, Lecon, QuestionOuverte
 from atelier.socle.emplacements import INVENTAIRE, MANIFESTE, contient_le_moteur, est_un_cours
 from atelier.socle.erreurs import ErreurAtelier
 from atelier.socle.francais import suggerer
@@ -64,6 +64,11 @@ class Cours:
         """Le dossier des cas secrets : un fichier par exercice qui en a."""
         return self.racine / "solutions" / "reponses" / "secrets"
 
+    @property
+    def criteres(self) -> Path:
+        """Le dossier des critères de correction : un fichier par leçon qui a des questions ouvertes."""
+        return self.racine / "solutions" / "criteres"
+
     # Le catalogue
 
     @cached_property
@@ -84,6 +89,10 @@ class Cours:
     @cached_property
     def exercices(self) -> dict[str, Exercice]:
         return {exercice.id: exercice for lecon in self.lecons for exercice in lecon.exercices}
+
+    @cached_property
+    def questions_ouvertes(self) -> dict[str, QuestionOuverte]:
+        return {question.id: question for lecon in self.lecons for question in lecon.questions}
 
     def lecon(self, numero: str | int) -> Lecon:
         """Une leçon, d'après son numéro (« 2 », « 02 ») ou le nom de son notebook."""

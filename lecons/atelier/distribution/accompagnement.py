@@ -16,6 +16,7 @@ _POUR_L_ENSEIGNANT = (
     *("creation/gabarit/", "distribution/", "notation/", "preuves/"),
     *("bulletin/", "cli/bulletin.py", "suivi.py", "cli/suivre.py"),
     *("cli/creer.py", "cli/distribuer.py", "cli/noter.py", "cli/verifier.py"),
+    *("cli/_notes.py", "cli/corriger.py"),
 )
 _PROJET = """\
 [build-system]

@@ -7,28 +7,20 @@ from typing import Any
 from atelier.cellules import Cellule, Role
 from atelier.cours import Cours, Exercice, cours_courant
 from atelier.exercices import registre
+from atelier.generation.mentions import (
+    CHAQUE_CAS,
+    NOTATION,
+    PAR_CAS,
+    RETIREE,
+    SECRETS,
+    SUIVI,
+    TOUT_OU_RIEN,
+)
 from atelier.generation.notebook import METADONNEES, RETIRE, Notebook, empreinte
 from atelier.generation.prose import LIEN, delier, typographier
 from atelier.originaux.reference import Reference, reference
 
 NOM = 'ETUDIANT = ""  # Écrivez entre les guillemets votre prénom et votre nom.'
-SECRETS = (
-    "**À savoir** : la notation ajoute à cet exercice des cas secrets, que `valider` ne joue pas."
-)
-
-TOUT_OU_RIEN = (
-    "Un exercice se note tout ou rien : il faut réussir tous les cas de sa validation, sauf si son "
-    "énoncé dit que chaque cas compte."
-)
-PAR_CAS = (
-    "Un exercice se note cas par cas : chaque cas réussi de sa validation rapporte sa part des "
-    "points, une fois déduits ceux que le code de départ réussit déjà."
-)
-CHAQUE_CAS = "**Notation** : dans cet exercice, chaque cas réussi rapporte sa part des points."
-SUIVI = (
-    "Sur un serveur ou un disque partagé, votre enseignant peut suivre vos validations : "
-    "l'exercice, le nombre et l'heure de vos essais, et le dernier message d'échec."
-)
 
 
 def regle(partiel: bool) -> str:
@@ -63,9 +55,9 @@ def rediger(
         if role is Role.ENONCE and not partiel and registre.trouver(exercice, cours).partiel:
             texte += f"\n\n{typographier(CHAQUE_CAS)}"
         if lue.id == "titre" and origine.lecon.exercices:
-            texte += "\n\n" + typographier(f"**Notation.** {regle(partiel)} {SUIVI}")
+            texte += "\n\n" + typographier(f"{NOTATION} {regle(partiel)} {SUIVI}")
         gardees = {c: v for c, v in cellule["metadata"].items() if c in METADONNEES}
-        if role in (Role.REPONSE, Role.VALIDATION):
+        if role in (Role.REPONSE, Role.VALIDATION, Role.REDACTION):
             gardees["nbgrader"] = _pour_nbgrader(lue, bareme[exercice])
         cellules.append(_cellule(cellule["cell_type"], cellule["id"], texte, gardees))
     cellules.insert(1, _cellule("code", "etudiant", NOM, {}))
@@ -104,7 +96,7 @@ def devoiles(cellule: dict[str, Any], examens: Collection[str], cours: Cours) ->
 
 def _masquer(cellule: dict[str, Any], exercices: list[Exercice], cours: Cours) -> str:
     if cellule["cell_type"] != "code":
-        return "*Retiré pour l'examen.*"
+        return RETIREE
     lignes = [
         f"{RETIRE} : cette cellule résout « {e.titre} » (leçon {e.lecon})." for e in exercices
     ]
@@ -119,9 +111,9 @@ def _masquer(cellule: dict[str, Any], exercices: list[Exercice], cours: Cours) -
 
 
 def _pour_nbgrader(cellule: Cellule, points: float) -> dict[str, Any]:
-    notee = cellule.role is Role.VALIDATION
+    verrouillee, notee = cellule.role is Role.VALIDATION, cellule.role is not Role.REPONSE
     champs = {"schema_version": 3, "grade_id": cellule.id, "task": False}
-    champs |= {"grade": notee, "locked": notee, "solution": not notee}
+    champs |= {"grade": notee, "locked": verrouillee, "solution": not verrouillee}
     return champs | ({"points": points} if notee else {})
 
 

@@ -13,8 +13,9 @@ MOTS_PAR_MINUTE = 100
 LIGNES_LUES_PAR_MINUTE = 7
 LIGNES_ECRITES_PAR_MINUTE = 2
 MINUTES_PAR_DIFFICULTE = 2
+MINUTES_PAR_POINT = 3  # pour une question ouverte
 PAS = 5  # une séance s'arrondit à ce multiple, par excès
-_A_LA_DEMANDE = {"indice", "solution", "commentaire", "replie", "repli"}
+_A_LA_DEMANDE = {"indice", "solution", "commentaire", "criteres", "replie", "repli"}
 _MOT = re.compile(r"\S*\w\S*")
 
 
@@ -26,6 +27,9 @@ def seances(blocs: Sequence[Bloc], racine: Path) -> list[int]:
             totaux.append(0)
         if "exercice" in bloc.options:
             totaux[-1] += exercice(blocs[rang:], racine)
+        if "question" in bloc.options:
+            options = bloc.options
+            totaux[-1] += options.get("minutes", MINUTES_PAR_POINT * options.get("points", 0))
         if bloc.options.keys() & _A_LA_DEMANDE:
             continue
         if bloc.genre == "markdown":

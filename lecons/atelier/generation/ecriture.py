@@ -58,7 +58,7 @@ def _essentiel(octets: bytes) -> list[object]:
 
 
 def generer(racine: Path, numeros: Sequence[str] = ()) -> list[FichierGenere]:
-    """En mémoire : les trois fichiers de chaque leçon demandée, puis ceux de tout le cours."""
+    """En mémoire : les fichiers de chaque leçon demandée, puis ceux de tout le cours."""
     cours = Cours(racine)
     with _sources(cours) as sources:
         voulus = set(map(numero_de, numeros))
@@ -83,7 +83,10 @@ def orphelins(cours: Cours, fichiers: Sequence[FichierGenere]) -> list[Path]:
 
     Un notebook n'en fait partie que si personne n'y a travaillé.
     """
-    presents = [*cours.code.glob("catalogue/[0-9][0-9].json")]
+    presents = [
+        *cours.code.glob("catalogue/[0-9][0-9].json"),
+        *cours.criteres.glob("[0-9][0-9].json"),
+    ]
     for dossier in reprise.dossiers(cours).values():
         presents += [dossier / nom for nom, _ in lire_le_dossier(dossier)]
     attendus = {fichier.chemin for fichier in fichiers}
@@ -112,8 +115,11 @@ def _sources(cours: Cours) -> Iterator[list[Source]]:
 
 def _de_la_lecon(cours: Cours, lecon: Source, sources: Sequence[Source]) -> dict[Path, bytes]:
     vierge, corrige = (Assemblage(lecon, sources, cours.racine, c) for c in (False, True))
-    return {
+    fichiers = {
         cours.racine / "lecons" / f"{lecon.nom}.ipynb": en_octets(vierge.notebook()),
         cours.racine / "solutions" / f"{lecon.nom}.ipynb": en_octets(corrige.notebook()),
         cours.code / "catalogue" / f"{lecon.numero}.json": en_octets(vierge.fiche()),
     }
+    if corrige.criteres:
+        fichiers[cours.criteres / f"{lecon.numero}.json"] = en_octets(corrige.criteres)
+    return fichiers

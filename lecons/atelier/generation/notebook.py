@@ -10,7 +10,7 @@ from typing import Any
 from atelier.cellules import DEMARRAGE, Role, id_du_texte
 from atelier.cours import Cours
 from atelier.cours.dossier import REPRIS, nom_de_fichier
-from atelier.generation import definitions, duree, pause, prose, quiz
+from atelier.generation import definitions, duree, mentions, pause, prose, question, quiz
 from atelier.generation.blocs import Bloc
 from atelier.generation.source import D_UN_EXERCICE, ORDINAIRES, Source
 from atelier.socle.erreurs import ErreurAtelier, FauteDuCours
@@ -54,6 +54,8 @@ class Assemblage:
         self._cellules: list[dict[str, Any]] = []
         self._exercices: list[dict[str, Any]] = []
         self._quiz: list[dict[str, Any]] = []
+        self._questions: list[dict[str, Any]] = []
+        self.criteres: dict[str, list[dict[str, Any]]] = {}  # par question ouverte
         self.lignes: dict[str, int] = {}  # où chaque cellule commence dans la source
         self._ajouter(
             "markdown", prose.entete(source, cours, source.cours.manifeste.prerequis), "titre"
@@ -64,6 +66,10 @@ class Assemblage:
                 bloc = self._bloc = blocs.pop(0)
                 if "exercice" in bloc.options:
                     self._exercice(bloc, blocs)
+                elif "question" in bloc.options:
+                    self._question(bloc, blocs)
+                elif "criteres" in bloc.options:
+                    raise ErreurAtelier("des critères suivent l'énoncé d'une question=\"…\"")
                 elif identifiant := bloc.options.get("quiz"):
                     _exiger_un_identifiant(identifiant)
                     self._quiz.append(quiz.lire(identifiant, bloc.texte))
@@ -84,7 +90,9 @@ class Assemblage:
         self._ajouter("markdown", prose.pied(source, cours), "suite")
 
     def notebook(self) -> Notebook:
-        lecon = {"format": FORMAT, "lecon": self._source.numero}
+        lecon: dict[str, Any] = {"format": FORMAT, "lecon": self._source.numero}
+        if self._questions:  # la notation saura que cette édition les posait
+            lecon["questions"] = [fiche["id"] for fiche in self._questions]
         noyau = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
         return {
             "cells": self._cellules,
@@ -104,6 +112,8 @@ class Assemblage:
             fiche["apres"] = self._source.apres
         if len(self._source.seances) > 1:
             fiche["seances"] = self._source.seances
+        if self._questions:
+            fiche["questions"] = self._questions
         return fiche | {
             "exercices": self._exercices,
             "quiz": self._quiz,
@@ -226,6 +236,26 @@ class Assemblage:
             Role.REPONSE.id(nom): depart[0].ligne,
             Role.SOLUTION.id(nom): solution[0].ligne,
         }
+
+    def _question(self, enonce: Bloc, suite: list[Bloc]) -> None:
+        """Consomme dans `suite` ses critères, que seul le corrigé montre."""
+        fiche = question.fiche(enonce)
+        nom = fiche["id"]
+        _exiger_un_identifiant(nom)
+        if not suite or "criteres" not in suite[0].options:
+            raise ErreurAtelier(
+                f"la question {nom} demande ensuite une cellule « # %% [markdown] criteres=true »"
+            )
+        self._questions.append(fiche)
+        self._ajouter(
+            "markdown", prose.question(fiche["titre"], enonce.texte), Role.QUESTION.id(nom)
+        )
+        self._ajouter("markdown", mentions.A_REDIGER, Role.REDACTION.id(nom))
+        self._bloc = suite.pop(0)
+        self.criteres[nom] = question.lire_les_criteres(self._bloc.texte, fiche["points"])
+        if self._corrige:
+            volet = prose.volet("Critères de correction", self._bloc.texte)
+            self._ajouter("markdown", volet, Role.CRITERES.id(nom), {"editable": False})
 
     def _noms(self) -> set[str]:
         return {cellule["id"] for cellule in self._cellules}

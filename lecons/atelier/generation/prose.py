@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from atelier.affichage.vue import phrase
+from atelier.generation import mentions
 from atelier.generation.source import Source
 
 DIFFICULTES = {1: "Échauffement ●○○", 2: "Entraînement ●●○", 3: "Défi ●●●"}
@@ -49,8 +50,10 @@ def entete(source: Source, cours: Sequence[Source], a_defaut: str = "aucun") -> 
     connues = {autre.numero: _lien(autre) for autre in cours}
     prerequis = ", ".join(connues.get(n, f"leçon {n}") for n in source.prerequis)
     suite = source.blocs[0].texte.partition("\n")[2].strip()
+    for question in source.declares("question"):
+        suite += "\n\n" + mentions.annonce_de_question(question.options.get("titre", ""))
     return (
-        f"# {source.numero} · {source.titre}\n\n**Durée estimée** : {_durees(source)} · "
+        f"# {source.numero} · {source.titre}\n\n{mentions.DUREE} : {_durees(source)} · "
         f"**Prérequis** : {prerequis or a_defaut}\n\n{suite}"
     )
 
@@ -59,8 +62,10 @@ def pied(source: Source, cours: Sequence[Source]) -> str:
     """`cours` est dans l'ordre de lecture."""
     rang = [autre.numero for autre in cours].index(source.numero)
     if suivantes := cours[rang + 1 :]:
-        return f"**Leçon suivante** : {_lien(suivantes[0])}"
-    return "Le cours s'achève ici. Pour voir votre progression, tapez `atelier progression` dans un terminal."
+        return f"{mentions.SUIVANTE} : {_lien(suivantes[0])}"
+    return (
+        f"{mentions.FIN} Pour voir votre progression, tapez `atelier progression` dans un terminal."
+    )
 
 
 def carte(cours: Sequence[Source], dossier: str = "") -> str:
@@ -97,6 +102,13 @@ def chemin_court(but: Source, cours: Sequence[Source]) -> list[Source]:
 
 def enonce(titre: str, difficulte: int, minutes: int, texte: str) -> str:
     return f"### Exercice · {titre}\n\n*{DIFFICULTES[difficulte]} · {duree(minutes)}*\n\n{texte}"
+
+
+def question(titre: str, texte: str) -> str:
+    avis = (
+        "*Aucune validation ne la juge : si vous rendez ce notebook, votre enseignant la notera.*"
+    )
+    return f"{mentions.titre_de_question(titre)}\n\n{avis}\n\n{texte}"
 
 
 def pause(texte: str, rappels: int) -> str:

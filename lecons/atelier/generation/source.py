@@ -40,6 +40,7 @@ ORDINAIRES = {
 }
 _OPTIONS = DE_LA_LECON | D_UN_EXERCICE | ORDINAIRES
 _OPTIONS |= {"quiz": Option("mon-quiz", "markdown"), "repli": Option(True, "code")}
+_OPTIONS |= {"question": Option("ma-question", "markdown"), "criteres": Option(True, "markdown")}
 _OPTIONS |= {"pause": Option(True, "markdown")}
 _NOM = re.compile(r"\d\d_\w[\w-]*\.py")
 
@@ -69,7 +70,7 @@ class Source:
         return Cours(self.fichier.parents[2])
 
     def declares(self, genre: str) -> list[Bloc]:
-        """Les cellules qui ouvrent un « exercice », ou un « quiz »."""
+        """Les cellules qui ouvrent un « exercice », une « question » ou un « quiz »."""
         return [bloc for bloc in self.blocs if genre in bloc.options]
 
     def faute(self, bloc: Bloc, cause: str) -> FauteDuCours:
@@ -117,6 +118,8 @@ def refuser_les_doublons(sources: Sequence[Source]) -> None:
     for source in sorted(sources, key=lambda source: not source.reprise):
         noms = [("numéro de leçon", source.numero, source.blocs[0])]
         noms += [("nom d'exercice", b.options["exercice"], b) for b in source.declares("exercice")]
+        # Questions et exercices se partagent les colonnes des notes.
+        noms += [("nom d'exercice", b.options["question"], b) for b in source.declares("question")]
         noms += [("nom de quiz", b.options["quiz"], b) for b in source.declares("quiz")]
         for genre, nom, bloc in noms:
             if (genre, nom) in vus:

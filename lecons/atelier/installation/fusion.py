@@ -13,14 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from atelier.cellules import Cellule, Role, cellules
+from atelier.generation.mentions import VOTRE_VERSION
 from atelier.installation.migration import avec_les_imports_actuels
 from atelier.socle.fichiers import decoder, ecrire_sans_risque, en_octets
 
 Brute = dict[str, Any]  # une cellule au format de Jupyter, avec ses sorties
-AVIS = (
-    "*La cellule suivante est votre version d'une cellule que la mise à jour a changée ou "
-    "retirée. Supprimez-la si elle ne vous sert plus.*"
-)
 
 
 class NotebookIllisible(ValueError):
@@ -55,12 +52,13 @@ def fusionner(ancien: bytes, mien: bytes, nouveau: bytes) -> Fusion:
             if cellule.texte.strip():
                 ajouts[ancre].append(brute)
         elif cellule.texte not in (base[nom], neuves.get(nom)):
-            if nom in neuves and (est_une_reponse or nom not in changees):
+            a_lui = cellule.role in (Role.REPONSE, Role.REDACTION)
+            if nom in neuves and (a_lui or nom not in changees):
                 brutes[nom] = brute | {"id": nom, "metadata": brutes[nom]["metadata"]}
                 if est_une_reponse and changees & {nom, Role.ENONCE.id(cellule.sujet)}:
                     a_revoir.append(cellule.sujet)
             else:
-                avis = {"cell_type": "markdown", "metadata": {}, "source": [AVIS]}
+                avis = {"cell_type": "markdown", "metadata": {}, "source": [VOTRE_VERSION]}
                 ajouts[ancre] += [avis, brute | {"metadata": {}}]
         if nom in neuves:
             ancre = nom

@@ -7,6 +7,8 @@
 3. `decision/` en tire les notes, d'après le barème et les corrections de l'enseignant.
 4. `rapports/` écrit les notes, les pages, les fichiers pour Moodle et les avis de la commande.
 
+`correction/` est la page d'`atelier corriger` : elle montre les notes, et recueille des décisions.
+
 Le reste sert à plusieurs d'entre eux :
 
 - `copie` et `identite` : une copie et ses réponses ; une personne et ce qui la désigne ;

@@ -3,6 +3,18 @@
 from dataclasses import dataclass, field
 
 NOTEE = "notée"
+A_CORRIGER, NON_POSEE = "à corriger", "non posée"  # à la place des points d'une question ouverte
+
+
+class Signalement(str):
+    """Un signalement dont le texte peut changer sans que la copie change : son `sujet` reste."""
+
+    sujet: str
+
+    def __new__(cls, sujet: str, details: str) -> "Signalement":
+        signalement = super().__new__(cls, sujet + details)
+        signalement.sujet = sujet
+        return signalement
 
 
 class CopieEcartee(Exception):
@@ -38,6 +50,16 @@ class ExerciceRendu:
 
 
 @dataclass
+class Redaction:
+    """La réponse à une question ouverte."""
+
+    texte: str = ""
+    posee: bool | None = (
+        False  # dans l'édition de cette copie ; `None` si rien ne permet de le dire
+    )
+
+
+@dataclass
 class Copie:
     fichier: str
     etudiant: str = ""
@@ -47,4 +69,11 @@ class Copie:
     panne: bool = False  # laissée sans note : `statut` dit la cause, et rien n'est gardé
     doublon: bool = False  # l'étudiant a rendu plusieurs copies de cette leçon
     reponses: dict[str, ExerciceRendu] = field(default_factory=dict)
+    redactions: dict[str, Redaction] = field(default_factory=dict)
+    prose: list[str] = field(default_factory=list)  # le texte que l'étudiant a ajouté ailleurs
     signalements: list[str] = field(default_factory=list)
+
+    @property
+    def lue(self) -> bool:
+        """Vrai si elle a de quoi être notée."""
+        return bool(self.reponses or self.redactions)

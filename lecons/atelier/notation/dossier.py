@@ -28,6 +28,14 @@ def verifier_les_chemins(source: Path | None, sortie: Path) -> None:
         )
 
 
+def exiger_des_notes(sortie: Path) -> None:
+    if not (sortie / ".notation" / "etat.json").is_file():
+        raise ErreurAtelier(
+            f"{sortie} n'est pas un dossier de notes : donnez celui qu'a écrit « atelier noter COPIES "
+            "--sortie DOSSIER »."
+        )
+
+
 def exiger_hors_du_bac_a_sable(dossier: Path, cours: Cours) -> None:
     """Le bac à sable laisse lire le cours, le moteur, Python et les programmes du système."""
     ouverts = [cours.donnees(), cours.code, PAQUET]

@@ -7,6 +7,7 @@ from atelier.cours import Cours, cours_courant
 from atelier.notation import dossier, migration, options_retenues
 from atelier.notation.decision import ressemblances
 from atelier.notation.decision.corrections import Corrections, lire_les_corrections
+from atelier.notation.decision.journal import Journal
 from atelier.notation.decision.releve import Releve, les_plus_rendues
 from atelier.notation.decision.saisies import Saisies
 from atelier.notation.entrees import Entrees
@@ -27,6 +28,8 @@ from atelier.socle.erreurs import ErreurAtelier
 @dataclass
 class Bilan:
     releve: Releve
+    effectif: Effectif
+    decisions: int  # combien de celles du journal y sont prises en compte
     executees: int
     avis: list[str]
     a_deposer: list[Path]  # dans Moodle, dans cet ordre
@@ -44,10 +47,7 @@ def noter(
     _verifier_la_demande(source, sortie, options, cours)
     envoi = Envoi(source, sortie) if source else None
     with dossier.reserver(sortie):
-        memoire = Memoire(sortie)
-        dossier.verifier_le_cours(memoire, cours)
-        migration.migrer(memoire, cours)
-        return _Notation(sortie, options, memoire, cours).mener(envoi, suivi)
+        return Notation(envoi, sortie, options, suivi, cours).publier()
 
 
 def _verifier_la_demande(source: Path | None, sortie: Path, options: Options, cours: Cours) -> None:
@@ -63,14 +63,21 @@ def _verifier_la_demande(source: Path | None, sortie: Path, options: Options, co
         )
 
 
-class _Notation:
-    def __init__(self, sortie: Path, options: Options, memoire: Memoire, cours: Cours) -> None:
-        self._sortie, self._memoire, self._cours = sortie, memoire, cours
-        self._donnees = options_retenues.avec_la_feuille_neuve(options, memoire)
-        self._options, self._avis = options_retenues.completer(self._donnees, memoire)
-        self._entrees, self._references = Entrees(self._options, cours), References(cours)
+class Notation:
+    """Des copies reçues et jugées. `sortie` doit être réservé pour la créer, et pour la publier."""
 
-    def mener(self, envoi: Envoi | None, suivi: Suivi) -> Bilan:
+    def __init__(
+        self, envoi: Envoi | None, sortie: Path, options: Options, suivi: Suivi, cours: Cours
+    ) -> None:
+        self._sortie, self._memoire, self._cours = sortie, Memoire(sortie), cours
+        dossier.verifier_le_cours(self._memoire, cours)
+        migration.migrer(self._memoire, cours)
+        self._donnees = options_retenues.avec_la_feuille_neuve(options, self._memoire)
+        self._options, self._avis = options_retenues.completer(self._donnees, self._memoire)
+        self._entrees, self._references = Entrees(self._options, cours), References(cours)
+        self._juger(envoi, suivi)
+
+    def _juger(self, envoi: Envoi | None, suivi: Suivi) -> None:
         sortie, memoire, cours, entrees = self._sortie, self._memoire, self._cours, self._entrees
         # Une table illisible se dit avant une longue notation. Elles seront relues après.
         self._avis += sorties.verifier_les_classeurs(sortie, memoire)
@@ -82,42 +89,65 @@ class _Notation:
         selection = Selection(deja_recus, self._references, memoire, self._options)
         if envoi:
             self._avis += reception.ajouter(envoi, self._references, selection.lire)
-        effectif = reception.attribuer(selection.lire, self._options.retirer, groupes)
+        self._effectif = reception.attribuer(selection.lire, self._options.retirer, groupes)
+        self.date_des_attributions = reception.attributions.date
 
-        attendues = entrees.lecons or les_plus_rendues(effectif.etudiants)
-        executees = selection.faire_juger(effectif.etudiants, attendues, suivi)
+        etudiants = self._effectif.etudiants
+        self._attendues = entrees.lecons or les_plus_rendues(etudiants)
+        self._executees = selection.faire_juger(etudiants, self._attendues, suivi)
         options_retenues.retenir(self._donnees, memoire)  # pas avant : le jugement en refuse
-        exercices = [e.id for numero in attendues for e in cours.lecon(numero).exercices]
+        exercices = [e.id for numero in self._attendues for e in cours.lecon(numero).exercices]
         memoire.retenir(cours=str(cours.racine), exercices=exercices)
 
-        saisies = Saisies(sortie, memoire, cours)
-        releve = self._decider(effectif, attendues, saisies)
-        self._ecrire(releve, effectif, saisies)
-        self._avis += entrees.classe.avis
-        self._avis += avis_sur_les_notes(releve, effectif, self._references, bool(entrees.lecons))
-        a_deposer = (moodle.NOTES, moodle.RETOURS) if entrees.feuille else ()
-        return Bilan(releve, executees, self._avis, [sortie / nom for nom in a_deposer])
+    def publier(self) -> Bilan:
+        """Décide les notes d'après les corrections du moment, et écrit tous les fichiers."""
+        sortie, memoire, entrees = self._sortie, self._memoire, self._entrees
+        avis = [*self._avis, *sorties.verifier_les_classeurs(sortie, memoire)]
+        lues = None
+        # Une feuille enregistrée pendant ce temps est relue : l'écraser perdrait ses changements.
+        while lues != (dates := sorties.dates(sortie, "notes.csv", "notes.json")):
+            lues, journal = dates, Journal(sortie)
+            saisies = Saisies(sortie, memoire, self._cours)
+            releve = self._decider(saisies, journal, avis)
+            tables, autres = self._composer(releve, saisies, avis)
+        avis += sorties.ecrire(sortie, tables, autres, memoire)
+        avis += entrees.classe.avis
+        avis += avis_sur_les_notes(releve, self._effectif, self._references, bool(entrees.lecons))
+        a_deposer = [sortie / nom for nom in (moodle.NOTES, moodle.RETOURS) if entrees.feuille]
+        avis, decisions = list(dict.fromkeys(avis)), len(journal.decisions)
+        return Bilan(releve, self._effectif, decisions, self._executees, avis, a_deposer)
 
-    def _decider(self, effectif: Effectif, attendues: list[str], saisies: Saisies) -> Releve:
+    def _decider(self, saisies: Saisies, journal: Journal, avis: list[str]) -> Releve:
         sortie, memoire, cours = self._sortie, self._memoire, self._cours
-        lues = lire_les_corrections(sortie, memoire, cours)
-        corrections = Corrections(
-            [*lues, *saisies.corrections], effectif.etudiants, saisies.historique, memoire
+        lues, etudiants = lire_les_corrections(sortie, memoire, cours), self._effectif.etudiants
+        reportee = memoire.etat.get("decision_reportee", "")
+        toutes = journal.ordonner(lues, saisies.corrections, reportee)
+        corrections = Corrections(toutes, etudiants, saisies.historique, memoire)
+        releve = Releve(
+            cours,
+            etudiants,
+            self._entrees.bareme,
+            corrections.siennes,
+            self._attendues,
+            self._options.partiel,
+            journal.criteres,
         )
-        bareme, partiel = self._entrees.bareme, self._options.partiel
-        releve = Releve(cours, effectif.etudiants, bareme, corrections.siennes, attendues, partiel)
-        self._avis += saisies.avis + corrections.ecrire(sortie, lues, cours, releve.baremes)
+        avis += saisies.avis
+        avis += corrections.ecrire(sortie, lues, cours, releve.baremes, journal.repere)
         return releve
 
-    def _ecrire(self, releve: Releve, effectif: Effectif, saisies: Saisies) -> None:
+    def _composer(
+        self, releve: Releve, saisies: Saisies, avis: list[str]
+    ) -> tuple[dict[str, bytes], dict[str, bytes]]:
+        """Les tables, que l'enseignant peut modifier, et les autres fichiers."""
         memoire, graine = self._memoire, self._memoire.etat["graine"]
         semblables = ressemblances.signaler(releve, self._references)
         tables = notes.composer(releve, saisies.historique, graine)
         par_etudiant = {lg: pages.page_d_etudiant(releve, lg) for lg in releve.lignes if lg.copies}
-        autres = pages.site(releve, par_etudiant, semblables, effectif, graine)
+        autres = pages.site(releve, par_etudiant, semblables, self._effectif, graine)
         if feuille := self._entrees.feuille:
             remplie = moodle.FeuilleRemplie(feuille, releve, saisies.historique, memoire)
             tables[moodle.NOTES] = remplie.contenu
             autres[moodle.RETOURS] = remplie.zipper_les_pages(par_etudiant)
-            self._avis += remplie.avis
-        self._avis += sorties.ecrire(self._sortie, tables, autres, memoire)
+            avis += remplie.avis
+        return tables, autres

@@ -16,6 +16,13 @@ def resumer(contenu: bytes) -> str:
     return hashlib.sha256(contenu).hexdigest()[:32]
 
 
+def date_de(fichier: Path) -> int | None:
+    """Elle change quand ce fichier est enregistré."""
+    with suppress(FileNotFoundError):
+        return fichier.stat().st_mtime_ns
+    return None
+
+
 class Memoire:
     def __init__(self, sortie: Path) -> None:
         self.dossier = sortie / ".notation"

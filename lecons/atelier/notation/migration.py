@@ -11,7 +11,7 @@ from atelier.notation import options_retenues
 from atelier.notation.copie import NOTEE, Copie, ExerciceRendu
 from atelier.notation.decision import colonnes
 from atelier.notation.decision.historique import LigneEcrite
-from atelier.notation.decision.releve import NON_RENDUE
+from atelier.notation.decision.ligne import NON_RENDUE
 from atelier.notation.identite import cle
 from atelier.notation.memoire import Memoire, resumer
 from atelier.notation.reception.auteurs import Auteur, de_moodle
@@ -88,7 +88,7 @@ def _options(
         [colonne.nom, nombre(sur)]
         for titre in titres
         if (colonne := colonnes.reconnaitre(titre, cours))
-        and colonne.genre == "exercice"
+        and colonne.nom in cours.exercices
         and (sur := colonnes.bareme(titre) or 0) != cours.exercice(colonne.nom).points
     ]
     if baremes:

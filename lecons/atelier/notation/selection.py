@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from atelier.notation import migration
 from atelier.notation.copie import Copie
-from atelier.notation.decision.releve import INTACTE, intacte
+from atelier.notation.decision.ligne import INTACTE
+from atelier.notation.decision.releve import intacte
 from atelier.notation.jugement import masquage
 from atelier.notation.jugement.copies import CopiesAJuger, Suivi
 from atelier.notation.memoire import Memoire
@@ -60,7 +61,7 @@ class Selection:
     def _masquer_les_cles(self, recu: FichierRecu) -> None:
         copie, rendu = recu.copie, self._deja_recus.rendu(recu)
         masquage.masquer(copie)
-        if copie.reponses and copie.lecon and recu.contenu:
+        if copie.lue and copie.lecon and recu.contenu:
             recu.avec_cle = masquage.contient_une_cle(rendu, self._references[copie.lecon])
         if recu.avec_cle:
             copie.signalements.append(masquage.SIGNALEMENT)

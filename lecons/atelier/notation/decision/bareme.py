@@ -13,6 +13,7 @@ def lire_bareme(fichier: Path | None, cours: Cours | None = None) -> dict[str, f
     """Les points de chaque exercice du cours : ceux du fichier, sinon ceux du catalogue."""
     cours = cours or cours_courant()
     points = {e.id: float(e.points) for e in cours.exercices.values()}
+    points |= {q.id: float(q.points) for q in cours.questions_ouvertes.values()}
     if not fichier:
         return points
     donnes: dict[str, float] = {}
@@ -27,7 +28,8 @@ def lire_bareme(fichier: Path | None, cours: Cours | None = None) -> dict[str, f
             continue
         nom, texte = (ligne[c].lower() if c < len(ligne) else "" for c in colonnes)
         try:
-            cours.exercice(nom)
+            if nom not in cours.questions_ouvertes:
+                cours.exercice(nom)
             valeur = lire_nombre(texte)
             if valeur is None or any(ligne[len(lignes[tete]) if tete >= 0 else 2 :]):
                 raise ErreurAtelier(

@@ -5,14 +5,32 @@ from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from atelier.cours import Cours
+from atelier.notation.copie import Signalement
 from atelier.notation.identite import cle
+from atelier.notation.memoire import resumer
 from atelier.notation.tableur.nombres import lire_nombre, nombre
 from atelier.notation.tableur.textes import retrouver
 
+# Ce que décide la page d'`atelier corriger`, et que seul `corrections.csv` montre.
+GenreDeLaPage = Literal["criteres", "remarque", "signalement"]
+_DE_LA_PAGE: dict[GenreDeLaPage, str] = {
+    "criteres": " [critères]",
+    "remarque": " [remarque]",
+    "signalement": " [signalement réglé]",
+}
+
 
 class Colonne(NamedTuple):
-    genre: Literal["note", "total", "exercice", "texte", "calculee"]
-    nom: str
+    genre: Literal["note", "total", "exercice", "texte", "calculee"] | GenreDeLaPage
+    nom: str  # une question ouverte a le genre d'un exercice
+
+    @property
+    def dans_la_feuille(self) -> bool:
+        return self.genre not in _DE_LA_PAGE
+
+    @property
+    def nom_complet(self) -> str:
+        return self.nom + next((fin for g, fin in _DE_LA_PAGE.items() if g == self.genre), "")
 
     @property
     def chiffree(self) -> bool:
@@ -52,9 +70,24 @@ def bareme(titre: str) -> float | None:
 def reconnaitre(titre: str, cours: Cours) -> Colonne | None:
     """Celle de nos colonnes que ce titre peut désigner."""
     nom = _BAREME.sub("", titre)
-    if (exercice := re.sub(r"[\s_]+", "-", nom.lower())) in cours.exercices:
+    exercice = re.sub(r"[\s_]+", "-", nom.lower())
+    if exercice in cours.exercices or exercice in cours.questions_ouvertes:
         return Colonne("exercice", exercice)
     return {"note": NOTE, "total": TOTAL}.get(cle(nom)) or _FIXES.get(cle(titre))
+
+
+def de_la_page(titre: str) -> Colonne | None:
+    """Celle dont c'est le `nom_complet`."""
+    for genre, fin in _DE_LA_PAGE.items():
+        if titre.endswith(fin):
+            return Colonne(genre, titre.removesuffix(fin))
+    return None
+
+
+def du_signalement(texte: str) -> Colonne:
+    """Celle où l'enseignant dit qu'il est réglé."""
+    sujet = texte.sujet if isinstance(texte, Signalement) else texte
+    return Colonne("signalement", "s" + resumer(sujet.encode(errors="replace"))[:8])
 
 
 def ajoutee(titre: str) -> Colonne:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from atelier.cours import Cours
+from atelier.notation.copie import A_CORRIGER
 from atelier.notation.decision import colonnes
-from atelier.notation.decision.colonnes import NOTE, Colonne
+from atelier.notation.decision.colonnes import NOTE, REPERE, Colonne
 from atelier.notation.decision.historique import Historique
-from atelier.notation.identite import Annuaire, citer, mots, se_recoupent
+from atelier.notation.identite import Annuaire, citer, cle, mots, se_recoupent
 from atelier.notation.memoire import Memoire
 from atelier.notation.reception.effectif import Etudiant, par_groupe
 from atelier.notation.reception.numeros_moodle import cle_de_groupe
@@ -51,6 +52,8 @@ def verifier(correction: Correction, lieu: str) -> Correction:
     """La correction, une fois « 15/20 » ramené à « 15 »."""
     if not correction.colonne.chiffree or correction.valeur in ("", VIDE):
         return correction
+    if cle(correction.valeur) == cle(A_CORRIGER):
+        return replace(correction, valeur="")
     points, barre, sur = correction.valeur.partition("/")
     attendu = 20 if correction.colonne == NOTE else correction.sur
     if barre and attendu and lire_nombre(sur) == attendu:
@@ -113,7 +116,7 @@ def _colonne(titre: str, cours: Cours) -> Colonne:
     """Entre guillemets, « Note » est une colonne de l'enseignant."""
     if titre.startswith("«") and titre.endswith("»"):
         return Colonne("texte", titre[1:-1].strip())
-    colonne = colonnes.reconnaitre(titre, cours)
+    colonne = colonnes.de_la_page(titre) or colonnes.reconnaitre(titre, cours)
     return colonne if colonne and colonne.genre != "calculee" else colonnes.ajoutee(titre)
 
 
@@ -222,12 +225,14 @@ class Corrections:
         lues: Sequence[Correction],
         cours: Cours,
         bareme: Mapping[Colonne, float],
+        repere: str,
     ) -> list[str]:
-        """Renvoie les avis à donner à l'enseignant."""
+        """`repere` : celui de la dernière décision du journal. Renvoie les avis à donner."""
         toutes = [
             replace(c, sur=bareme.get(c.colonne)) if c.sur is None else c for c in self._toutes
         ]
-        table = avec_ajouts(_TETE, [(_ligne(c, cours), c.ajouts) for c in toutes])
+        version = {REPERE.nom: repere} if repere else {}
+        table = avec_ajouts(_TETE, [(_ligne(c, cours), c.ajouts | version) for c in toutes])
         # Resté ouvert puis enregistré, ce fichier perd les lignes que nous y avions ajoutées.
         avis, precedente = [], self._memoire.etat.get("table_des_corrections", [])
         presentes = {tuple(_ligne(c, cours)[:2]) for c in [*lues, *toutes]}
@@ -239,12 +244,13 @@ class Corrections:
                 f"Sa version précédente est dans {abri}."
             )
         ecrire_la_table(sortie / FICHIER, table)
-        self._memoire.retenir(table_des_corrections=table)
+        self._memoire.retenir(table_des_corrections=table, decision_reportee=repere)
         return avis
 
 
 def _ligne(c: Correction, cours: Cours) -> list[str]:
-    titre = c.colonne.nom if _colonne(c.colonne.nom, cours) == c.colonne else f"« {c.colonne.nom} »"
+    nom = c.colonne.nom_complet
+    titre = nom if _colonne(nom, cours) == c.colonne else f"« {nom} »"
     sur = "" if c.sur is None else nombre(c.sur)
     return [c.etudiant, titre, c.valeur, c.empreinte, c.fichier, sur, c.identifiant]
 

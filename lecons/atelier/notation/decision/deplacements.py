@@ -19,7 +19,8 @@ def ligne_coupee(lues: Mapping[Colonne, str], ecrites: Mapping[Colonne, str]) ->
     """Compare une ligne à celle que nous avions écrite ; son repère a pu être effacé."""
     for colonne in (STATUT, A_REGARDER):
         debut = _SEPARATEUR.split(ecrites.get(colonne, ""))[0]
-        ailleurs = debut and any(c in (debut, ecrites[colonne]) for c in lues.values())
+        changees = (lue for autre, lue in lues.items() if lue != ecrites.get(autre))
+        ailleurs = debut and any(lue in (debut, ecrites[colonne]) for lue in changees)
         if ailleurs and not lues.get(colonne, "").startswith(debut):
             return True
     ancree = bool(lues.get(REPERE) or lues.get(STATUT))  # ce qui précède n'a alors pas bougé

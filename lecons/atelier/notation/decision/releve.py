@@ -2,92 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from atelier.cours import Cours
-from atelier.notation.copie import NOTEE, Copie
+from atelier.cours import Cours, Exercice, QuestionOuverte
+from atelier.notation.copie import A_CORRIGER, NON_POSEE, NOTEE, Copie, Redaction, Signalement
+from atelier.notation.decision import criteres
 from atelier.notation.decision.colonnes import NOTE, TOTAL, Colonne
 from atelier.notation.decision.corrections import FICHIER, SANS_COPIE, VIDE, Correction
+from atelier.notation.decision.criteres import Critere
+from atelier.notation.decision.ligne import (
+    A_ATTRIBUER,
+    A_LA_MAIN,
+    EN_ATTENTE,
+    INCONNU,
+    INTACTE,
+    NON_RENDUE,
+    PAS_ENCORE,
+    Ligne,
+)
+from atelier.notation.identite import cle
 from atelier.notation.reception.effectif import Etudiant
 from atelier.notation.reception.recus import FichierRecu
 from atelier.notation.tableur.nombres import nombre
-
-NON_RENDUE, A_ATTRIBUER, INCONNU = "non rendue", "copie à attribuer", "hors de la classe"
-EN_ATTENTE = "en attente : une autre copie de cette leçon reste à noter"
-INTACTE = "non comptée : l'étudiant n'a pas touché à cette leçon"
-A_LA_MAIN, PAS_ENCORE = "notée à la main", "pas encore notée"
-
-
-@dataclass(eq=False)
-class Ligne:
-    personne: Etudiant
-    copies: list[Copie]
-    corrections: dict[Colonne, Correction] = field(default_factory=dict)
-    retenues: dict[str, Copie] = field(default_factory=dict)  # par leçon
-    points: dict[str, float] = field(default_factory=dict)
-    total: float | None = None
-    note: float | None = None
-    panne: bool = False  # une copie qui peut compter est en panne
-    intactes: list[Copie] = field(default_factory=list)  # parmi celles qui font la note
-    statut: str = NON_RENDUE
-    statut_public: str = NON_RENDUE  # sans la cause d'une panne, qui peut être un soupçon
-    alertes: list[str] = field(default_factory=list)  # sur ses corrections
-    auteurs: str = ""  # son nom ou, si son travail est commun, celui de son groupe
-
-    @property
-    def etudiant(self) -> str:
-        return self.personne.nom
-
-    @property
-    def non_notees(self) -> list[Copie]:
-        return [copie for copie in self.copies if copie.panne]
-
-    @property
-    def en_suspens(self) -> bool:
-        """Une copie qui compte n'a pas été notée, et l'enseignant n'a pas tranché."""
-        return self.panne and self.note is None and not self.mention(NOTE)
-
-    @property
-    def absent(self) -> bool:
-        return self.statut == NON_RENDUE
-
-    @property
-    def corriges(self) -> set[str]:
-        return {colonne.nom for colonne in self.corrections if colonne.chiffree}
-
-    @property
-    def textes(self) -> dict[str, str]:
-        return {c.nom: x.valeur for c, x in self.corrections.items() if not c.chiffree}
-
-    @property
-    def signalements(self) -> list[str]:
-        des_copies = (texte for copie in self.copies for texte in copie.signalements)
-        return list(dict.fromkeys([*self.signalements_personnels, *des_copies]))
-
-    @property
-    def signalements_personnels(self) -> list[str]:
-        textes = [*self.personne.signalements, *self.alertes]
-        if remise := self.personne.remise_moodle:
-            textes.append(f"D'après Moodle : « {remise} ».")
-        for copie in self.intactes:
-            textes.append(
-                f"`{copie.fichier}` est intact : aucune cellule de réponse n'a été modifiée. "
-                "Est-ce le bon fichier ?"
-            )
-        return textes
-
-    @property
-    def a_regarder(self) -> bool:
-        return self.statut not in (NOTEE, NON_RENDUE) or bool(self.signalements)
-
-    def valeur_corrigee(self, colonne: Colonne) -> str:
-        return self.corrections[colonne].valeur if colonne in self.corrections else ""
-
-    def mention(self, colonne: Colonne) -> str:
-        """« ABS », si l'enseignant l'a écrit à la place d'un nombre."""
-        correction = self.corrections.get(colonne)
-        sans_nombre = correction and correction.nombre is None and correction.valeur != VIDE
-        return correction.valeur if correction and sans_nombre else ""
 
 
 class Releve:
@@ -100,13 +36,25 @@ class Releve:
         bareme: Mapping[str, float],
         corrections: Mapping[Etudiant | str, Sequence[Correction]],
         attendues: Sequence[str],
-        partiel: bool = False,
+        partiel: bool,
+        criteres_choisis: Mapping[str, list[Critere]],
     ) -> None:
         self.cours, self.bareme, self.partiel = cours, bareme, partiel
         self.attendues = sorted(set(attendues))
         self.lecons = [cours.lecon(numero) for numero in self.attendues]
         self.exercices = [exercice for lecon in self.lecons for exercice in lecon.exercices]
-        self.maximum = sum(bareme[exercice.id] for exercice in self.exercices)
+        copies_recues = (recu.copie for etudiant in etudiants for recu in etudiant.recus)
+        posees = {nom for c in copies_recues for nom, r in c.redactions.items() if r.posee}
+        # Une classe qui a travaillé sur une édition antérieure garde le barème de celle-ci.
+        self.questions = [q for lecon in self.lecons for q in lecon.questions if q.id in posees]
+        self.criteres: dict[str, list[Critere]] = {q.id: [] for q in self.questions}
+        for numero in {question.lecon for question in self.questions}:
+            self.criteres |= criteres.du_cours(cours, numero)
+        self.criteres |= criteres_choisis
+        # L'exercice ou la question de chaque colonne de points.
+        self.parties: dict[str, Exercice | QuestionOuverte] = {e.id: e for e in self.exercices}
+        self.parties |= {question.id: question for question in self.questions}
+        self.maximum = sum(bareme[nom] for nom in self.parties)
         self.baremes = {Colonne("exercice", nom): points for nom, points in bareme.items()}
         self.baremes |= {NOTE: 20, TOTAL: self.maximum}
         self.lignes = [self._ligne(e, corrections.get(e, ())) for e in etudiants]
@@ -127,15 +75,19 @@ class Releve:
             groupe = next((r.groupe_moodle for r in ligne.personne.recus if r.groupe_moodle), "")
             ligne.auteurs = groupe or " + ".join(membre.etudiant for membre in [*autres, ligne])
             self.lignes_distinctes.append(ligne)
+            equipe = [*autres, ligne]
+            for membre in equipe:
+                membre.equipe = equipe if membre.copies else [membre]
         # Les lignes qu'a ajoutées l'enseignant, ou dont la copie a été retirée.
         self.orphelines = []
         for nom, siennes in corrections.items():
-            if isinstance(nom, str):
+            if isinstance(nom, str) and any(c.colonne.dans_la_feuille for c in siennes):
                 identifiants = tuple(filter(None, (c.identifiant for c in siennes)))
                 self.orphelines.append(
                     self._ligne(Etudiant(nom, nom, identifiants=identifiants), siennes)
                 )
                 self.orphelines[-1].statut, self.orphelines[-1].alertes = INCONNU, []
+                self.orphelines[-1].anomalies = [INCONNU]
 
     def points(self, copie: Copie) -> dict[str, float]:
         if copie.panne:
@@ -159,6 +111,8 @@ class Releve:
         ]
         commune = self._ligne(Etudiant(groupe, groupe, recus=recus), corrections)
         # Notés à la main, ses membres peuvent n'avoir aucune note en commun.
+        if not any(membre.a_corriger for membre in self.groupes[groupe]):
+            commune.sans_points = dict.fromkeys(commune.non_posees, NON_POSEE)
         self._statuer(commune, any(membre.en_suspens for membre in self.groupes[groupe]))
         return commune
 
@@ -169,9 +123,21 @@ class Releve:
             etudiant, copies, {correction.colonne: correction for correction in corrections}
         )
         self._retenir(ligne)
+        ligne.redactions = {q.id: r for q in self.questions if (r := _redaction(ligne, q))}
+        self.calculer(ligne)
+        return ligne
+
+    def calculer(self, ligne: Ligne) -> None:
+        """À refaire quand ses corrections changent, ou les critères."""
+        ligne.points, ligne.criteres, ligne.sans_points = {}, {}, {}
+        ligne.note, ligne.alertes = None, []
+        for copie in ligne.retenues.values():
+            ligne.points |= self.points(copie)
+        for question in ligne.redactions:
+            self._noter_la_question(ligne, question)
         calcule = self._additionner(ligne)
-        for correction in corrections:
-            if correction.colonne.genre == "exercice":
+        for colonne, correction in ligne.corrections.items():
+            if colonne.genre == "exercice" and colonne.nom not in ligne.redactions:
                 ligne.points.pop(correction.colonne.nom, None)
                 if (points := self._valeur(ligne, correction)) is not None:
                     ligne.points[correction.colonne.nom] = points
@@ -184,21 +150,43 @@ class Releve:
             ligne.note = min(20, round(20 * ligne.total / self.maximum, 2))
         self._alerter(ligne, calcule)
         self._statuer(ligne, ligne.en_suspens)
-        return ligne
+
+    def _noter_la_question(self, ligne: Ligne, nom: str) -> None:
+        """Une copie qui a changé est de nouveau à corriger : sa réponse n'a peut-être pas été lue."""
+        fixee, coches = (
+            ligne.a_jour(Colonne("exercice", nom)),
+            ligne.a_jour(Colonne("criteres", nom)),
+        )
+        if coches and (remplis := criteres.coches(coches.valeur, self.criteres[nom])) is not None:
+            ligne.criteres[nom] = remplis
+        if fixee and cle(fixee.valeur) == cle(NON_POSEE):
+            ligne.sans_points[nom] = NON_POSEE
+        elif fixee and fixee.valeur != VIDE:
+            if (points := self._valeur(ligne, fixee)) is not None:
+                ligne.points[nom] = points
+        elif nom in ligne.criteres or not self.bareme[nom]:
+            ligne.points[nom] = criteres.additionner(ligne.criteres.get(nom, ()), self.bareme[nom])
+        elif ligne.redactions[nom].posee is False:
+            ligne.sans_points[nom] = NON_POSEE
+            ligne.alertes.append(
+                f"Sa copie vient d'une édition qui ne posait pas `{nom}` : sa note est calculée "
+                "sans cette question. Si elle devait y répondre, donnez-lui des points."
+            )
+        else:
+            ligne.sans_points[nom] = A_CORRIGER
 
     def _retenir(self, ligne: Ligne) -> None:
         pannes = {copie.lecon for copie in ligne.copies if copie.panne}
         ligne.panne = bool(pannes & {None, *self.attendues})
         par_lecon = defaultdict(list)
         for copie in ligne.copies:
-            if copie.lecon and copie.reponses and copie.lecon not in pannes:
+            if copie.lecon and copie.lue and copie.lecon not in pannes:
                 par_lecon[copie.lecon].append(copie)
-            elif copie.reponses and not copie.panne:
+            elif copie.lue and not copie.panne:
                 copie.statut, copie.panne = EN_ATTENTE, True
         for lecon, rivales in sorted(par_lecon.items()):
             meilleure = max(rivales, key=lambda copie: sum(self.points(copie).values()))
             ligne.retenues[lecon] = meilleure
-            ligne.points |= self.points(meilleure)
             if intacte(meilleure) and lecon in self.attendues:
                 ligne.intactes.append(meilleure)
             for copie in rivales if len(rivales) > 1 else ():
@@ -218,6 +206,9 @@ class Releve:
             statuts += [f"leçon {n} hors note" for n in ligne.retenues if n not in self.attendues]
         if ligne.personne.en_attente:
             statuts.append(A_ATTRIBUER)
+        ligne.anomalies = list(dict.fromkeys(statuts))
+        if ligne.a_corriger:
+            statuts.insert(0, A_CORRIGER)
         causes = [copie.statut for copie in ligne.non_notees]
         publiques = [PAS_ENCORE] if en_suspens else []
         if ligne.panne and not en_suspens:
@@ -228,13 +219,17 @@ class Releve:
 
     def _additionner(self, ligne: Ligne) -> float | None:
         """Rien, plutôt qu'un total partiel."""
-        comptes = [exercice.id for exercice in self.exercices if self.bareme[exercice.id]]
+        comptes = [nom for nom in self.parties if self.bareme[nom] and nom not in ligne.sans_points]
         obtenus = [ligne.points[nom] for nom in comptes if nom in ligne.points]
         effaces = ligne.corriges.intersection(comptes) - ligne.points.keys()
         pannes = {copie.lecon for copie in ligne.non_notees}
-        a_la_main = {e.id for e in self.exercices if pannes & {None, e.lecon} and e.id in comptes}
-        if not obtenus or effaces or a_la_main - ligne.corriges:
+        a_la_main = {nom for nom in comptes if pannes & {None, self.parties[nom].lecon}}
+        a_la_main -= ligne.corriges | ligne.criteres.keys()
+        if not obtenus or effaces or a_la_main or A_CORRIGER in ligne.sans_points.values():
             return None
+        if ligne.non_posees:  # ramené au barème de la classe, sans arrondi qui change la note
+            possibles = sum(self.bareme[nom] for nom in comptes)
+            return round(sum(obtenus) * self.maximum / possibles, 6)
         return round(sum(obtenus), 2)
 
     def _valeur(self, ligne: Ligne, correction: Correction) -> float | None:
@@ -270,25 +265,32 @@ class Releve:
         if calcule is not None and self.maximum:
             vaut = f" Sans correction, elle vaut {nombre(20 * calcule / self.maximum)} sur 20."
         for colonne, correction in ligne.corrections.items():
-            if not colonne.chiffree or correction.empreinte == (
-                ligne.personne.empreinte or SANS_COPIE
-            ):
+            if not colonne.chiffree or ligne.a_jour(colonne) or colonne.nom in ligne.redactions:
                 continue
             fait = (
                 "Une copie est arrivée"
                 if correction.empreinte == SANS_COPIE
                 else "La copie a changé"
             )
+            sujet = f"{fait} depuis votre correction de `{colonne.nom}` ({correction.valeur})"
             ligne.alertes.append(
-                f"{fait} depuis votre correction de `{colonne.nom}` ({correction.valeur}), qui reste "
-                f"appliquée.{vaut} Voir `{FICHIER}`."
+                Signalement(sujet, f", qui reste appliquée.{vaut} Voir `{FICHIER}`.")
             )
         if TOTAL in ligne.corrections and NOTE in ligne.corrections:
             ligne.alertes.append("Vous avez fixé le total et la note : la note l'emporte.")
 
 
+def _redaction(ligne: Ligne, question: QuestionOuverte) -> Redaction | None:
+    """Celle de la copie retenue, sauf si une autre y répond seule, ou prouve qu'elle était posée."""
+    copies = [copie for copie in ligne.copies if copie.lecon == question.lecon and copie.lue]
+    copies.sort(key=lambda copie: copie is not ligne.retenues.get(question.lecon))
+    redactions = [copie.redactions.get(question.id, Redaction()) for copie in copies]
+    return max(redactions, key=lambda r: (bool(r.texte), r.posee is not False), default=None)
+
+
 def intacte(copie: Copie) -> bool:
-    return bool(copie.reponses) and all(reponse.vierge for reponse in copie.reponses.values())
+    redigee = any(redaction.texte for redaction in copie.redactions.values())
+    return copie.lue and not redigee and all(r.vierge for r in copie.reponses.values())
 
 
 def les_plus_rendues(etudiants: Sequence[Etudiant]) -> list[str]:

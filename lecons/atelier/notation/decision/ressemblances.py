@@ -11,8 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from atelier.cours import Cours
-from atelier.notation.copie import Copie
-from atelier.notation.decision.releve import Ligne, Releve
+from atelier.notation.copie import Copie, Signalement
+from atelier.notation.decision.ligne import Ligne
+from atelier.notation.decision.releve import Releve
 from atelier.notation.decision.suites import Suites, suites
 from atelier.originaux.reference import Reference, References
 from atelier.preuves import candidats
@@ -82,7 +83,10 @@ def signaler(releve: Releve, references: References) -> list[Ressemblance]:
         reste = f"… ({len(groupe.reponses) - 1} en tout)" if groupe.reponses[5:] else "."
         for ligne, _ in groupe.reponses:
             autres = ", ".join([autre.auteurs for autre in premieres if autre is not ligne][:4])
-            ligne.retenues[groupe.lecon].signalements.append(f"{groupe.constat} {autres}{reste}")
+            texte = Signalement(groupe.constat, f" {autres}{reste}")
+            # Les mêmes copies servent à plusieurs relevés, tant que la page de correction est ouverte.
+            if texte not in (siens := ligne.retenues[groupe.lecon].signalements):
+                siens.append(texte)
     return trouvees
 
 

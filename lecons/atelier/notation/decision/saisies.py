@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from atelier.cours import Cours
+from atelier.notation.copie import A_CORRIGER, NON_POSEE
 from atelier.notation.decision import colonnes, corrections, deplacements
 from atelier.notation.decision.colonnes import CORRIGE, ETUDIANT, NOTE, REPERE, TOTAL, Colonne
 from atelier.notation.decision.corrections import SANS_COPIE, VIDE, Correction
@@ -217,6 +218,8 @@ class Saisies:
                 tapee = colonne in changees and valeur and colonne != REPERE and version.cellules
                 if tapee and not _meme_nom(valeur, ecrites.get(colonne, "")):
                     self._non_reprises.append(f"{colonne.nom} de {version.etudiant}")
+            elif not valeur and _n_efface_rien(version, colonne, ecrites.get(colonne, "")):
+                continue
             elif colonne in changees:
                 self._saisir(version, colonne, valeur, baremes[colonne], lieu)
             elif version.saisies.get(_case(colonne)):
@@ -271,6 +274,12 @@ class Saisies:
 
 def _case(colonne: Colonne) -> str:
     return " ".join(colonne)
+
+
+def _n_efface_rien(version: LigneEcrite, colonne: Colonne, ecrite: str) -> bool:
+    """Vrai si cette case ne contenait ni nombre ni correction, mais seulement « à corriger »."""
+    saisie = version.saisies.get(_case(colonne)) or colonne.nom in version.corrigees
+    return colonne.chiffree and ecrite in (A_CORRIGER, NON_POSEE) and not saisie
 
 
 def _meme_nom(relu: str, ecrit: str) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 
 from atelier.cours import Cours, Lecon
@@ -16,6 +16,7 @@ from atelier.notation.jugement import lecture, recopiage
 from atelier.notation.jugement.corrige import Corrige, CorrigeEnEchec, a_son_corrige
 from atelier.notation.jugement.passage import Conditions
 from atelier.notation.jugement.plan import Plan, planifier
+from atelier.notation.jugement.prose import Prose
 from atelier.notation.jugement.regle import Note, Verdicts, juger
 from atelier.notation.memoire import Memoire, resumer
 from atelier.notation.options import Options
@@ -44,12 +45,14 @@ class CopiesAJuger:
         self._secrets = secrets.lire(self._cours)
         self._version = _version_du_cours(self._cours)
         self._travaux: dict[str, dict[str, _Travail]] = {}  # par leçon, puis par clé
+        self._prose = cache(lambda numero: Prose(references[numero]))
 
     def ajouter(self, rendu: Rendu) -> Copie:
         """La copie que contient ce fichier. Ses verdicts y seront après `executer`."""
         copie = Copie(rendu.fichier)
         try:
-            cellules = lecture.lire(rendu.lire())
+            octets = rendu.lire()
+            cellules = lecture.lire(octets)
             copie.nom_ecrit = lecture.nom_ecrit(cellules)
             copie.lecon = lecture.reconnaitre(cellules, self._references)
             reference = self._references[copie.lecon]
@@ -60,6 +63,7 @@ class CopiesAJuger:
         for exercice in reference.lecon.exercices:
             secrets.exiger(self._cours, exercice, self._secrets)
         copie.reponses = dict(plan.reponses)
+        copie.redactions, copie.prose = self._prose(copie.lecon).lire(cellules, octets)
         copie.signalements = recopiage.signaler(plan, reference)
         cle = self._cle(copie, plan, reference)
         annonces = {nom for cellule in cellules for nom in cellule.reussis}
@@ -162,7 +166,7 @@ def _ecarter(travail: _Travail, cause: Exception) -> list[Copie]:
     copies = [copie for copie, _ in travail.copies]
     for copie in copies:
         if not isinstance(cause, Panne):
-            copie.statut, copie.reponses = str(cause), {}
+            copie.statut, copie.reponses, copie.redactions = str(cause), {}, {}
             continue
         copie.statut, copie.panne = f"non notée : {cause}", True
         if isinstance(cause, ARelire):

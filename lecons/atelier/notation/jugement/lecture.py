@@ -90,6 +90,7 @@ def nom_ecrit(cellules: list[CelluleRendue]) -> str:
 def reconnaitre(cellules: list[CelluleRendue], references: References) -> str:
     """Le numéro de la leçon, d'après le contenu seul : ni le nom du fichier, ni ses métadonnées."""
     lecons = {e.id: e.lecon for e in references.cours.exercices.values()}
+    lecons |= {q.id: q.lecon for q in references.cours.questions_ouvertes.values()}
     cites = {cellule.sujet for cellule in cellules}
     cites.update(
         nom for c in cellules if c.est_du_code for nom in APPEL_DE_VALIDER.findall(c.texte)

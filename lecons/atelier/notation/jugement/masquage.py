@@ -28,7 +28,8 @@ def contient_une_cle(rendu: Rendu, reference: Reference) -> bool:
 def masquer(copie: Copie) -> None:
     copie.statut = cles.masquer(copie.statut)
     copie.signalements = list(map(cles.masquer, copie.signalements))
-    for reponse in copie.reponses.values():
+    copie.prose = list(map(cles.masquer, copie.prose))
+    for reponse in (*copie.reponses.values(), *copie.redactions.values()):
         for champ, valeur in vars(reponse).items():
             if isinstance(valeur, str):
                 setattr(reponse, champ, cles.masquer(valeur))

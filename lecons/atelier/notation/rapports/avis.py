@@ -1,7 +1,8 @@
 """Ce que la commande dit à l'enseignant, une fois les notes écrites."""
 
 from atelier.notation.decision.corrections import FICHIER as CORRECTIONS
-from atelier.notation.decision.releve import INTACTE, Releve
+from atelier.notation.decision.ligne import INTACTE
+from atelier.notation.decision.releve import Releve
 from atelier.notation.identite import citer
 from atelier.notation.reception.attributions import FICHIER as ATTRIBUTIONS
 from atelier.notation.reception.effectif import Effectif
@@ -21,10 +22,10 @@ def avis_sur_les_notes(
     cas = {
         "Leçons rendues intactes, qui ne comptent pas, chez : {}.": non_comptees,
         "Notebook rendu intact, peut-être par erreur, et noté tel quel : {}.": [
-            ligne.etudiant for ligne in lignes if ligne.intactes
+            ligne.etudiant for ligne in lignes if ligne.intactes and ligne.a_regarder
         ],
         "En retard ou en brouillon d'après Moodle, et notés sans pénalité : {}.": [
-            ligne.etudiant for ligne in lignes if ligne.personne.remise_moodle
+            ligne.etudiant for ligne in lignes if ligne.personne.remise_moodle and ligne.a_regarder
         ],
         f"Les membres de ces groupes n'ont pas la même note : {{}}. Pour corriger tout un groupe, "
         f"changez chacune de ses lignes, ou écrivez son nom dans {CORRECTIONS}.": [
@@ -41,7 +42,8 @@ def avis_sur_les_notes(
         ],
     }
     avis += [texte.format(citer(noms)) for texte, noms in cas.items() if noms]
-    avis += [f"{lg.etudiant} : {alerte}".replace("`", "") for lg in lignes for alerte in lg.alertes]
+    for ligne in lignes:
+        avis += [f"{ligne.etudiant} : {a}".replace("`", "") for a in ligne.ouverts(ligne.alertes)]
     for lecon in releve.lecons:
         if lecon.numero in rendues and not all(
             references[lecon.numero].solution(exercice.id) for exercice in lecon.exercices

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from atelier.notation.decision.colonnes import COMMENTAIRE, NOTE, STATUT
 from atelier.notation.decision.historique import LigneEcrite
-from atelier.notation.decision.releve import Ligne, Releve
+from atelier.notation.decision.ligne import Ligne
+from atelier.notation.decision.releve import Releve
 from atelier.notation.tableur.nombres import nombre
 
 _FIXEE = "Note fixée par l'enseignant"

@@ -10,7 +10,8 @@ from enum import Enum
 
 from atelier.notation.decision.colonnes import COMMENTAIRE
 from atelier.notation.decision.historique import Historique
-from atelier.notation.decision.releve import Ligne, Releve
+from atelier.notation.decision.ligne import Ligne
+from atelier.notation.decision.releve import Releve
 from atelier.notation.identite import citer, cle
 from atelier.notation.memoire import Memoire, resumer
 from atelier.notation.rapports.commentaire_moodle import commenter
@@ -35,6 +36,7 @@ class _Avis(Enum):
         "Pour la remplacer, corrigez-la dans notes.csv, ou videz sa case dans la feuille."
     )
     REMPLACEE = "Votre correction remplacera la note saisie dans Moodle : {}."
+    A_CORRIGER = "Rien n'est déposé pour ces notes, encore à corriger : {}."
     VERROUILLEE = "Rien n'est déposé pour ces notes, que Moodle a verrouillées : {}."
     RESTEE = "Sans note ici, mais Moodle gardera celle d'un dépôt précédent : {}."
     SANS_COLONNE = (
@@ -114,7 +116,9 @@ class FeuilleRemplie:
             return {}
         if note is None and lue["note"]:
             self._cites[_Avis.RESTEE].append(f"{ligne.etudiant} ({lue['note']})")
-        if ligne.en_suspens:
+        if ligne.note_a_venir:
+            if ligne.a_corriger:
+                self._cites[_Avis.A_CORRIGER].append(ligne.etudiant)
             return {"note": ""}
         self._deposees.append(ligne)
         if note is not None and not date_lisible(date_pour_moodle(lue["date"])):
@@ -170,7 +174,7 @@ class FeuilleRemplie:
         for groupe, membres in self._releve.groupes.items():
             servis = [membre for membre in membres if membre in a_remettre]
             commune = self._releve.ligne_commune(groupe)
-            if not servis or any(membre.en_suspens for membre in membres):
+            if not servis or any(membre.note_a_venir for membre in membres):
                 continue
             if commune.copies and (dossier := dossiers.get(groupe)):
                 page = page_de_groupe(self._releve, commune)

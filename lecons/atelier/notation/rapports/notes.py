@@ -4,13 +4,13 @@ import json
 import re
 from typing import Any
 
-from atelier.notation.copie import Copie
+from atelier.notation.copie import A_CORRIGER, NOTEE, Copie
 from atelier.notation.decision import colonnes
 from atelier.notation.decision.colonnes import COMMENTAIRE, NOTE, REPERE, TOTAL, Colonne
 from atelier.notation.decision.historique import Historique, LigneEcrite
-from atelier.notation.decision.releve import Ligne, Releve
+from atelier.notation.decision.ligne import Ligne
+from atelier.notation.decision.releve import Releve
 from atelier.notation.tableur.ecriture import en_csv
-from atelier.notation.tableur.nombres import nombre
 
 FORMAT = 1
 
@@ -18,8 +18,8 @@ FORMAT = 1
 def composer(releve: Releve, historique: Historique, graine: str) -> dict[str, bytes]:
     """Leurs lignes sont dans l'historique avant d'être sur le disque."""
     lignes = [*releve.lignes, *releve.orphelines]
-    corrigees = dict.fromkeys(colonne for ligne in lignes for colonne in ligne.corrections)
-    exercices = [Colonne("exercice", exercice.id) for exercice in releve.exercices]
+    corrigees = dict.fromkeys(c for ligne in lignes for c in ligne.corrections if c.dans_la_feuille)
+    exercices = [Colonne("exercice", nom) for nom in releve.parties]
     exercices += [c for c in corrigees if c.genre == "exercice" and c not in exercices]
     nom, statut, a_regarder, corrige, *identite = colonnes.CALCULEES
     if not releve.groupes:
@@ -29,7 +29,7 @@ def composer(releve: Releve, historique: Historique, graine: str) -> dict[str, b
     titres = {c: c.titre(releve.baremes.get(c)) for c in [*notres, *ajoutees]}
     table, copies, etudiants = [list(titres.values())], [], []
     for ligne in lignes:
-        personne, cellules = ligne.personne, _cellules(ligne)
+        personne, cellules = ligne.personne, _cellules(ligne, [NOTE, TOTAL, *exercices])
         siennes = [_copie(releve, ligne, copie) for copie in ligne.copies]
         version = LigneEcrite(
             ligne.etudiant,
@@ -46,6 +46,8 @@ def composer(releve: Releve, historique: Historique, graine: str) -> dict[str, b
         bilan = {"note": ligne.note, "statut": ligne.statut, "repere": cellules[REPERE]}
         bilan |= {"mention": ligne.mention(NOTE), "famille": personne.famille}
         bilan |= {"a_attribuer": personne.en_attente}
+        if ligne.note_a_venir:
+            bilan["a_corriger"] = True
         envois = {recu.fichier: recu.envoi for recu in personne.recus}
         etudiants.append(_identite(ligne) | bilan | {"envois": envois})
     historique.enregistrer(table[0][: len(notres)], table[0][len(notres) :])
@@ -84,29 +86,44 @@ def _copie(releve: Releve, ligne: Ligne, copie: Copie) -> dict[str, Any]:
             points, message = ligne.points[nom], f"{message}\nPoints corrigés à la main."
         sur = releve.bareme[nom]
         exercices[nom] = {"points": _court(points), "sur": _court(sur), "message": message}
-    return _identite(ligne) | {
+    retenue = ligne.retenues.get(copie.lecon or "") is copie
+    questions = [nom for nom in copie.redactions if nom in ligne.redactions]
+    # Une question sans points n'y est pas : « points » est toujours un nombre, et jamais un faux zéro.
+    for nom in filter(ligne.points.__contains__, questions if retenue else ()):
+        lignes = [*(critere.texte for critere in ligne.criteres.get(nom, ())), ligne.remarque(nom)]
+        exercices[nom] = {
+            "points": _court(ligne.points[nom]),
+            "sur": _court(releve.bareme[nom]),
+            "message": "\n".join(["Corrigée par l'enseignant.", *filter(None, lignes)]),
+        }
+    attend = ligne.a_corriger and A_CORRIGER in map(ligne.sans_points.get, questions)
+    signalements = [*ligne.signalements_personnels, *copie.signalements]
+    ouverts = ligne.ouverts(signalements)
+    contenu = _identite(ligne) | {
         "fichier": copie.fichier,
         "lecon": copie.lecon,
-        "statut": copie.statut,
+        "statut": A_CORRIGER if attend and copie.statut == NOTEE else copie.statut,
         "exercices": exercices,
-        "signalements": [*ligne.signalements_personnels, *copie.signalements],
+        "signalements": ouverts,
+        "signalements_regles": [texte for texte in signalements if texte not in ouverts],
     }
+    if attend or (copie.panne and ligne.en_suspens):
+        contenu["a_corriger"] = True
+    return contenu
 
 
 def _court(valeur: float) -> float:
     return int(valeur) if valeur == int(valeur) else valeur
 
 
-def _cellules(ligne: Ligne) -> dict[Colonne, str]:
-    nombres = {Colonne("exercice", nom): points for nom, points in ligne.points.items()}
-    nombres |= {c: n for c, n in ((NOTE, ligne.note), (TOTAL, ligne.total)) if n is not None}
+def _cellules(ligne: Ligne, chiffrees: list[Colonne]) -> dict[Colonne, str]:
     return (
-        {c: ligne.mention(c) if c.chiffree else x.valeur for c, x in ligne.corrections.items()}
-        | {colonne: nombre(valeur) for colonne, valeur in nombres.items()}
+        {colonne: correction.valeur for colonne, correction in ligne.corrections.items()}
+        | {colonne: ligne.case(colonne) for colonne in chiffrees}
         | {
             colonnes.ETUDIANT: ligne.etudiant,
             colonnes.STATUT: _pour_une_case(ligne.statut),
-            colonnes.A_REGARDER: _pour_une_case(" ".join(ligne.signalements)),
+            colonnes.A_REGARDER: _pour_une_case(" ".join(ligne.ouverts(ligne.signalements))),
             colonnes.CORRIGE: ", ".join(sorted(ligne.corriges)),
             colonnes.COURRIEL: ligne.personne.courriel,
             colonnes.NUMERO: ligne.personne.numero,

@@ -13,10 +13,11 @@ import jinja2
 from markupsafe import Markup
 
 from atelier.affichage.vue import phrase
-from atelier.cours import Exercice
-from atelier.notation.copie import NOTEE
+from atelier.cours import Exercice, QuestionOuverte
+from atelier.notation.copie import A_CORRIGER, NOTEE
 from atelier.notation.decision.colonnes import COMMENTAIRE, NOTE, TOTAL
-from atelier.notation.decision.releve import INTACTE, Ligne, Releve
+from atelier.notation.decision.ligne import Ligne
+from atelier.notation.decision.releve import Releve
 from atelier.notation.decision.ressemblances import Ressemblance
 from atelier.notation.identite import mots
 from atelier.notation.reception.effectif import Effectif
@@ -28,7 +29,7 @@ ECHECS_MONTRES = 8
 
 @dataclass(frozen=True)
 class _Reussite:
-    exercice: Exercice
+    exercice: Exercice | QuestionOuverte
     part: float
     reussis: int
     rendus: int
@@ -80,7 +81,7 @@ def environnement() -> jinja2.Environment:
     gabarits.filters["phrase"] = lambda texte: Markup(phrase(texte))
     gabarits.filters["nombre"] = lambda valeur: "—" if valeur is None else nombre(valeur)
     gabarits.globals.update(NOTE=NOTE, TOTAL=TOTAL, COMMENTAIRE=COMMENTAIRE)
-    gabarits.globals.update(NOTEE=NOTEE, INTACTE=INTACTE, motifs=_motifs)
+    gabarits.globals.update(NOTEE=NOTEE, A_CORRIGER=A_CORRIGER)
     return gabarits
 
 
@@ -115,19 +116,8 @@ def _effectifs(notes: Sequence[float]) -> list[int]:
 
 
 def _reussites(releve: Releve) -> Iterator[_Reussite]:
-    for exercice in releve.exercices:
+    for exercice in releve.parties.values():
         points = [lg.points[exercice.id] for lg in releve.lignes if exercice.id in lg.points]
         if points and (sur := releve.bareme[exercice.id]):
             reussis = sum(p >= sur for p in points)
             yield _Reussite(exercice, min(1, mean(points) / sur), reussis, len(points))
-
-
-def _motifs(ligne: Ligne) -> list[str]:
-    """Pourquoi cet étudiant est à regarder."""
-    ecartees = [c for c in ligne.copies if c.panne or (not c.reponses and c.statut != INTACTE)]
-    if ligne.statut == NOTEE or ligne.absent or ligne.statut in (c.statut for c in ecartees):
-        motifs = []
-    else:
-        motifs = [f"{ligne.statut[:1].upper()}{ligne.statut[1:].rstrip('.')}."]
-    motifs += [f"`{c.fichier}` : {c.statut.rstrip('.')}." for c in ecartees]
-    return motifs + ligne.signalements

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from atelier.notation.decision.corrections import FICHIER as CORRECTIONS
-from atelier.notation.memoire import Memoire, resumer
+from atelier.notation.memoire import Memoire, date_de, resumer
 from atelier.notation.rapports.moodle import NOTES as MOODLE
 from atelier.notation.reception.attributions import FICHIER as ATTRIBUTIONS
 from atelier.notation.tableur.classeurs import autres_versions, verifier_les_autres_versions
@@ -32,6 +32,10 @@ def tables_a_reprendre(sortie: Path) -> list[str]:
 def _empreintes_des_tables(sortie: Path) -> dict[str, str]:
     tables = (sortie / nom for nom in ("notes.csv", ATTRIBUTIONS, CORRECTIONS))
     return {table.name: resumer(table.read_bytes()) for table in tables if table.exists()}
+
+
+def dates(sortie: Path, *noms: str) -> dict[str, int | None]:
+    return {nom: date_de(sortie / nom) for nom in noms}
 
 
 def ecrire(

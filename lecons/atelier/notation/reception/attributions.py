@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
+from filelock import FileLock
+
 from atelier.notation.identite import PARTICIPANT, citer, cle
+from atelier.notation.memoire import date_de
 from atelier.notation.reception.auteurs import de_moodle
 from atelier.notation.reception.recus import FichierRecu
 from atelier.notation.tableur.ecriture import avec_ajouts, ecrire_la_table
@@ -53,10 +56,15 @@ class Attribution:
 class Attributions:
     def __init__(self, sortie: Path) -> None:
         self._fichier = sortie / FICHIER
-        self._lues = list(self._lire()) if self._fichier.exists() else []
-        self.reponses = [attribution for attribution in self._lues if attribution.reponse]
+        # La page d'« atelier corriger » y écrit, même pendant une notation.
+        self._verrou = FileLock(sortie / ".notation" / "verrou-des-attributions")
+        self.date = date_de(self._fichier)  # celle de la version dont nous avons les réponses
+        self.lignes = list(self._lire())
+        self.reponses = [attribution for attribution in self.lignes if attribution.reponse]
 
     def _lire(self) -> Iterator[Attribution]:
+        if not self._fichier.exists():
+            return
         remede = "Supprimez cette ligne, et relancez : sa question vous sera posée de nouveau."
         for lieu, valeurs, ajouts in lire_par_titres(self._fichier, _TETE, 2, remede):
             copie, reponse, proposition, question, repere = valeurs
@@ -104,11 +112,29 @@ class Attributions:
 
     def ecrire(self, questions: Sequence[Attribution]) -> None:
         """Relit le fichier : l'enseignant a pu répondre pendant la notation."""
-        actuelles = list(self._lire()) if self._fichier.exists() else []
-        lignes = [attribution for attribution in actuelles if attribution.reponse]
-        lignes += [attribution for attribution in self.reponses if attribution not in self._lues]
-        repondues = {(attribution.copie, attribution.repere) for attribution in lignes}
-        lignes += [q for q in questions if (q.copie, q.repere) not in repondues]
+        with self._verrou:
+            inchange = self.date == date_de(self._fichier)
+            lignes = [attribution for attribution in self._lire() if attribution.reponse]
+            lignes += [a for a in self.reponses if a not in self.lignes]
+            repondues = {(attribution.copie, attribution.repere) for attribution in lignes}
+            self._ecrire([*lignes, *(q for q in questions if (q.copie, q.repere) not in repondues)])
+            if inchange:
+                self.date = date_de(self._fichier)
+
+    def repondre(self, copie: str, repere: str, reponse: str) -> None:
+        """Comme l'enseignant le ferait dans le fichier. Une réponse vide repose la question."""
+        with self._verrou:
+            lignes = list(self._lire())
+            visees = [ligne for ligne in lignes if (ligne.copie, ligne.repere) == (copie, repere)]
+            if not visees:
+                raise ErreurAtelier(
+                    f"Cette question n'est plus dans {FICHIER} : rechargez la page."
+                )
+            for ligne in visees:
+                ligne.reponse = reponse
+            self._ecrire(lignes)
+
+    def _ecrire(self, lignes: Sequence[Attribution]) -> None:
         table = avec_ajouts(_TETE, [(astuple(a)[:-1], a.ajouts) for a in lignes])
         ecrire_la_table(self._fichier, table)
 

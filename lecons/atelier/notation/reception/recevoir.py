@@ -28,7 +28,7 @@ class Reception:
         self._deja_recus, self._inscrits = deja_recus, classe.inscrits
         self._lignes_moodle = feuille.lignes if feuille else {}
         self._comptes = [ligne.compte for ligne in self._lignes_moodle.values()]
-        self._attributions = Attributions(sortie)
+        self.attributions = Attributions(sortie)
 
     def ajouter(self, envoi: Envoi, references: References, lire: Lire) -> list[str]:
         """Renvoie les avis à donner à l'enseignant."""
@@ -44,14 +44,14 @@ class Reception:
             references,
             lire,
             connu=lambda nom: not est_un_rang(nom) and bool(connus.chercher(nom)),
-            reclames=[attribution.copie for attribution in self._attributions.reponses],
+            reclames=[attribution.copie for attribution in self.attributions.reponses],
         )
 
     def attribuer(
         self, lire: Lire, a_retirer: Sequence[str], groupes: Mapping[str, str]
     ) -> Effectif:
         """`groupes` : ceux de la notation précédente, par numéro de Moodle."""
-        recus, attributions = self._deja_recus.tous, self._attributions
+        recus, attributions = self._deja_recus.tous, self.attributions
         for recu in recus:
             recu.copie = lire(recu)
         nouveaux = garder_les_groupes(recus, self._comptes, groupes)

@@ -1,11 +1,11 @@
 // Le rôle d'une cellule, et ce que disent ses sorties. Comme atelier/cellules.py, ce module seul
 // sait comment s'écrit un identifiant.
 
-const EXERCICE = /^(enonce|reponse|validation|indices|solution)-(.+)/;
+const EXERCICE = /^(enonce|reponse|validation|indices|solution|question|redaction)-(.+)/;
 
 const role = (cellule) => EXERCICE.exec(cellule.model.id)?.[1];
 export const estDUnExercice = (cellule) => Boolean(role(cellule));
-export const estUneReponse = (cellule) => role(cellule) === "reponse";
+export const estUneReponse = (cellule) => ["reponse", "redaction"].includes(role(cellule));
 export const estUneAide = (cellule) => ["indices", "solution"].includes(role(cellule));
 export const estUnePause = (cellule) => /^pause(-\d+)?$/.test(cellule.model.id);
 export const estUnRappel = (cellule) => /^reprise(-\d+)?$/.test(cellule.model.id);
