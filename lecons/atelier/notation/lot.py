@@ -111,6 +111,7 @@ class Notation:
             releve = self._decider(saisies, journal, avis)
             tables, autres = self._composer(releve, saisies, avis)
         avis += sorties.ecrire(sortie, tables, autres, memoire)
+        memoire.retenir(decision_publiee=journal.repere)
         avis += entrees.classe.avis
         avis += avis_sur_les_notes(releve, self._effectif, self._references, bool(entrees.lecons))
         a_deposer = [sortie / nom for nom in (moodle.NOTES, moodle.RETOURS) if entrees.feuille]

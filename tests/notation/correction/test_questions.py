@@ -6,13 +6,14 @@ import zipfile
 import nbformat
 import pytest
 
+from atelier.cli import main
 from atelier.distribution.edition import composer
 from atelier.installation.fusion import fusionner
 from atelier.notation.decision.bareme import lire_bareme
 from atelier.socle.erreurs import FauteDuCours
 from scripts.devoir_fictif import EXERCICE, OUVERTE, QUESTION, creer_le_cours
 from tests.notation.classe import NOTE, chez, feuille_moodle
-from tests.notation.correction.devoir import A_CORRIGER, INES, NOE, POINTS, ZOE
+from tests.notation.correction.devoir import A_CORRIGER, INES, NOE, POINTS, ZOE, Notebook
 
 ENONCE, REDACTION = f"question-{QUESTION}", f"redaction-{QUESTION}"
 CRITERE = "se teste sans"
@@ -176,3 +177,17 @@ def test_dans_le_doute_l_enseignant_tranche(c, devoir):
     sans_trace = devoir.copie(None).sans(REDACTION, ENONCE, "titre").denuder()
     c.deposer({"Malo.ipynb": sans_trace, f"{INES} (1).ipynb": devoir.ancienne()})
     assert c.noter() == A_CORRIGER | {"Malo": "à corriger"}
+
+
+def test_une_lecon_peut_n_avoir_qu_une_question(classe_executee):
+    c = classe_executee
+    assert main(["creer", "cours"]) == 0
+    source = f'# %% [markdown] partie="Les bases"\n# # Dissertation\n{OUVERTE}'
+    c.deposer({"51_dissertation.py": source}, "cours/solutions/sources")
+    assert main(["generer", "--cours", "cours"]) == 0
+    assert main(["distribuer", "51", "--examen", "--sortie", "sujet", "--cours", "cours"]) == 0
+    copie = Notebook(json.loads((c.dossier / "sujet/lecons/51_dissertation.ipynb").read_bytes()))
+    c.deposer({f"{ZOE}.ipynb": copie.apres(REDACTION, "Ma raison.")})
+    assert c.noter("copies", "--cours", "cours") == {ZOE: "à corriger"}
+    c.corriger(ZOE, {POINTS: "1,5"})
+    assert c.noter() == {ZOE: "10"} and "Ma raison." in c.page("zoe-roux")

@@ -1,5 +1,6 @@
 """Les décisions de la page, face à la feuille, aux notations et aux arrêts. Les noms sont fictifs."""
 
+import json
 import os
 import re
 import signal
@@ -17,6 +18,7 @@ from scripts.devoir_fictif import EXERCICE, QUESTION
 from tests.notation.classe import INHABITUELLE, MAQUILLEE, NOTE, chez
 from tests.notation.copies import Cahier
 from tests.notation.correction.devoir import A_CORRIGER, INES, NOE, POINTS, ZOE, Page, corriger
+from tests.notation.doublure import A_RELIRE
 from tests.notation.site_moodle import Devoir as DevoirMoodle
 
 
@@ -209,6 +211,29 @@ def test_un_ancien_dossier_se_corrige(classe_executee, sans_execution, version):
         nom = next(nom for nom in avant if "Noé" in nom)
         page.noter(nom, NOTE, points="3")
     assert c.noter("--ouvriers", "1") == avant | {nom: "3"}
+
+
+def test_le_bulletin_attend_les_decisions_de_la_page(c, page):
+    c.deposer({"semestre.toml": '[[devoir]]\nnotes = "notes"'}, ".")
+    commande = ["bulletin", "semestre.toml", "--sortie", "bulletin"]
+    page.noter(ZOE, criteres="A")
+    assert main(commande) == 2 and not (c.dossier / "bulletin" / "bulletin.json").exists()
+    page.seance.publier()
+    main(commande)
+    etudiants = json.loads((c.dossier / "bulletin" / "bulletin.json").read_bytes())["etudiants"]
+    assert {e["etudiant"]: e["note"] for e in etudiants} == {ZOE: 15, NOE: None, INES: None}
+
+
+def test_une_copie_non_notee_se_note_dans_la_page(c, devoir):
+    copie = devoir.copie("Ma raison.").completer(f"reponse-{EXERCICE}", f"\n{A_RELIRE}")
+    c.deposer({"Malo.ipynb": copie}).noter(code=1)
+    assert all(copie["a_corriger"] for copie in c.json["copies"])
+    with corriger(c, devoir.cours) as page:
+        assert A_RELIRE in page.reponse("Malo", EXERCICE)["blocs"][0]["code"][0]
+        page.noter("Malo", criteres="A")
+        assert page.notes["Malo"] == ""
+        page.noter("Malo", EXERCICE, points="1")
+    assert c.noter()["Malo"] == "15" and "Ma raison." in c.page("malo")
 
 
 def test_rien_ne_se_lit_ni_ne_s_ecrit_sans_le_jeton(page):

@@ -18,6 +18,8 @@ from atelier.notation.decision.corrections import Correction
 from atelier.notation.decision.criteres import Critere
 from atelier.notation.memoire import date_de
 
+FICHIER = ".notation/decisions.jsonl"
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -29,7 +31,7 @@ class Decision:
 
 class Journal:
     def __init__(self, sortie: Path) -> None:
-        self._fichier = sortie / ".notation" / "decisions.jsonl"
+        self._fichier = sortie / FICHIER
         self._feuille = sortie / "notes.csv"
         self.decisions: list[Decision] = []
         with suppress(FileNotFoundError):

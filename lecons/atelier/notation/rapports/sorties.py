@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from atelier.notation.decision import journal
 from atelier.notation.decision.corrections import FICHIER as CORRECTIONS
 from atelier.notation.memoire import Memoire, date_de, resumer
 from atelier.notation.rapports.moodle import NOTES as MOODLE
@@ -24,9 +25,12 @@ def verifier_les_classeurs(sortie: Path, memoire: Memoire) -> Iterator[str]:
 
 def tables_a_reprendre(sortie: Path) -> list[str]:
     """Celles que l'enseignant a modifiées, et dont `notes.json` ne tient pas encore compte."""
-    reprises = Memoire(sortie).etat.get("reprises", {}) if (sortie / ".notation").is_dir() else {}
-    actuelles = _empreintes_des_tables(sortie)
-    return [nom for nom in reprises if actuelles.get(nom, reprises[nom]) != reprises[nom]]
+    etat = Memoire(sortie).etat if (sortie / ".notation").is_dir() else {}
+    reprises, actuelles = etat.get("reprises", {}), _empreintes_des_tables(sortie)
+    tables = [nom for nom in reprises if actuelles.get(nom, reprises[nom]) != reprises[nom]]
+    if journal.Journal(sortie).repere != etat.get("decision_publiee", ""):
+        tables.append(journal.FICHIER)
+    return tables
 
 
 def _empreintes_des_tables(sortie: Path) -> dict[str, str]:
