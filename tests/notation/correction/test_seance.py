@@ -43,6 +43,8 @@ def test_les_points_suivent_les_criteres(c, page):
     assert "décochez" in page.faire("retirer_un_critere", 422, colonne=QUESTION, lettre="B")
     c.deposer({"b.csv": f"{QUESTION};6"}, ".").noter("--bareme", "b.csv")
     assert c.lignes[ZOE][f"{QUESTION} (/6)"] == "5"
+    c.corriger(ZOE, {f"{QUESTION} (/6)": ""})
+    assert c.noter()[ZOE] == "17,14" and "fixés" not in c.page("zoe-roux")
 
 
 def test_un_commentaire_seul_ne_donne_pas_zero(c, page):

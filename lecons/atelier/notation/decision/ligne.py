@@ -74,7 +74,16 @@ class Ligne:
 
     @property
     def corriges(self) -> set[str]:
-        return {colonne.nom for colonne in self.corrections if colonne.chiffree}
+        """Effacés, ou antérieurs à la copie, les points d'une question ouverte sont sans effet."""
+        return {
+            colonne.nom
+            for colonne, correction in self.corrections.items()
+            if colonne.chiffree
+            and (
+                colonne.nom not in self.redactions
+                or (self.a_jour(colonne) and correction.valeur != VIDE)
+            )
+        }
 
     @property
     def textes(self) -> dict[str, str]:
