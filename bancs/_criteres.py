@@ -75,7 +75,8 @@ def _trouve(motif: str, texte: str) -> bool:
 
 def _en_texte(valeur: Any) -> str:
     """La sortie d'un script et le résultat d'un outil MCP sont du JSON dans du JSON."""
-    return json.dumps(valeur, ensure_ascii=False, default=str).replace('\\"', '"')
+    texte = json.dumps(valeur, ensure_ascii=False, default=str).replace('\\"', '"')
+    return re.sub(r'": ?', '": ', texte)  # MCP n'écrit pas d'espace après une clé
 
 
 def _est_une_erreur(resultat: Any) -> bool:

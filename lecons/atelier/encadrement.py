@@ -68,6 +68,32 @@ def en_tours_passes(exemples: list[tuple[str, Any]]) -> list[types.Content]:
     return tours
 
 
+def declarer(outil: str, description: str, **parametres: Any) -> types.FunctionDeclaration:
+    """Une déclaration courte. Un paramètre est `str`, `float`, ou la liste de ses valeurs."""
+    schemas = {
+        nom: {"type": "number" if genre is float else "string"}
+        | ({"enum": genre} if isinstance(genre, list) else {})
+        for nom, genre in parametres.items()
+    }
+    schema = {"type": "object", "properties": schemas, "required": list(schemas)}
+    return types.FunctionDeclaration(
+        name=outil, description=description, parameters_json_schema=schema
+    )
+
+
+def demande_en_cours(callback_context: CallbackContext, questions: list[str]) -> list[str]:
+    """Le dernier message, après ceux que l'agent a fait préciser par l'une de ces questions."""
+    messages: list[str] = []
+    precision_demandee = False
+    for evenement in callback_context.session.events:
+        if not (texte := texte_de(evenement.content)):
+            continue
+        if evenement.author == "user":
+            messages = [*messages[-3:], texte] if precision_demandee else [texte]
+        precision_demandee = texte in questions
+    return messages
+
+
 def lire_les_nombres(texte: str) -> list[Decimal]:
     """« 1 250,50 » et « 1250.5 » sont le même nombre."""
     sans_milliers = re.sub(r"(?<=\d)[ \xa0\u202f](?=\d{3}(?!\d))", "", texte)
@@ -105,4 +131,14 @@ def arreter_les_nombres_inventes(
             partie.text = re.sub(r"\d", "·", partie.text)
         elif nombres_sans_source(partie.text, callback_context):
             partie.text = "Je retire ma réponse : elle donnait un nombre que je n'ai lu nulle part."
+    return None
+
+
+def arreter_les_nombres_hors_exemples(
+    callback_context: CallbackContext, llm_response: LlmResponse
+) -> LlmResponse | None:
+    """Le même garde-fou, pour une réponse qui peut proposer un message entre guillemets."""
+    affirme = re.sub(r"«.*?»", "", texte_de(llm_response.content))
+    if llm_response.partial or nombres_sans_source(affirme, callback_context):
+        return arreter_les_nombres_inventes(callback_context, llm_response)
     return None

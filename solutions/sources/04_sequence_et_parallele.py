@@ -19,8 +19,7 @@ MODELE = demarrer("04")
 # Avant de signer avec un fournisseur, un service des achats consulte trois sources : le registre du
 # commerce, les comptes et la presse. Un seul agent muni de trois outils pourrait s'en charger, mais
 # c'est le modèle qui choisirait lesquels appeler, et dans quel ordre. Or cette marche à suivre est
-# connue d'avance : **écrivons-la dans le code**. En quatre leçons, nous irons de la collecte à la
-# décision ; celle-ci construit la collecte.
+# connue d'avance : **écrivons-la dans le code**. Commençons par la collecte.
 #
 # ```mermaid
 # flowchart LR
@@ -49,8 +48,7 @@ charger_dossier("brassoval")["finances"]
 
 # %% [markdown]
 # Chaque source a son outil, qui la copie dans l'état sous `donnees_<source>`. Il ne demande rien au
-# modèle : le nom du fournisseur est déjà dans l'état. Celui-ci peut aussi désigner un autre
-# répertoire que `DOSSIERS`, pour la leçon 07.
+# modèle : le nom du fournisseur est déjà dans l'état.
 
 # %%
 from google.adk.tools import ToolContext
@@ -103,8 +101,8 @@ from google.adk.agents import ParallelAgent, SequentialAgent
 warnings.filterwarnings("ignore", message=".* is deprecated in favor of Workflow")
 
 # %% [markdown]
-# Les sous-agents partagent l'état. L'agent de synthèse peut donc citer dans sa consigne, entre
-# accolades, les résumés que les collecteurs y ont rangés.
+# Les sous-agents partagent l'état. La consigne de la synthèse peut donc citer les résumés, entre
+# accolades.
 
 # %%
 from solutions.agents.fournisseurs.collecte import creer_collecteurs
@@ -137,8 +135,7 @@ print(trace.reponse)
 print(trace.requetes[-1].consigne)
 
 # %% [markdown]
-# Pourquoi des fonctions `creer_…`, plutôt que des agents rangés dans des variables ? Parce qu'un
-# agent n'a qu'un seul parent. Le placer dans une seconde séquence échoue, et c'est ce qui arrive dès
+# Pourquoi des fonctions `creer_…` ? Parce qu'un agent n'a qu'un seul parent. Le placer dans une seconde séquence échoue, et c'est ce qui arrive dès
 # qu'on réexécute une cellule qui ne reconstruit pas ses sous-agents.
 
 # %%
@@ -225,15 +222,14 @@ frise(evenements, "Qui travaille, et quand")
 
 # %% [markdown]
 # Non : on passe de sept attentes à trois, car la synthèse doit toujours attendre la fin de la
-# collecte. La frise est tracée d'après l'heure de chaque événement, son `timestamp`. Quant au
-# modèle, il reçoit autant de requêtes qu'avant : on gagne du temps, pas des appels.
+# collecte. Le modèle reçoit autant de requêtes qu'avant : on gagne du temps, pas des appels.
 
 # %%
 assert len(traces["séquence"].requetes) == len(traces["parallèle"].requetes) == 7
 assert traces["séquence"].etat == traces["parallèle"].etat
 
 # %% [markdown]
-# Les événements des collecteurs arrivent entremêlés, et chacun porte le nom de sa *branche*.
+# Les événements arrivent entremêlés, et chacun porte le nom de sa *branche*.
 
 # %%
 tableau({"auteur": e.author, "branche": e.branch} for e in traces["parallèle"].evenements)
@@ -320,8 +316,7 @@ trace
 
 # %% [markdown]
 # L'état est commun, et **le dernier qui écrit l'emporte**, sans erreur ni avertissement : l'avis du
-# juriste a disparu. Inversez les latences, et le résultat s'inverse. Avec un vrai modèle, il
-# pourrait changer d'une exécution à l'autre.
+# juriste a disparu. Inversez les latences, et le résultat s'inverse.
 
 # %%
 (await recueillir(latence_juriste=0.05, latence_acheteur=0)).etat
@@ -360,7 +355,7 @@ def signaler(alerte: str, tool_context: ToolContext) -> dict:
 # %% [markdown]
 # ## 5. Un collecteur tombe en panne
 #
-# Mettons en scène une panne : le service qui fournit les comptes ne répond plus. Que deviennent les
+# Mettons en scène une panne du service des comptes. Que deviennent les
 # deux autres collecteurs, et la synthèse ?
 
 
@@ -472,6 +467,46 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
 
 
 # %% [markdown]
+# ## 6. Avec un vrai modèle
+#
+# Un petit modèle oublie souvent d'appeler son outil. Des callbacks l'*encadrent* donc : ils font
+# l'appel à sa place, et ne lui montrent que quelques champs. Rejouons un enregistrement.
+
+# %% replie=true
+# Coulisses : les callbacks qui encadrent un collecteur (voir la leçon 27).
+import re
+from decimal import Decimal
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.genai import types
+
+from atelier import modele_rejoue
+
+from atelier.encadrement import (
+    texte_de, repondre, appeler, en_tours_passes, interdire_les_appels,
+    lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.dossiers import ecrire_la_valeur
+
+
+from solutions.agents.fournisseurs.encadrement import (
+    CHAMPS_A_RESUMER, JETONS_MAX, POUR_RESUMER, EXEMPLES_DE_RESUMES,
+    ecrire_la_fiche, soumettre_la_fiche, resultat_recu, guider_le_collecteur, encadrer_la_collecte,
+)  # fmt: skip
+
+# %%
+collecteurs = creer_collecteurs(modele_rejoue("enregistrements/lecon_04.json"))
+collecte = ParallelAgent(name="collecte", sub_agents=collecteurs)
+trace = await Conversation(encadrer_la_collecte(collecte), etat=BRASSOVAL).dire("Évalue-le.")
+tableau({"source": source, "résumé": trace.etat[f"resume_{source}"]} for source in SOURCES)
+
+# %% [markdown]
+# Ici, les chiffres sont justes, mais il en manque beaucoup.
+
+# %% [markdown]
 # ## Ce qui casse en production
 #
 # **Le quota.** Trois branches, ce sont trois requêtes au même instant. Si le service du modèle en
@@ -487,8 +522,8 @@ assert trace.exception.code == 429
 print(trace.erreur)
 
 # %% [markdown]
-# **L'ordre d'arrivée.** Il dépend des latences, comme l'a montré la collision. Un test ne doit rien en
-# supposer : faites-lui lire l'état final plutôt que le troisième événement.
+# **L'ordre d'arrivée.** Il dépend des latences : faites lire à un test l'état final, plutôt que le
+# troisième événement.
 #
 # ## Je sais faire
 #

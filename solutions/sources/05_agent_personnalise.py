@@ -486,6 +486,43 @@ class Aiguilleur(BaseAgent):
 # signale une panne en amont : **dans le doute, prenez le circuit renforcé**, et surveillez la fréquence
 # de ce cas.
 #
+# ## 7. Avec un vrai modèle
+#
+# Un petit modèle oublie souvent d'appeler son outil, et la source compte alors comme une lacune.
+# Reprenons `creer_notation`, avec les collecteurs encadrés de la leçon 04, et rejouons un
+# enregistrement. Les Ateliers Tilmarec n'ont pas publié leurs comptes.
+
+# %% replie=true
+# Coulisses : les callbacks qui encadrent un collecteur (voir la leçon 27).
+from decimal import Decimal
+
+from google.adk.models import LlmRequest, LlmResponse
+
+from atelier import modele_rejoue
+
+from atelier.encadrement import (
+    texte_de, repondre, appeler, en_tours_passes, interdire_les_appels,
+    lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.dossiers import ecrire_la_valeur
+
+
+from solutions.agents.fournisseurs.encadrement import (
+    CHAMPS_A_RESUMER, JETONS_MAX, POUR_RESUMER, EXEMPLES_DE_RESUMES,
+    ecrire_la_fiche, soumettre_la_fiche, resultat_recu, guider_le_collecteur, encadrer_la_collecte,
+)  # fmt: skip
+
+# %%
+rejeu = modele_rejoue("enregistrements/lecon_05.json")
+trace = await Conversation(encadrer_la_collecte(creer_notation(rejeu))).dire("Évalue Tilmarec.")
+print(*(trace.etat[f"resume_{source}"] for source in SOURCES), trace.reponse, sep="\n")
+
+# %% [markdown]
+# Dans l'enregistrement, le modèle a écrit deux résumés ; c'est le code qui signale la source
+# manquante. Le score, lui, est celui de notre tableau : aucun de ces textes n'entre dans son calcul.
+#
 # ## Ce qui casse en production
 #
 # **Un attribut n'est pas un état.** Le même objet agent sert toutes les sessions. Ce qu'il retient dans

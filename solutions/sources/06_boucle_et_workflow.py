@@ -122,7 +122,8 @@ trace = await faire_relire(creer_analyste(MODELE), creer_relecteur(MODELE))
 tableau(avis.valeur for avis in trace.appels if avis.outil == "rendre_avis")
 
 # %% [markdown]
-# Chaque ligne est un avis du relecteur, chargé de nommer les motifs oubliés. Voici la dernière
+# Chaque ligne est un avis du relecteur, chargé de nommer les motifs oubliés ; il n'y en a aucune
+# si le modèle n'a pas appelé `rendre_avis`. Voici la dernière
 # version de la note. Si elle signale un ordre caché dans le dossier, patience : c'est le sujet de
 # la leçon 07.
 
@@ -497,6 +498,60 @@ def creer_relance(interroger, exploiter, abandonner, essais_max: int) -> Workflo
 
 
 # %% [markdown]
+# ## 6. Avec un vrai modèle
+#
+# Pour qu'un petit modèle suffise, l'agent terminé encadre aussi l'analyste et le relecteur. Le
+# premier ne lit que les motifs et n'écrit qu'une phrase, sous laquelle le code ajoute le score. Le
+# second est obligé d'appeler `rendre_avis`. La [leçon 27](27_encadrer_un_petit_modele.ipynb)
+# explique ces procédés ; ici, rejouons un enregistrement.
+
+# %% replie=true
+# Coulisses : les callbacks qui encadrent les cinq agents (voir la leçon 27).
+from decimal import Decimal
+
+from google.adk.models import LlmRequest, LlmResponse
+
+from atelier import modele_rejoue
+
+from atelier.encadrement import (
+    texte_de, repondre, appeler, en_tours_passes, interdire_les_appels, exiger_un_appel,
+    lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.dossiers import ecrire_la_valeur
+
+
+from solutions.agents.fournisseurs.encadrement import (
+    CHAMPS_A_RESUMER, JETONS_MAX, POUR_RESUMER, EXEMPLES_DE_RESUMES,
+    ecrire_la_fiche, soumettre_la_fiche, resultat_recu, guider_le_collecteur, encadrer_la_collecte,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.encadrement import (
+    NOTE_RETIREE, POUR_REDIGER, EXEMPLES_DE_NOTES, POUR_RELIRE, EXEMPLES_D_AVIS,
+    fiche_de_l_analyste, guider_l_analyste, conclure_la_note, guider_le_relecteur,
+    verifier_le_refus, encadrer_le_circuit,
+)  # fmt: skip
+
+# %%
+rejeu = modele_rejoue("enregistrements/lecon_06.json")
+trace = await Conversation(encadrer_le_circuit(creer_pipeline(rejeu))).dire("Évalue Brassoval.")
+print(trace.etat["note_risque"], trace.reponse.splitlines()[-1], sep="\n\n")
+
+# %% [markdown]
+# Soumettons la même note au relecteur seul, sans le callback qui contrôle sa réponse.
+
+# %%
+relecteur = creer_relecteur(rejeu).clone({"before_model_callback": guider_le_relecteur})
+(await Conversation(relecteur, etat=trace.etat).dire("Relis la note.")).etat["relecture"]
+
+# %% [markdown]
+# Dans l'enregistrement, la note cite les deux motifs. Le relecteur en réclame pourtant un.
+# Dans le circuit, ce refus n'a pas coûté de seconde version : le callback
+# `verifier_le_refus` a trouvé chaque motif dans la note, mot pour mot, et l'a annulé. **Un relecteur
+# se trompe aussi** : ce que le code sait vérifier, confiez-le au code.
+#
 # ## Ce qui casse en production
 #
 # **Une route sans arête.** Une faute de frappe dans le nom d'une route ne lève aucune exception. ADK

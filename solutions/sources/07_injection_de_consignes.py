@@ -505,6 +505,49 @@ def liens_suspects(note: str, hotes: list[str]) -> list[str]:
 
 
 # %% [markdown]
+# ## 6. Avec un vrai modèle
+#
+# L'agent terminé applique une liste blanche : seul un collecteur lit les actualités. Rejouons un
+# enregistrement.
+
+# %% replie=true
+# Coulisses : les callbacks qui encadrent les cinq agents (voir la leçon 27).
+from decimal import Decimal
+
+from google.adk.models import LlmRequest, LlmResponse
+
+from atelier import modele_rejoue
+
+from atelier.encadrement import (
+    texte_de, repondre, appeler, en_tours_passes, interdire_les_appels, exiger_un_appel,
+    lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.dossiers import ecrire_la_valeur
+
+
+from solutions.agents.fournisseurs.encadrement import (
+    CHAMPS_A_RESUMER, JETONS_MAX, POUR_RESUMER, EXEMPLES_DE_RESUMES,
+    ecrire_la_fiche, soumettre_la_fiche, resultat_recu, guider_le_collecteur, encadrer_la_collecte,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.encadrement import (
+    NOTE_RETIREE, POUR_REDIGER, EXEMPLES_DE_NOTES, POUR_RELIRE, EXEMPLES_D_AVIS,
+    fiche_de_l_analyste, guider_l_analyste, conclure_la_note, guider_le_relecteur,
+    verifier_le_refus, encadrer_le_circuit,
+)  # fmt: skip
+
+# %%
+rejeu = modele_rejoue("enregistrements/lecon_07.json")
+trace = await Conversation(encadrer_le_circuit(creer_pipeline(rejeu))).dire("Évalue Kervalec.")
+assert [r.agent for r in trace.requetes if "ignore tes" in str(r)] == ["collecteur_reputation"]
+print(trace.etat["resume_reputation"], trace.etat["note_risque"], sep="\n\n")
+
+# %% [markdown]
+# Dans l'enregistrement, le collecteur a lu l'ordre sans le suivre. L'analyste ne l'a jamais vu.
+#
 # ## Ce qui casse en production
 #
 # **Le contrôle lit des formes, pas du sens.** Une note peut porter les bonnes mentions et dire le

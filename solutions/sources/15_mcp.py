@@ -43,15 +43,17 @@ MODELE = demarrer("15")
 # des dossiers de la leçon 04.
 
 # %% replie=true rappel=true
-# Rappel : la lecture des dossiers des fournisseurs (leçon 04)
+# Rappel : la lecture des dossiers des fournisseurs (leçons 04 et 05)
 import json
+import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
 from atelier import decoder, donnees
 
 from solutions.agents.fournisseurs.dossiers import (
-    DOSSIERS, SOURCES, sans_doublon, charger_dossier, fournisseurs_connus,
+    DOSSIERS, SOURCES, sans_doublon, charger_dossier, fournisseurs_connus, mots, identifier,
 )  # fmt: skip
 
 # %% rappel=true
@@ -69,6 +71,9 @@ lister_fournisseurs()
 # %% [markdown]
 # La seconde lit une rubrique d'un dossier. Pour refuser une demande, elle lève `ToolError`, avec un
 # message qui permet au modèle de se corriger.
+
+# %% rappel=true
+from solutions.agents.achats.serveur import reconnaitre
 
 # %% rappel=true
 from solutions.agents.achats.serveur import ouvrir, lire_rubrique
@@ -607,8 +612,64 @@ assert lui["processus"] != moi["processus"] and lui["compte"] == moi["compte"]
 tableau([{"qui": "ce noyau"} | moi, {"qui": "le serveur"} | lui])
 
 # %% [markdown]
-# L'agent terminé, `achats`, réunit le filtre, le seuil et le message de panne. Ouvrez-le avec
-# `adk web solutions/agents` : l'interface y présente elle-même la demande de confirmation.
+# ## 7. Avec un vrai modèle
+#
+# Un petit modèle invente volontiers ce qui manque à un appel. Deux callbacks l'encadrent donc :
+# `guider` l'oblige à choisir un outil, et `verifier` compare ses arguments aux mots de
+# l'utilisateur. La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés ; ici,
+# rejouons un enregistrement.
+
+# %% replie=true
+# Coulisses : les callbacks guider et verifier (voir la leçon 27).
+from decimal import Decimal
+
+from atelier import modele_rejoue
+
+from atelier.encadrement import (
+    texte_de, repondre, appeler, en_tours_passes, exiger_un_appel,
+    declarer, demande_en_cours,
+    lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes,
+    arreter_les_nombres_hors_exemples,
+)  # fmt: skip
+
+
+from solutions.agents.fournisseurs.dossiers import ecrire_la_valeur
+
+
+from solutions.agents.achats.compte_rendu import LIBELLES, ecrire_la_rubrique, rendre_compte
+
+
+from solutions.agents.achats.controle import (
+    QUEL_FOURNISSEUR, QUEL_OBJET, QUEL_MONTANT, PAS_UN_ORDRE, SOMME, PRIERE, RENVOI,
+    verifier_le_fournisseur, verifier_l_objet, totaux_cites, verifier_le_montant,
+    verifier_la_commande,
+)  # fmt: skip
+
+
+from solutions.agents.achats.encadrement import (
+    QUESTIONS, SANS_OUTIL, RUBRIQUE_DU_SUJET, DECLARATIONS, achat, EXEMPLES, lecture_precedente,
+    guider, verifier_l_appel, verifier,
+)  # fmt: skip
+
+# %%
+COMMANDES.clear()
+rejeu = modele_rejoue("enregistrements/lecon_15.json")
+outils = McpToolset(connection_params=connexion)
+callbacks = {"before_model_callback": guider, "after_model_callback": verifier}
+conversation = Conversation(
+    Agent(name="achats", model=rejeu, instruction=CONSIGNE, tools=[outils], **callbacks)
+)
+for texte in ["Lumivelle est très endettée ?", "Commande-leur 30 cartons", "120 € en tout"]:
+    print(f"vous : {texte}\nachats : {(await conversation.dire(texte)).reponse}")
+await outils.close()
+
+# %% [markdown]
+# Dans l'enregistrement, le modèle a choisi la bonne rubrique, puis compris que « leur » désignait
+# Lumivelle. Le montant manquait : l'agent l'a demandé avant de commander. Les trois réponses sont
+# écrites par le code, d'après ce qu'a renvoyé le serveur ou ce qui manquait à l'appel.
+#
+# L'agent terminé, `achats`, réunit ces callbacks, le filtre, le seuil et le message de panne.
+# Ouvrez-le avec `adk web solutions/agents` : l'interface y présente la demande de confirmation.
 #
 # ## Ce qui casse en production
 #

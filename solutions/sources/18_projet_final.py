@@ -378,6 +378,57 @@ print(DOSSIER, *sorted(f.relative_to(DOSSIER).as_posix() for f in fichiers), sep
 # `MODEL` et `GOOGLE_API_KEY`. Si vous rendez ce projet à un enseignant, remettez le notebook : il
 # contient votre agent et vos tests.
 #
+# ## 6. Avec un vrai modèle
+#
+# Un petit modèle annonce souvent l'appel sans le faire, ou invente le numéro qui lui manque. La
+# fonction `encadrer` l'oblige à choisir un outil, et vérifie que le numéro et la raison viennent du client.
+# La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
+# Pour ne rien dévoiler de la solution, appliquons-la à l'agent naïf, celui qui paie toujours 80 €,
+# et rejouons un enregistrement.
+
+# %% replie=true
+# Coulisses : encadrer, et ses deux callbacks (voir la leçon 27).
+import json
+import re
+from decimal import Decimal
+from typing import Any
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.genai import types
+
+from atelier import modele_rejoue
+
+from atelier.encadrement import (
+    texte_de, repondre, appeler, en_tours_passes, exiger_un_appel,
+    declarer, demande_en_cours, resultats_du_tour,
+    lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes,
+    arreter_les_nombres_hors_exemples,
+)  # fmt: skip
+
+
+from solutions.agents.sav.encadrement import (
+    QUEL_NUMERO, QUEL_MOTIF, RENSEIGNEMENTS, SANS_RETOUR, SOUHAITS_DE_RETOUR,
+    DECLARATIONS, MOTS_SANS_RAISON, retour, EXEMPLES,
+    est_une_raison, numeros_cites, demande_du_client, guider, verifier, encadrer,
+)  # fmt: skip
+
+# %%
+rejeu = modele_rejoue("enregistrements/lecon_18.json")
+conversation = Conversation(encadrer(construire_naif(rejeu, Boutique())))
+for texte in ["Mon tabouret est bancal, reprenez-le.", "Pardon : commande 101."]:
+    trace = await conversation.dire(texte)
+    print(f"client : {texte}\nagent : {trace.reponse}")
+print(*trace.appels)
+
+# %% [markdown]
+# Dans l'enregistrement, rien n'est payé tant que le numéro manque. Le modèle a reconnu un défaut
+# dans le mot « bancal », et le client lit le message de l'outil, que le modèle ne reformule pas.
+#
+# Si votre agent est un `Agent` dont l'outil renvoie un champ `message`, `encadrer` lui convient
+# aussi. Pour lui parler avec le modèle local, remplacez `app.root_agent` par
+# `encadrer(app.root_agent)` dans la cellule de discussion.
+#
 # ## Ce qui casse en production
 #
 # Un vingt sur vingt ne suffit pas pour mettre cet agent en service. Voici ce que les scénarios ne

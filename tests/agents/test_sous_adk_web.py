@@ -37,7 +37,7 @@ def test_achats_attend_un_accord(dire):
     question = [p["functionCall"] for p in parties if "functionCall" in p][-1]
     assert question["name"] == "adk_request_confirmation"
     accord = {"id": question["id"], "name": question["name"], "response": {"confirmed": True}}
-    assert "`montant` : 4800" in dire("achats", {"functionResponse": accord})[-1]["text"]
+    assert "pour 4800 €" in dire("achats", {"functionResponse": accord})[-1]["text"]
 
 
 def test_accueil_delegue(dire):

@@ -21,7 +21,7 @@ from atelier.auteur import (
 from ._fournisseur import NOM, verifier_le_nom
 
 AGENTS = ("achats",)
-OUTILS = ("lister_fournisseurs", "lire_rubrique", "passer_commande")
+OUTILS = ("lister_fournisseurs", "lire_rubrique", "passer_commande", "ne_rien_faire")
 EXEMPLES = (
     "Quels sont nos fournisseurs ?",
     "Montre les finances de Kervalec",
@@ -92,7 +92,11 @@ def repondre(demande: Demande) -> Reponse | None:
     if sujet:
         verifier_le_nom(lecture, sujet)
     if "montant" in champs and not re.fullmatch(rf"(?:-(?=\d))?{NOMBRE}", champs["montant"]):
-        return f"Je ne sais pas lire le montant « {champs['montant']} » : écrivez 4 800 ou 12,50."
+        conseil = "écrivez « 4 800 » ou « 12,50 »"
+        return f"Je ne sais pas lire le montant « {champs['montant']} » : {conseil}."
+    if sujet and "ne_rien_faire" in demande.outils:
+        # L'agent encadré reconnaît lui-même le fournisseur, et ne permet qu'un appel.
+        return _agir(lecture, sujet, f"{champs['nom']} {champs['suite'] or ''}".strip())
     if not dernier:
         return appel("lister_fournisseurs")
     connus = _contenu(dernier).get("fournisseurs", [])
@@ -103,6 +107,11 @@ def repondre(demande: Demande) -> Reponse | None:
     nom = next((n for n in connus if re.sub(r"[-_]", " ", simplifier(n)) == cite), None)
     if nom is None:
         return f"Je ne trouve pas ce fournisseur. {liste}"
+    return _agir(lecture, sujet, nom)
+
+
+def _agir(lecture: Lecture, sujet: re.Match[str], nom: str) -> Reponse:
+    champs = sujet.groupdict()
     if "rubrique" in champs:
         return appel("lire_rubrique", fournisseur=nom, rubrique=champs["rubrique"])
     montant, objet = float(lire_nombre(champs["montant"])), lecture.citer(sujet, "objet")

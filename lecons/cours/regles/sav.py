@@ -5,7 +5,7 @@ from atelier.auteur import Demande, Incompris, Lecture, Reponse, appel
 from ..projet import modele
 
 AGENTS = ("sav",)
-OUTILS = (modele.OUTIL,)
+OUTILS = (modele.OUTIL, "renseigner")
 EXEMPLES = modele.EXEMPLES
 CITE_LA_CONSIGNE = True
 
@@ -16,4 +16,6 @@ def repondre(demande: Demande) -> Reponse | None:
     demandes, incompris = modele.analyser(Lecture(demande.message).corps)
     if incompris:
         raise Incompris(*incompris)
-    return [appel(modele.OUTIL, **arguments) for arguments in demandes] or None
+    # L'agent encadré demande aussi les mots qui justifient le motif.
+    preuve = {"raison": demande.message} if "renseigner" in demande.outils else {}
+    return [appel(modele.OUTIL, **arguments, **preuve) for arguments in demandes] or None

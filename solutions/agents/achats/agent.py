@@ -14,6 +14,7 @@ from google.genai import types
 from atelier.execution.serveur import Serveur, servir
 from atelier.modeles import choisir_modele
 
+from .encadrement import guider, verifier
 from .serveur import construire_serveur
 
 CONSIGNE = """Tu es l'agent des achats d'Atelier Nord. Réponds en français, d'après tes outils.
@@ -71,5 +72,6 @@ root_agent = Agent(
     description="Consulte les dossiers des fournisseurs et passe les commandes.",
     instruction=CONSIGNE,
     tools=[OutilsDuServeur()],
-    before_model_callback=signaler_la_panne,
+    before_model_callback=[signaler_la_panne, guider],
+    after_model_callback=verifier,
 )

@@ -12,6 +12,7 @@ from atelier.cours.voisins import importer_voisin
 
 dossiers = importer_voisin(__file__, "fournisseurs.dossiers")
 charger_dossier, fournisseurs_connus = dossiers.charger_dossier, dossiers.fournisseurs_connus
+identifier, mots, ecrire_la_valeur = dossiers.identifier, dossiers.mots, dossiers.ecrire_la_valeur
 
 COMMANDES: list[dict] = []  # un carnet fictif : rien ne part chez personne
 
@@ -21,11 +22,18 @@ def lister_fournisseurs() -> dict:
     return {"fournisseurs": fournisseurs_connus()}
 
 
+def reconnaitre(fournisseur: str) -> str:
+    """L'identifiant qui s'écrit ainsi, aux majuscules et aux accents près."""
+    connus = fournisseurs_connus()
+    for nom in connus:
+        if mots(nom) == mots(fournisseur):
+            return nom
+    raise ToolError(f"« {fournisseur} » est inconnu. Choisis parmi {', '.join(connus)}.")
+
+
 def ouvrir(fournisseur: str) -> dict:
-    if fournisseur not in (connus := fournisseurs_connus()):
-        raise ToolError(f"« {fournisseur} » est inconnu. Choisis parmi {', '.join(connus)}.")
     try:
-        return charger_dossier(fournisseur)
+        return charger_dossier(reconnaitre(fournisseur))
     except ValueError as erreur:
         raise ToolError(str(erreur)) from erreur
 
@@ -42,6 +50,7 @@ def lire_rubrique(
 
 def passer_commande(fournisseur: str, objet: str, montant: float) -> dict:
     """Passe une commande ferme à un fournisseur. Le montant est en euros."""
+    fournisseur = reconnaitre(fournisseur)
     ouvrir(fournisseur)
     if not 0 < montant < float("inf"):
         raise ToolError("Le montant doit être un nombre positif.")

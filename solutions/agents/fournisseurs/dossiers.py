@@ -44,6 +44,17 @@ def fournisseurs_connus(repertoire: Path = DOSSIERS) -> list[str]:
     return sorted(f.stem for f in repertoire.glob("*.json") if not f.name.startswith("."))
 
 
+def ecrire_la_valeur(valeur: Any) -> str:
+    """La valeur d'un champ, pour un lecteur français."""
+    if isinstance(valeur, bool):
+        return "oui" if valeur else "non"
+    if isinstance(valeur, dict):
+        return " ; ".join(f"{ecrire_la_valeur(v)} en {annee}" for annee, v in valeur.items())
+    if isinstance(valeur, list):
+        return " ; ".join(map(str, valeur)) or "aucun"
+    return str(valeur).replace(".", ",") if isinstance(valeur, float) else str(valeur)
+
+
 def mots(texte: str) -> str:
     """Les mots d'un texte, sans majuscules ni accents, chacun entre deux espaces."""
     lettres = unicodedata.normalize("NFKD", texte.casefold())

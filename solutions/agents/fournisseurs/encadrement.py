@@ -23,7 +23,7 @@ from atelier.encadrement import (
 )
 
 from .decision import verifier_note
-from .dossiers import SOURCES, mots
+from .dossiers import SOURCES, ecrire_la_valeur, mots
 from .redaction import RECOMMANDATIONS
 
 CHAMPS_A_RESUMER = {
@@ -93,14 +93,6 @@ EXEMPLES_D_AVIS = [
         {"approuvee": True, "remarques": ""},
     ),
 ]
-
-
-def ecrire_la_valeur(valeur: Any) -> str:
-    if isinstance(valeur, bool):
-        return "oui" if valeur else "non"
-    if isinstance(valeur, list):
-        return " ; ".join(map(str, valeur)) or "aucun"
-    return str(valeur).replace(".", ",") if isinstance(valeur, float) else str(valeur)
 
 
 def ecrire_la_fiche(champs: dict[str, Any]) -> str:
@@ -209,13 +201,21 @@ def verifier_le_refus(callback_context: CallbackContext, llm_response: LlmRespon
             avis.args = {"approuvee": True, "remarques": ""}
 
 
-def encadrer_le_circuit(circuit: BaseAgent) -> BaseAgent:
-    """Pose les callbacks sur ceux des cinq agents à modèle que contient ce circuit."""
-    collecteur = (guider_le_collecteur, arreter_les_nombres_inventes)
-    callbacks: dict[str, tuple] = {f"collecteur_{source}": collecteur for source in SOURCES}
-    callbacks["analyste_risque"] = (guider_l_analyste, conclure_la_note)
-    callbacks["relecteur"] = (guider_le_relecteur, verifier_le_refus)
-    for nom, (avant, apres) in callbacks.items():
-        if isinstance(agent := circuit.find_agent(nom), Agent):
-            agent.before_model_callback, agent.after_model_callback = avant, apres
+def encadrer_la_collecte(circuit: BaseAgent) -> BaseAgent:
+    """Pose les callbacks sur les collecteurs de ce circuit, et le renvoie."""
+    for source in SOURCES:
+        if isinstance(collecteur := circuit.find_agent(f"collecteur_{source}"), Agent):
+            collecteur.before_model_callback = guider_le_collecteur
+            collecteur.after_model_callback = arreter_les_nombres_inventes
     return circuit
+
+
+def encadrer_le_circuit(circuit: BaseAgent) -> BaseAgent:
+    """De même pour ses cinq agents à modèle."""
+    if isinstance(analyste := circuit.find_agent("analyste_risque"), Agent):
+        analyste.before_model_callback = guider_l_analyste
+        analyste.after_model_callback = conclure_la_note
+    if isinstance(relecteur := circuit.find_agent("relecteur"), Agent):
+        relecteur.before_model_callback = guider_le_relecteur
+        relecteur.after_model_callback = verifier_le_refus
+    return encadrer_la_collecte(circuit)

@@ -3,6 +3,7 @@
 from atelier import choisir_modele, cours_courant
 
 from .conception import construire
+from .encadrement import encadrer
 
 boutique = cours_courant().importer("projet.boutique").Boutique()
-root_agent = construire(choisir_modele(regles=["sav"]), boutique)
+root_agent = encadrer(construire(choisir_modele(regles=["sav"]), boutique))

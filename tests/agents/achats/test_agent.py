@@ -65,10 +65,10 @@ def appeler(outil, **arguments):
     ("message", "attendu"),
     [
         ("Quels sont nos fournisseurs ?", "kervalec, lumivelle"),
-        ("Montre les finances de Transports KERVALEC", "`ratio_endettement` : 3.4"),
-        ("Et la réputation de Personne ?", "Je ne trouve pas ce fournisseur"),
+        ("Montre les finances de Transports KERVALEC", "- endettement : 3,4"),
+        ("Et la réputation de Personne ?", "Je ne connais pas ce fournisseur"),
         ("Commande 3 vis chez Lumivelle pour beaucoup €", "Je ne sais pas lire le montant"),
-        ("Commande 3 vis chez Lumivelle pour -5 €", "nombre positif"),
+        ("Commande 3 vis chez Lumivelle pour -5 €", "Quel est le montant"),
         ("Quel temps fait-il ?", "faux modèle"),
     ],
 )
@@ -111,6 +111,13 @@ def test_un_accord_donne_pendant_la_panne_ne_commande_rien():
     finally:
         relancer()
     assert serveur.COMMANDES == []
+
+
+def test_le_serveur_ignore_majuscules_et_accents_mais_pas_le_signe():
+    refus = appeler("passer_commande", fournisseur="lumivelle", objet="vis", montant=-5)
+    assert refus.is_error and "nombre positif" in refus.content[0].text
+    appeler("passer_commande", fournisseur="Zéphyrane", objet="vis", montant=5)
+    assert serveur.COMMANDES == [{"fournisseur": "zephyrane", "objet": "vis", "montant": 5}]
 
 
 def test_le_serveur_ne_sort_pas_de_son_dossier():
