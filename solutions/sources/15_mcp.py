@@ -665,8 +665,8 @@ await outils.close()
 
 # %% [markdown]
 # Dans l'enregistrement, le modèle a choisi la bonne rubrique, puis compris que « leur » désignait
-# Lumivelle. Le montant manquait : l'agent l'a demandé avant de commander. Les trois réponses sont
-# écrites par le code, d'après ce qu'a renvoyé le serveur ou ce qui manquait à l'appel.
+# Lumivelle. Le montant manquait : l'agent l'a demandé avant de commander. Le modèle a oublié la
+# quantité, que le code a reprise du message. C'est aussi le code qui écrit les trois réponses.
 #
 # L'agent terminé, `achats`, réunit ces callbacks, le filtre, le seuil et le message de panne.
 # Ouvrez-le avec `adk web solutions/agents` : l'interface y présente la demande de confirmation.

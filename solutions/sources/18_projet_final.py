@@ -422,8 +422,9 @@ for texte in ["Mon tabouret est bancal, reprenez-le.", "Pardon : commande 101."]
 print(*trace.appels)
 
 # %% [markdown]
-# Dans l'enregistrement, rien n'est payé tant que le numéro manque. Le modèle a reconnu un défaut
-# dans le mot « bancal », et le client lit le message de l'outil, que le modèle ne reformule pas.
+# Dans l'enregistrement, rien n'est payé tant que le numéro manque. Le client lit ensuite le
+# message de l'outil, tel quel. Le motif, lui, reste un choix du modèle : il a bien retenu un défaut
+# au second tour, mais au premier, il avait pris « bancal » pour un changement d'avis.
 #
 # Si votre agent est un `Agent` dont l'outil renvoie un champ `message`, `encadrer` lui convient
 # aussi. Pour lui parler avec le modèle local, remplacez `app.root_agent` par

@@ -1,5 +1,8 @@
 """Ce que les leçons 04 à 07, 15 et 18 disent de la conversation qu'elles rejouent."""
 
+import json
+import re
+
 import pytest
 
 from atelier import donnees
@@ -34,6 +37,16 @@ def test_le_rejeu_montre_ce_que_dit_la_lecon(numero):
     sorties = sorties_du_rejeu(numero)
     assert [constat for constat in CONSTATS[numero] if constat not in sorties] == []
     assert "faible" not in sorties
+
+
+@pytest.mark.parametrize(
+    ("numero", "champ", "valeurs"),
+    [("15", "objet", ["cartons", "cartons"]), ("18", "motif", ["avis", "defaut"])],
+)
+def test_le_modele_enregistre_se_trompe_comme_le_dit_la_lecon(numero, champ, valeurs):
+    texte = donnees("enregistrements", f"lecon_{numero}.json").read_text(encoding="utf-8")
+    reponses = [echange["tirages"] for echange in json.loads(texte)["echanges"]]
+    assert re.findall(rf'"{champ}": "(.*?)"', json.dumps(reponses)) == valeurs
 
 
 def test_le_rejeu_du_projet_ne_contient_rien_du_corrige():

@@ -50,7 +50,10 @@ def verifier_l_objet(objet: str, demande: str, fournisseur: str) -> str:
     noms = {mot for mot in extraits if not mot.isdigit()} - {"commande", "euro", fournisseur}
     if not noms or not extraits <= ecrits:
         raise ValueError(QUEL_OBJET)
-    return objet
+    # Un petit modèle oublie parfois la quantité : reprenons-la de la demande.
+    forme = rf"(?i)\d+(?:[.,\s]\d+)* (?:\w+ ){{0,2}}{re.escape(objet)}"
+    avec_quantite = re.search(forme, SOMME.sub(";", demande))
+    return avec_quantite[0] if avec_quantite else objet
 
 
 def totaux_cites(message: str) -> set[float]:

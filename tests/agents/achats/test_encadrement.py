@@ -71,7 +71,7 @@ def test_un_doute_ne_commande_rien(message, propose, reponse):
     "messages",
     [
         ["Peux-tu me commander 400e de cartons à la Papeterie LUMIVELLE ?"],
-        ["20 cartons à 20 € pièce chez Lumivelle, soit 400,00 euros le tout"],
+        ["Des cartons à 20 € pièce chez Lumivelle, soit 400,00 euros le tout"],
         ["Des cartons", "chez Lumivelle", "400"],
     ],
 )
@@ -87,6 +87,11 @@ def test_le_fournisseur_precedent_ne_sert_que_si_l_on_y_renvoie(debut, passees):
     messages = ["Les finances de Valdorine ?", f"{debut} 400 € de cartons"]
     jouer(messages, LIRE, commander(fournisseur="valdorine"))
     assert len(serveur.COMMANDES) == passees
+
+
+def test_une_quantite_oubliee_est_reprise_de_la_demande():
+    jouer(["1 200 petits cartons chez Lumivelle, 400 € en tout"], commander())
+    assert serveur.COMMANDES[0]["objet"] == "1 200 petits cartons"
 
 
 def test_un_sujet_mene_a_sa_rubrique_que_le_modele_ne_lit_pas():
