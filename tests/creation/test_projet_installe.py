@@ -85,14 +85,14 @@ def test_ses_tests_passent_sans_atelier_et_sans_suivre_env(python, projet):
     assert "No module named 'atelier'" in lancer(python, projet, "-c", "import atelier")[1]
     (projet / ".env").write_text("MODEL=inconnu\nDATABASE_URL=inconnue\n")
     code, sortie = lancer(python, projet, "-m", "pytest", "-s")
-    assert code == 0 and "5 passed" in sortie and "Cas réussis : 3 sur 5." in sortie, sortie
+    assert code == 0 and "5 passed" in sortie and "Cas réussis : 5 sur 5." in sortie, sortie
 
 
 def test_son_evaluation_echoue_sous_le_seuil(python, tmp_path):
     jeu = nouveau_projet(tmp_path) / "tests/cas.evalset.json"
     jeu.write_bytes(jeu.read_bytes().replace(b'"article": "cahier"', b'"article": "carnet"'))
     code, sortie = lancer(python, tmp_path, "-m", "pytest", "-k", "evaluation", "--tb=short")
-    assert code == 1 and "Cas réussis : 2 sur 5." in sortie, sortie
+    assert code == 1 and "Cas réussis : 4 sur 5." in sortie, sortie
 
 
 def cloner_sous_un_env(projet):

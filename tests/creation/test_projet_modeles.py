@@ -39,9 +39,9 @@ def dire(p, modele, message="Des règles ?", **reglages):
     return p.conversation.converser(app, message)[0]
 
 
-def compatible(p, reponses, recues):
+def compatible(p, reponses, recues, nom="a/b"):
     url = servir("projet", lambda port: serveur_compatible.application(reponses, recues)).url
-    reglages = {"MODEL": "openai/a/b", "OPENAI_BASE_URL": f"{url}/v1", "OPENAI_API_KEY": CLE}
+    reglages = {"MODEL": f"openai/{nom}", "OPENAI_BASE_URL": f"{url}/v1", "OPENAI_API_KEY": CLE}
     return p.modeles.choisir_modele(reglages)
 
 
@@ -108,6 +108,28 @@ def test_un_serveur_compatible_lit_des_accents_et_sa_cle_n_est_pas_enregistree(p
     assert CLE not in (tmp_path / "e.json").read_text(encoding="utf-8") + repr(enregistreur)
     assert dire(p, p.rejeu.ModeleRejoue(fichier=tmp_path / "e.json")).texte == "Aucune."
     assert len(recues) == 2
+
+
+@pytest.mark.parametrize("nom", ["local/grand", "a/b"])
+def test_un_message_exige_un_appel_et_seul_llama_cpp_recoit_ses_reglages(p, nom):
+    outil = serveur_compatible.outil("consulter_le_stock", '{"article": "règle"}')
+    assert dire(p, compatible(p, [outil, "Il en reste 0."], recues := [], nom)).texte.endswith("0.")
+    premiere, seconde = (corps for _, corps in recues)
+    assert premiere["tool_choice"] == "required" != seconde.get("tool_choice")
+    attendus = {"appel_exige": True} if nom == "local/grand" else None
+    assert (
+        premiere.get("chat_template_kwargs") == attendus and "chat_template_kwargs" not in seconde
+    )
+
+
+def test_la_porte_de_sortie_devient_du_texte_et_un_nombre_invente_est_arrete(p):
+    tour = dire(p, ModeleScripte([appel("repondre_sans_outil", texte="Bonjour !")]))
+    assert tour.texte == "Bonjour !" and not tour.appels
+    for script in (
+        [appel("repondre_sans_outil", texte="Il en reste 17.")],
+        [appel("consulter_le_stock", article="cahier"), "Il en reste 17."],
+    ):
+        assert dire(p, ModeleScripte(script)).texte.startswith("Je retire ma réponse")
 
 
 def test_un_serveur_strict_accepte_la_suite_d_un_resume(p):
@@ -194,8 +216,9 @@ def test_le_rejeu_ne_repond_a_aucune_autre_requete(p, tmp_path, monkeypatch):
     monkeypatch.setitem(p.agent.STOCK, "règle", 1)
     refuse()
 
-    enregistrer(p, ['{"nombre": 1}'], tools=[], output_schema=Fiche).ecrire(rejoue.fichier, {})
-    assert json.loads(dire(p, rejoue, tools=[], output_schema=Fiche).texte) == {"nombre": 1}
+    fiche = {"tools": [], "output_schema": Fiche, "after_model_callback": None}
+    enregistrer(p, ['{"nombre": 1}'], **fiche).ecrire(rejoue.fichier, {})
+    assert json.loads(dire(p, rejoue, **fiche).texte) == {"nombre": 1}
     refuse(tools=[], output_schema=AutreFiche)
 
 

@@ -13,6 +13,7 @@ from atelier.socle.fichiers import decoder, ecrire_sans_risque, lire_le_dossier
 
 GABARIT = Path(__file__).with_name("gabarit_projet")
 SERVICE = Path(service.__file__).parent
+PARTAGES = ("encadrement.py", "modeles/complements.py")  # ces fichiers du moteur n'importent qu'ADK
 
 
 def nouveau_projet(dossier: str | Path) -> Path:
@@ -21,6 +22,8 @@ def nouveau_projet(dossier: str | Path) -> Path:
     with dossier_neuf(dossier) as projet:
         copier_le_gabarit(GABARIT, projet)
         copier_le_gabarit(SERVICE, projet / "mon_agent/service")
+        for nom in PARTAGES:
+            ecrire_sans_risque(projet / "mon_agent" / nom, (SERVICE.parent / nom).read_bytes())
     return dossier.resolve()
 
 

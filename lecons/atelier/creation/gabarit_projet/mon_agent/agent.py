@@ -4,13 +4,17 @@ from google.adk.agents import Agent
 from google.adk.apps import App
 from google.adk.models.base_llm import BaseLlm
 from google.adk.plugins.save_files_as_artifacts_plugin import SaveFilesAsArtifactsPlugin
+from google.genai import types
 
+from .guide import guider, relire
 from .modeles import choisir_modele
 from .plafond import Plafond
 
 CONSIGNE = """\
 Tu renseignes tes collègues sur le stock de fournitures du bureau.
 Pour connaître le stock d'un article, appelle consulter_le_stock : n'invente aucune quantité.
+Donne-lui l'article au singulier : gomme, et non gommes.
+À un salut, réponds en proposant ton aide.
 Tu ne peux pas lire les pièces jointes.
 Réponds en français, en une phrase."""
 
@@ -37,6 +41,9 @@ def creer_app(modele: BaseLlm) -> App:
         description="Renseigne sur le stock de fournitures.",
         instruction=CONSIGNE,
         tools=[consulter_le_stock],
+        generate_content_config=types.GenerateContentConfig(temperature=0, max_output_tokens=1024),
+        before_model_callback=guider,
+        after_model_callback=relire,
     )
     # Une pièce jointe est rangée dans les artefacts : le modèle n'en reçoit que le nom.
     pieces = SaveFilesAsArtifactsPlugin(attach_file_reference=False)

@@ -10,9 +10,8 @@ from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
 from mon_agent.agent import creer_app
 
 JEU = Path(__file__).with_name("cas.evalset.json")
-# La part des cas où l'agent doit faire exactement les appels d'outils attendus. C'est le score
-# du très petit modèle enregistré : relevez ce seuil dès que le vôtre fait mieux.
-SEUIL = 0.6
+# La part des cas où l'agent doit faire exactement les appels d'outils attendus.
+SEUIL = 1.0
 
 
 def evaluer(modele, cas):

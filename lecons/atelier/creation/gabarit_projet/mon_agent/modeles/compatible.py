@@ -13,6 +13,8 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 from pydantic import SecretStr
 
+from .complements import completer
+
 
 class ModeleCompatible(BaseLlm):
     adresse: str
@@ -23,7 +25,7 @@ class ModeleCompatible(BaseLlm):
     ) -> AsyncGenerator[LlmResponse, None]:
         requete = llm_request.model_copy(update={"contents": _alterner(llm_request.contents)})
         try:
-            async with self._client() as client:
+            async with self._client(requete.config) as client:
                 modele = OpenAILlm(model=self.model, client=client)
                 async for reponse in modele.generate_content_async(requete, stream):
                     yield reponse
@@ -35,7 +37,7 @@ class ModeleCompatible(BaseLlm):
             # Sans sa cause, où le serveur peut citer la clé.
             raise PermissionError("Le serveur du modèle refuse OPENAI_API_KEY.") from None
 
-    def _client(self) -> openai.AsyncOpenAI:
+    def _client(self, config: types.GenerateContentConfig) -> openai.AsyncOpenAI:
         # Un proxy d'entreprise ne saurait pas joindre un port de cette machine.
         distant = urlsplit(self.adresse).hostname not in ("localhost", "127.0.0.1", "::1")
         client = openai.AsyncOpenAI(
@@ -45,15 +47,19 @@ class ModeleCompatible(BaseLlm):
         )
         envoyer = client.chat.completions.create
 
-        async def envoyer_avec_accents(**corps: Any) -> Any:
+        async def envoyer_en_entier(**corps: Any) -> Any:
             for message in corps["messages"]:
                 if message["role"] == "tool" and message["content"]:
                     message["content"] = _avec_accents(message["content"])
                 for appel in message.get("tool_calls", []):
                     appel["function"]["arguments"] = _avec_accents(appel["function"]["arguments"])
-            return await envoyer(**{nom: v for nom, v in corps.items() if v is not None})
+            connus = set(corps)
+            completer(corps, config)
+            corps = {nom: valeur for nom, valeur in corps.items() if valeur is not None}
+            ajouts = {nom: corps.pop(nom) for nom in corps.keys() - connus}
+            return await envoyer(**corps, extra_body=ajouts)
 
-        client.chat.completions.create = envoyer_avec_accents  # type: ignore[method-assign]
+        client.chat.completions.create = envoyer_en_entier  # type: ignore[method-assign]
         return client
 
 

@@ -60,4 +60,5 @@ def _outils(requete: LlmRequest) -> dict[str, list[str]]:
         for outil in getattr(groupe, "function_declarations", None) or []:
             schema = outil.parameters_json_schema or dict(outil.parameters or {})
             outils[outil.name] = list(schema.get("properties") or {})
+    outils.pop("repondre_sans_outil", None)  # `guide.py` l'ajoute pour les vrais modèles
     return outils
