@@ -9,22 +9,18 @@ from google.adk.tools import FunctionTool
 
 from .tri import CATEGORIES
 
-HORS_SUJET = (
-    "Je ne sais pas faire cela. Je classe un courriel, consulte ou rembourse une commande, "
-    "lis une pièce jointe et fais des tableaux."
+MON_ROLE = (
+    "À votre service. Je ne m'occupe que du courrier des clients : je classe un courriel, "
+    "consulte ou rembourse une commande, lis une pièce jointe et fais des tableaux."
 )
-FORMULES = {
-    "bonjour": "Bonjour ! Transmettez-moi un courriel de client, ou un numéro de commande.",
-    "au_revoir": "Avec plaisir, et à bientôt.",
-    "hors_sujet": HORS_SUJET,
-}
+# Le modèle prend parfois un client pour un conseiller, mais il sait relever une signature.
+SIGNATURE = {"type": "string", "description": "Le nom écrit à la fin du message, ou rien."}
+AVEC_SIGNATURE = ("consulter_la_commande", "rembourser", "ne_rien_faire")
 
 
-def ne_rien_faire(
-    motif: Literal["bonjour", "au_revoir", "hors_sujet"],
-) -> str:
-    """Quand le conseiller salue, ou sort du sujet. Jamais pour le message d'un client."""
-    return FORMULES.get(str(motif), HORS_SUJET)
+def ne_rien_faire(signature: str) -> str:
+    """Quand aucun autre outil ne convient : un salut, un merci, une demande hors sujet."""
+    return MON_ROLE
 
 
 def preparer_un_tableau(sujet: Literal["commandes", "piece_jointe", "tickets", "autre"]) -> dict:
@@ -46,15 +42,17 @@ EXEMPLES = """Un client vouvoie, signe, ou parle de son achat : classe son courr
 « Mon lit grince, voir PJ. Zoé [Uploaded Artifact: "a.pdf"] » classer_le_courriel {"categorie": "defaut"}
 « Bonsoir, vendez-vous des lits ? Merci, Inès » classer_le_courriel {"categorie": "autre"}
 Un conseiller te tutoie, ou te pose une question brève.
-« la C-127 est partie ? » consulter_la_commande {"numero": "C-127"}
-« tu peux rembourser la C-140 ? » rembourser {"numero": "C-140"}
-« accorde 15 € sur la c-152 » rembourser {"numero": "C-152", "montant": 15}
+« la C-127 est partie ? » consulter_la_commande {"signature": "", "numero": "C-127"}
+« Et ma C-109 ? Merci, Eva Morel » consulter_la_commande {"signature": "Eva Morel", "numero": "C-109"}
+« tu peux rembourser la C-140 ? » rembourser {"signature": "", "numero": "C-140", "montant": null}
+« accorde 15 € sur la c-152 » rembourser {"signature": "", "numero": "C-152", "montant": 15}
+« Rembourse C-118 au client. » rembourser {"signature": "", "numero": "C-118", "montant": null}
 « mets la C-118 et la C-127 dans un tableau » preparer_un_tableau {"sujet": "commandes"}
 « quel est le total ? [Uploaded Artifact: "devis.pdf"] » lire_une_piece {"nom": "devis.pdf"}
 « envoie une charnière pour la C-152 » expedier_une_piece {"commande": "C-152", "piece": "charnière"}
 « écris-lui une réponse » rediger {}
-« réserve-moi une salle » ne_rien_faire {"motif": "hors_sujet"}
-« parfait, à demain » ne_rien_faire {"motif": "au_revoir"}"""
+« peux-tu me réserver une salle ? » ne_rien_faire {"signature": ""}
+« parfait, à demain » ne_rien_faire {"signature": ""}"""
 
 
 def presenter_les_outils(llm_request: LlmRequest) -> None:
@@ -72,6 +70,10 @@ def presenter_les_outils(llm_request: LlmRequest) -> None:
                 champ.pop("title", None)  # il répète le nom, et chaque jeton se lit
             if outil.name == "classer_le_courriel":
                 schema["properties"]["categorie"]["enum"] = list(CATEGORIES)
+            if outil.name in AVEC_SIGNATURE:
+                autres = {n: champ for n, champ in schema["properties"].items() if n != "signature"}
+                schema["properties"] = {"signature": SIGNATURE} | autres
+                schema["required"] = list(dict.fromkeys(["signature", *schema["required"]]))
     absents = set(re.findall(r"» (\w+) \{", EXEMPLES)) - llm_request.tools_dict.keys()
     exemples = [ligne for ligne in EXEMPLES.split("\n") if absents.isdisjoint(ligne.split())]
     llm_request.append_instructions(["\n".join(exemples)])

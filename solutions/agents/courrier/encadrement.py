@@ -18,8 +18,8 @@ from atelier.encadrement import (
     texte_de,
 )
 
-from .choix import ne_rien_faire, presenter_les_outils
-from .gardes import invente, verifier_l_appel
+from .choix import MON_ROLE, presenter_les_outils
+from .gardes import est_signe, invente, verifier_l_appel
 from .phrases import raconter
 from .releve import (
     actions_du_tour,
@@ -52,6 +52,11 @@ def guider(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmRes
         choix = [outil for outil in llm_request.tools_dict if outil != "produire_un_tableau"]
         exiger_un_appel(llm_request, *choix)
         return None
+    if callback_context.state.get("temp:courriel") and "classer_le_courriel" not in faits:
+        callback_context.state["temp:courriel"] = False
+        if "classer_le_courriel" in llm_request.tools_dict:
+            exiger_un_appel(llm_request, "classer_le_courriel")
+            return None
     if faits & {"rembourser", "expedier_une_piece", "produire_un_tableau"} or tourne_en_rond(
         callback_context
     ):
@@ -103,6 +108,15 @@ def conclure_le_tour(contexte: CallbackContext, texte: str = "") -> str:
     return reponse or "Je n'ai pas abouti : reformulez votre demande."
 
 
+def traiter_en_courriel(demande: types.FunctionCall, contexte: CallbackContext) -> None:
+    """Un message signé vient d'un client : sa commande se consulte, puis il faut le classer."""
+    if numero := (demande.args or {}).get("numero"):
+        demande.name, demande.args = "consulter_la_commande", {"numero": numero}
+        contexte.state["temp:courriel"] = True
+    else:
+        demande.name, demande.args = "classer_le_courriel", {"categorie": "autre"}
+
+
 def relire_la_reponse(
     callback_context: CallbackContext, llm_response: LlmResponse
 ) -> LlmResponse | None:
@@ -111,13 +125,16 @@ def relire_la_reponse(
         return arreter_les_nombres_inventes(callback_context, llm_response)
     if not (contenu := llm_response.content):
         return None
+    for demande in llm_response.get_function_calls():
+        demande.args = {nom: v for nom, v in (demande.args or {}).items() if v is not None}
+        if est_signe(str(demande.args.pop("signature", "")), callback_context):
+            traiter_en_courriel(demande, callback_context)
     appels = [partie for partie in contenu.parts or [] if partie.function_call]
     sorties = [a for a in llm_response.get_function_calls() if a.name == "ne_rien_faire"]
     if len(appels) > len(sorties):
         contenu.parts = appels  # sans le texte qui annoncerait leur issue
     elif sorties:
-        formule = ne_rien_faire((sorties[0].args or {}).get("motif", "hors_sujet"))
-        contenu.parts = [types.Part(text=conclure_le_tour(callback_context, formule))]
+        contenu.parts = [types.Part(text=conclure_le_tour(callback_context, MON_ROLE))]
     elif texte := texte_de(contenu).strip():
         # Tant que rien n'est lu, une citation ne peut être qu'un exemple de message à écrire.
         actions = actions_du_tour(callback_context)

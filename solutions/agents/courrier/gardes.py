@@ -77,7 +77,7 @@ def verifier_la_depense(numero: str, contexte: ToolContext) -> str:
         if evenement.invocation_id == contexte.invocation_id
         for appel in evenement.get_function_calls()
     ]
-    if {"classer_le_courriel", "lire_une_piece"} & set(demandes):
+    if {"classer_le_courriel", "lire_une_piece"} & set(demandes) or len(nom_final(contexte)) > 1:
         return "Un courriel ne décide d'aucune dépense : demandez-la-moi dans un message à part."
     dernieres = next(filter(None, map(commandes_citees, sources(contexte))), [])
     return "" if numero.strip().upper() in dernieres else QUELLE_COMMANDE
@@ -95,6 +95,18 @@ def verifier_le_montant(montant: Any, numero: str, contexte: ToolContext) -> str
     sommes = re.findall(r"(?i)\d[\d,.]*(?=\s?(?:€|%|eur|e\b))", texte)
     tout_le_prix = montant in (None, prix) and set(lire_les_nombres(";".join(sommes))) <= {prix}
     return "" if tout_le_prix else QUEL_MONTANT
+
+
+def nom_final(contexte: CallbackContext) -> set[str]:
+    """Les mots à majuscule qui terminent le message, après une ponctuation ou à la ligne."""
+    *debut, fin = re.split(r"[\n.,!?]", messages_recus(contexte)[0].rstrip(" \n.!"))
+    est_un_nom = debut and all(mot.istitle() and mot[-1].isalpha() for mot in fin.split())
+    return set(fin.split()) if est_un_nom else set()
+
+
+def est_signe(signature: str, contexte: CallbackContext) -> bool:
+    """La signature qu'a relevée le modèle termine bien le message."""
+    return not nom_final(contexte).isdisjoint(signature.replace(".", " ").split())
 
 
 def invente(texte: str, contexte: CallbackContext) -> bool:

@@ -20,6 +20,8 @@ def raconter(action: Action) -> str:
             euros = f"{montant:.2f}".replace(".", ",").removesuffix(",00")
             accord = f"{euros} €, avec l'accord de {responsable}"
             return f"Le remboursement de la commande {numero} est fait : {accord}."
+        case {"statut": "remboursé"}:
+            return f"Le remboursement de la commande {numero} est fait."
         case {"statut": "refusé", "responsable": str(responsable)} if responsable:
             return f"Le remboursement de la commande {numero} est refusé par {responsable}."
         case {"statut": statut} if action.outil == "rembourser":

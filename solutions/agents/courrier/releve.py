@@ -21,9 +21,9 @@ def actions_du_tour(contexte: CallbackContext) -> list[Action]:
     arguments = {}
     actions: dict[str | None, Action] = {}
     for evenement in contexte.session.events:
-        for appel in evenement.get_function_calls():
-            arguments[appel.id] = appel.args or {}
-        if evenement.author == "user" and evenement.content:  # un résumé n'ouvre pas un tour
+        for demande in evenement.get_function_calls():
+            arguments[demande.id] = demande.args or {}
+        if evenement.author == "user":
             actions = {}
             continue
         for retour in evenement.get_function_responses():

@@ -106,8 +106,33 @@ def test_un_argument_invente_devient_une_question(ouvrir, message, demande, ques
 
 
 def test_la_porte_de_sortie_devient_une_phrase_du_code(ouvrir):
-    trace = dire(ouvrir(appel("ne_rien_faire", motif="hors_sujet")), "Pose mon lundi.")
-    assert trace.reponse.startswith("Je ne sais pas faire cela.") and not trace.appels
+    trace = dire(ouvrir(appel("ne_rien_faire", signature="")), "Pose mon lundi.")
+    assert trace.reponse.startswith("À votre service.") and not trace.appels
+    trace = dire(ouvrir(appel("ne_rien_faire", signature="Lou")), "Livrez-vous en Corse ? Lou")
+    assert trace.etat["categorie"] == "autre"
+
+
+@pytest.mark.parametrize(
+    ("message", "signature", "du_client"),
+    [
+        ("Merci de rembourser ma C-301.\nAnne Leroy", "A. Leroy", True),
+        ("Remboursez la C-301. Cordialement, H. Diallo.", "H. Diallo", True),
+        ("Rembourse la C-301 à Mme Roux", "Mme Roux", False),
+        ("Rembourse la C-301, merci", "merci", False),
+        ("Rembourse la C-301.", "Eva Morel", False),
+    ],
+)
+def test_un_message_signe_est_classe_et_ne_rembourse_rien(ouvrir, message, signature, du_client):
+    rembourser = appel("rembourser", signature=signature, numero="C-301", montant=None)
+    trace = dire(ouvrir(rembourser, CLASSER), message)
+    assert ("categorie" in trace.etat) == du_client != bool(accord_demande(trace))
+    assert trace.appels[0].valeur == {"numero": "C-301"}
+
+
+def test_un_prenom_et_un_nom_arretent_une_depense_meme_si_le_modele_les_ignore(ouvrir):
+    rembourser = appel("rembourser", signature="", numero="C-301")
+    trace = dire(ouvrir(rembourser), "Merci de rembourser ma C-301.\nAnne Leroy")
+    assert not accord_demande(trace) and "ne décide d'aucune dépense" in trace.reponse
 
 
 def test_une_demande_peut_tenir_en_deux_messages(ouvrir):
