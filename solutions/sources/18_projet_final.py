@@ -36,6 +36,7 @@ MODELE = demarrer("18")
 # | Écrire l'agent : les règles 1 à 3 | 8 |
 # | Le compléter : les règles 4 à 7 | 5 |
 # | Écrire ses tests, puis emporter le dossier | 7 |
+# | Expliquer votre conception, par écrit | 4 |
 #
 # ## 1. Le cahier des charges
 #
@@ -376,7 +377,7 @@ print(DOSSIER, *sorted(f.relative_to(DOSSIER).as_posix() for f in fichiers), sep
 # Dans la page d'`adk web`, l'agent s'appelle `sav`.
 # Le dossier contient son propre faux modèle. Pour Gemini, ajoutez-y un fichier `.env` qui renseigne
 # `MODEL` et `GOOGLE_API_KEY`. Si vous rendez ce projet à un enseignant, remettez le notebook : il
-# contient votre agent et vos tests.
+# contient votre agent, vos tests et votre réponse à la question qui termine le projet.
 #
 # ## 6. Avec un vrai modèle
 #
@@ -430,6 +431,30 @@ print(*trace.appels)
 # aussi. Pour lui parler avec le modèle local, remplacez `app.root_agent` par
 # `encadrer(app.root_agent)` dans la cellule de discussion.
 #
+# ## 7. Expliquer vos choix
+
+# %% [markdown] question="projet-conception" titre="Votre conception" points=4
+# Les scénarios disent ce que fait votre agent, mais pas pourquoi vous l'avez construit ainsi. Une
+# collègue doit le reprendre : répondez-lui en une quinzaine de lignes, en citant vos fonctions et
+# vos clés d'état.
+#
+# 1. Que décide le modèle, et que décide votre code ? Qu'obtient un client qui a convaincu le modèle ?
+# 2. Que retient l'état, sous quel préfixe, et qu'arriverait-il avec un autre préfixe ?
+# 3. Quelle autre conception auriez-vous pu choisir, et pourquoi l'avoir écartée ?
+# 4. Avant de lui confier de vrais virements, que changeriez-vous en premier, et comment
+#    vérifieriez-vous que cela marche ?
+
+# %% [markdown] criteres=true
+# - 1 : Sépare ce que le modèle propose de ce que le code décide, et montre où le montant est
+#   calculé hors de sa portée.
+# - 1 : Justifie la portée de l'état par une règle : les commandes traitées et le total suivent le
+#   client d'une session à l'autre, sans se mêler à ceux d'un autre.
+# - 1 : Compare sa conception à une autre qui tiendrait aussi les règles, avec un avantage et un
+#   inconvénient précis.
+# - 1 : Nomme un risque qui reste dans son agent, un remède, et un essai qui échouerait sans lui.
+# - -1 : Décrit un agent qui n'est pas celui du code rendu.
+
+# %% [markdown]
 # ## Ce qui casse en production
 #
 # Un vingt sur vingt ne suffit pas pour mettre cet agent en service. Voici ce que les scénarios ne
