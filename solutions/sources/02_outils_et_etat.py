@@ -8,8 +8,8 @@
 # - montrer cet état au modèle, par la consigne.
 
 # %%
-from atelier import Conversation, ModeleScripte, appel, courbe, discuter
-from atelier import ModeleFaux, bilan, demarrer, modele_rejoue, quiz, valider
+from atelier import Conversation, ModeleFaux, ModeleScripte, appel, courbe, discuter
+from atelier import bilan, demarrer, modele_rejoue, quiz, valider
 
 MODELE = demarrer("02")
 
@@ -448,14 +448,15 @@ await Conversation(tuteur_libre).dire("Bonjour !")
 #
 # Laissé libre, un petit modèle annonce qu'il enregistre la réponse, et n'appelle aucun outil. La
 # cellule repliée le tient de plus près : le code mène la séance, et ne lui demande qu'une chose à la
-# fois. Exécutez-la sans la lire ; la leçon 27, « Encadrer un petit modèle », explique la méthode.
+# fois. Exécutez-la sans la lire ; la leçon
+# [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb) explique la méthode.
 
 # %% replie=true
 # Coulisses : l'encadrement du tuteur
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any, Literal
@@ -497,6 +498,23 @@ await conversation.dire("Bonjour, je veux réviser Python.")
 
 # %%
 discuter(conversation, "Votre réponse…")
+
+# %% [markdown]
+# Voici ce même tuteur sur un vrai petit modèle, face à un élève fictif. `modele_rejoue` rejoue les
+# réponses enregistrées de ce modèle ; les outils, eux, s'exécutent pour de bon.
+
+# %%
+enregistre = root_agent.clone({"model": modele_rejoue("enregistrements/lecon_02.json")})
+conversation = Conversation(enregistre)
+for message in ["slt jveux reviser les fraction", "jsp", "un indice stp", "ah ok c 1/3", "2/4"]:
+    trace = await conversation.dire(message)
+    print(f"Élève : {message}\nTuteur : {trace.reponse}\n")
+trace
+
+# %% [markdown]
+# Dans l'enregistrement, l'indice ne compte pas comme une réponse, et le niveau annoncé est celui qu'a
+# renvoyé `definir_niveau`. La trace du dernier tour montre aussi les limites du modèle : il repose la
+# même question, que le code refuse, puis en écrit une qui ne parle plus de fractions.
 
 # %% [markdown] exercice="compteur-du-jour" titre="Le compteur du jour" difficulte=3
 # Le tuteur doit féliciter l'élève à sa dixième question de la journée. Le code comptera ; le modèle

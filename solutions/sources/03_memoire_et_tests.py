@@ -177,7 +177,8 @@ lundi = [
 tuteur = tuteur_libre.clone({"model": ModeleScripte(lundi)})
 sur_disque = SqliteSessionService(str(BASE))
 trace = await Conversation(tuteur, utilisateur="camille", service=sur_disque).dire("Révisons.")
-trace.etat
+lundi_soir = trace.etat
+lundi_soir
 
 # %% [markdown]
 # Pour que la preuve soit honnête, le mardi doit se jouer dans un autre programme, qui ne partage
@@ -198,7 +199,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any, Literal
@@ -430,6 +431,22 @@ print(f'adk web "{DOSSIER / "agents"}"')
 # dans le terminal, par `adk run` suivi du chemin du dossier `agents/tuteur`.
 
 # %% [markdown]
+# Que donne ce tuteur avec un vrai modèle ? Importons-le de votre dossier, et rejouons ce qu'un petit
+# modèle a répondu à Camille, revenue avec son état de lundi soir. La leçon
+# [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb) explique les étapes de cette trace.
+
+# %%
+sys.path.insert(0, str(DOSSIER))
+from agents.tuteur.agent import root_agent
+
+enregistre = root_agent.clone({"model": modele_rejoue("enregistrements/lecon_03.json")})
+await Conversation(enregistre, etat=lundi_soir).dire("slt, on reprend python ?")
+
+# %% [markdown]
+# Dans l'enregistrement, le tuteur reprend au niveau 4, sans nouveau placement, par une question sur les
+# générateurs. C'est le code qui a lu ce niveau et cette notion dans l'état. Le modèle a rédigé la
+# question, assez mal d'ailleurs : on ne voit pas quelle réponse elle attend.
+#
 # ## Ce qui casse en production
 #
 # **ADK croit le `user_id` qu'on lui donne.** Aucun mot de passe ne nous a été demandé pour lire la fiche

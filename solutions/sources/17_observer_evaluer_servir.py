@@ -452,7 +452,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any, Literal
@@ -646,6 +646,26 @@ print("Notre page :", accord.status_code, "; un autre site :", autre.status_code
 #   Le serveur d'API n'a ni compte ni mot de passe.
 
 # %% [markdown]
+# ## 6. Le jeu d'évaluation, sur un vrai modèle
+#
+# Avant d'ouvrir le serveur aux élèves, il reste à évaluer le tuteur qu'il sert, avec son
+# [encadrement](27_encadrer_un_petit_modele.ipynb). Rejouons ce qu'un vrai petit modèle a répondu à nos
+# trois cas.
+
+# %%
+import sys
+
+sys.path.insert(0, str(AGENT.parent))
+from tuteur_servi.tuteur import root_agent
+
+enregistre = root_agent.clone({"model": modele_rejoue("enregistrements/lecon_17.json")})
+await evaluer(enregistre, JEU)
+
+# %% [markdown]
+# Dans l'enregistrement, les trois cas réussissent. Les étapes de l'encadrement n'écrivent rien dans
+# l'état : `rejouer` les écarte de la trajectoire. Trois cas ne mesurent pourtant pas un modèle, et
+# aucun ne dit si ses questions sont bonnes.
+#
 # ## Ce qui casse en production
 #
 # **Le serveur croit son client sur parole.** Nous ne lui avons jamais prouvé que nous étions Camille,

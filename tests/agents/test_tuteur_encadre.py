@@ -38,7 +38,7 @@ def modele(sorties):
         sortie = (habituelles | sorties)[champ]
         return sortie if isinstance(sortie, str) else json.dumps(sortie)
 
-    return ModeleScripte([repondre] * 10)
+    return ModeleScripte([repondre] * 20)
 
 
 class Eleve:
@@ -96,7 +96,20 @@ def test_une_question_sans_etiquette_se_retrouve_dans_l_historique():
 def test_un_placement_commence_sans_encadrement_se_termine(premiere, niveau):
     eleve = Eleve("Du calcul", "7 × 8 ?", premiere, "Et 8 × 7 ?")
     eleve.dit("56", theme={"theme": "calcul"})
-    assert eleve.fiches["calcul"]["niveau"] == niveau
+    assert eleve.fiches["calcul"] == fiche_vierge() | {"niveau": niveau}
+
+
+def test_une_question_de_l_eleve_ne_lui_coute_pas_une_faute():
+    eleve = interroge()
+    eleve.dit("c quoi × ?", "ne_sait_pas", indice={"indice": "Fois.", "solution": "56"})
+    assert eleve.fiches["tables"]["total"] == 0 and "Fois." in eleve.trace.reponse
+
+
+def test_la_correction_donne_toujours_la_solution():
+    solution = {"explication": "Utilisez la table.", "solution": "7 × 8 = 56"}
+    assert (
+        interroge().dit("56", explication=solution).startswith("C'est juste. La réponse est : 56.")
+    )
 
 
 def test_le_modele_resout_sans_voir_la_reponse_puis_compare_si_le_code_hesite():
@@ -132,7 +145,8 @@ def test_une_notion_a_revoir_revient_et_s_efface():
 
 @pytest.mark.parametrize("theme", ["volcans", "", "réviser"])
 def test_un_theme_que_l_eleve_n_a_pas_nomme_n_est_pas_ouvert(theme):
-    assert Eleve().choisit("bonjour je voudrais réviser", theme) == INVITATION
+    reponse = Eleve(sql={"niveau": 4}).choisit("bonjour je voudrais réviser", theme)
+    assert reponse == f"Bonjour ! En sql : niveau 4, score 0/0.\n\n{INVITATION}"
 
 
 @pytest.mark.parametrize("sortie", ['{"explication": "7 ×', '{"autre": 1}', "[]"])

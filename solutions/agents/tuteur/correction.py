@@ -50,8 +50,10 @@ def masquer(solution: str, indice: str) -> str:
 
 
 def en_une_phrase(explication: str, solution: str) -> str:
+    """L'explication, si elle est brève et donne bien la solution."""
     explication = " ".join(explication.split())
-    if not explication or len(explication) > 200 or re.search(r"[.!?] ", explication):
+    muette = sans_article(solution).casefold() not in explication.casefold()
+    if muette or len(explication) > 200 or re.search(r"[.!?] ", explication):
         return f"La réponse est : {solution.strip(' .')}."
     return explication if explication.endswith((".", "!")) else f"{explication}."
 

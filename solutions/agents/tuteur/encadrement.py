@@ -6,6 +6,7 @@ Un tour suit toujours le même ordre : lire le message, corriger, enregistrer, p
 import json
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from google.adk.agents.callback_context import CallbackContext
@@ -19,7 +20,7 @@ from .correction import en_une_phrase, invente_un_niveau, masquer, verdict_evide
 from .etapes import AIDER, COMPARER, LIRE, NOMMER, POSER, RESOUDRE, Etape, bavarder, lire_message
 from .seance import INVITATION, JUSTE, Question, a_cite, nommer, normaliser, relire
 
-DIFFICULTES = {1: "très facile", 2: "facile", 3: "moyenne", 4: "assez difficile", 5: "difficile"}
+DIFFICULTES = {1: "très facile", 2: "facile", 3: "moyen", 4: "assez difficile", 5: "difficile"}
 PLACEMENT = {(False, False): 1, (False, True): 2, (True, False): 3, (True, True): 4}
 ESSAIS = 3  # pour obtenir une question qui n'a pas déjà été posée
 APPELS_PAR_TOUR = 12
@@ -59,6 +60,8 @@ class Tour:
         if not (lectures := self.resultats("lire_message")):
             return self.lire()
         intention, question = lectures[0]["intention"], self.seance.question
+        if intention == "ne_sait_pas" and self.message.rstrip().endswith("?"):
+            intention = "demande_un_indice"  # on ne compte pas une faute à qui pose une question
         if intention == "au_revoir":
             return repondre("À bientôt !")
         if intention == "choisit_un_theme" or (intention == "reponse" and not question):
@@ -71,7 +74,9 @@ class Tour:
             return self.noter(question, a_renonce=intention == "ne_sait_pas")
         if question and intention == "demande_un_indice":
             return self.aider(question)
-        return self.ouvrir() if intention == "demande_un_indice" else self.bavarder()
+        if intention == "demande_un_indice" or not self.seance.repliques:
+            return self.ouvrir()
+        return self.bavarder()
 
     def lire(self) -> LlmResponse | None:
         """Le modèle ne voit que les niveaux de l'élève, la question en cours et le message."""
@@ -96,7 +101,8 @@ class Tour:
             question.theme = nommer(noms[0]["theme"], self.progression)
         else:
             return repondre(INVITATION)
-        if question.theme not in self.progression and not question.placement:
+        nouveau = question.theme not in self.progression or self.resultats("definir_niveau")
+        if nouveau and not question.placement:
             question.placement = min(len(self.seance.repliques), 2)
         return self.avancer()
 
@@ -105,7 +111,7 @@ class Tour:
             return self.demander(NOMMER, self.message)
         theme = nommer(noms[0]["theme"], self.progression)
         if not a_cite(theme, [self.message]):
-            return repondre(INVITATION)
+            return repondre(INVITATION) if self.seance.repliques else self.accueillir()
         if self.seance.question and self.seance.question.theme == theme:
             return self.relancer("Nous y sommes.")
         if fiche := self.progression.get(theme):
@@ -115,7 +121,8 @@ class Tour:
     def noter(self, question: Question, a_renonce: bool) -> LlmResponse | None:
         if not (solutions := self.resultats("resoudre")):
             return self.demander(RESOUDRE, question.enonce)
-        explication, solution = solutions[0]["explication"], solutions[0]["solution"]
+        explication = solutions[0]["explication"]
+        solution = solutions[0]["solution"].rpartition(" = ")[2]  # d'un calcul, le résultat
         juste = False if a_renonce else verdict_evident(self.message, solution)
         if juste is None:
             if not (comparaisons := self.resultats("comparer")):
@@ -156,32 +163,42 @@ class Tour:
     def poser(self, phrase: str, theme: str, niveau: int, placement: int = 0) -> LlmResponse | None:
         posees = [question for question in self.seance.posees if question.theme == theme]
         essais = self.resultats("poser_question")
-        notions = [question.notion for question in posees]
+        recentes = [theme, *(question.notion for question in posees[-3:])]
         a_revoir = self.progression.get(theme, {}).get("a_revoir", [])
-        a_reprendre = [notion for notion in a_revoir if notion not in [theme, *notions[-3:]]]
-        deja_posees = {normaliser(question.enonce) for question in posees}
-        if essais and normaliser(essais[-1]["question"]) not in deja_posees | {""}:
+        a_reprendre = [notion for notion in a_revoir if notion not in recentes]
+        deja_dit = normaliser(" ".join(self.seance.repliques))
+        if essais and normaliser(essais[-1]["question"]) not in deja_dit:
             # Sous son nom exact, une notion à revoir s'efface à la première bonne réponse.
             notion = a_reprendre[0] if a_reprendre and len(essais) == 1 else essais[-1]["notion"]
             question = Question(essais[-1]["question"], theme, notion, placement)
             return repondre(f"{phrase}\n\n{question}")
         if len(essais) >= ESSAIS:
             return repondre(f"{phrase}\n\nJe ne trouve pas de nouvelle question. {INVITATION}")
-        demande = f"Cours : {theme}. Question {DIFFICULTES[niveau]}"
-        notions += [essai["notion"] for essai in essais]
+        # Le modèle relit ses dernières questions comme des exemples : il reste dans le thème.
+        passees = [
+            {"notion": q.notion or theme, "question": q.enonce} for q in posees[-6:]
+        ] + essais
+        exemples = [*POSER.exemples, *((f"Cours : {theme}.", passee) for passee in passees)]
+        demande = (
+            f"Cours : {theme}. Un {'autre ' if passees else ''}exercice {DIFFICULTES[niveau]}."
+        )
         if a_reprendre and not essais:
-            demande += f", sur la notion : {a_reprendre[0]}"
-        elif vues := list(dict.fromkeys(filter(None, notions))):
-            demande += f", sur une autre notion que : {', '.join(vues[-12:])}"
+            demande += f" Notion : {a_reprendre[0]}."
+        elif essais:
+            demande += " Change de notion."
         # Sans un peu de hasard, chaque séance et chaque essai rendraient la même question.
-        self.requete.config.temperature = 0.2 + 0.3 * len(essais)
+        self.requete.config.temperature = 0.2 * (1 + len(essais))
         self.requete.config.seed = self.progression.get(theme, {}).get("total", 0) + len(essais)
-        return self.demander(POSER, f"{demande}.")
+        return self.demander(replace(POSER, exemples=exemples), demande)
 
     def aider(self, question: Question) -> LlmResponse | None:
-        if aides := self.resultats("aider"):
-            return self.relancer(f"Un indice : {aides[0]['phrase']}")
-        return self.demander(AIDER, f"Question : {question.enonce}\nÉlève : {self.message}")
+        aides = self.resultats("aider")
+        demande = f"Question : {question.enonce}\nÉlève : {self.message}"
+        if not aides:
+            return self.demander(AIDER, demande)
+        if len(aides) == 1 and "…" in aides[0]["phrase"]:  # cet indice donnait la solution
+            return self.demander(AIDER, f"{demande}\nRappelle seulement la règle, sans répondre.")
+        return self.relancer(f"Un indice : {aides[-1]['phrase']}")
 
     def bavarder(self) -> LlmResponse | None:
         """Le modèle lit la consigne de l'agent, mais pas la question : il en donnerait la réponse."""
@@ -189,9 +206,10 @@ class Tour:
             return self.exiger(bavarder, types.UserContent(self.message))
         phrases = re.split(r"(?<=[.!?])\s+", repliques[0]["phrase"])
         gardees = [phrase for phrase in phrases if not re.search(r"[?\d]", phrase)]
-        if self.progression and not self.seance.repliques:
-            return self.relancer(f"{' '.join(gardees[:1])}\n{self.bilan()}")
         return self.relancer(" ".join(gardees[:2]))
+
+    def accueillir(self) -> LlmResponse:
+        return self.relancer(f"Bonjour ! {self.bilan()}")
 
     def bilan(self) -> str:
         lignes = []

@@ -64,6 +64,8 @@ juste ou fausse, est une reponse.
 « g pas compris la question » : demande_un_indice
 « pas la moindre idée » : ne_sait_pas
 « j'arrête » : au_revoir
+« ça signifie quoi adverbe » : demande_un_indice
+« on reprend la physique ? » : choisit_un_theme
 « ok » : autre
 « t'es un robot ? » : autre"""
 
@@ -130,24 +132,24 @@ def poser_question(notion: str, question: str) -> dict:
 
 POSER = Etape(
     poser_question,
-    "Tu écris un quiz scolaire, en français. Choisis une notion du cours, puis pose une question "
-    "courte, qui n'a qu'une bonne réponse : un mot ou un nombre. Ne demande jamais d'expliquer.",
+    "Tu écris un quiz scolaire, en français. Choisis une notion précise du cours, puis pose une question "
+    "courte et nouvelle, qui n'a qu'une bonne réponse : un mot ou un nombre.",
     [
         (
-            "Cours : Antiquité. Question facile.",
+            "Cours : JavaScript. Un exercice facile.",
+            {"notion": "opérateurs", "question": "Que vaut `7 % 4` ?"},
+        ),
+        (
+            "Cours : Antiquité. Un exercice facile.",
             {"notion": "Gaule", "question": "Quel général romain a conquis la Gaule ?"},
         ),
         (
-            "Cours : pourcentages. Question moyenne, sur une autre notion que : hausse.",
+            "Cours : pourcentages. Un exercice moyen.",
             {"notion": "part d'un nombre", "question": "Combien font 25 % de 40 ?"},
         ),
         (
-            "Cours : espagnol. Question très facile, sur la notion : couleurs.",
+            "Cours : espagnol. Un exercice très facile. Notion : couleurs.",
             {"notion": "couleurs", "question": "Quel mot espagnol veut dire « rouge » ?"},
-        ),
-        (
-            "Cours : JavaScript. Question facile, sur une autre notion que : boucles, tableaux.",
-            {"notion": "opérateurs", "question": "Que vaut `7 % 4` ?"},
         ),
     ],
 )

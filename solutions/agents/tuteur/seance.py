@@ -29,7 +29,8 @@ class Question:
 
     def __str__(self) -> str:
         titre = f"Placement {self.placement}/2" if self.placement else "Question"
-        sujets = [re.sub(r"[(),\n]", "", sujet) for sujet in (self.theme, self.notion) if sujet]
+        notion = "" if normaliser(self.notion) == self.theme else self.notion
+        sujets = [re.sub(r"[(),\n]", "", sujet) for sujet in (self.theme, notion) if sujet]
         if sujets:
             titre += f" ({', '.join(sujets)})"
         return f"{titre} : {self.enonce}"
