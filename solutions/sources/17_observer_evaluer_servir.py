@@ -662,9 +662,9 @@ enregistre = root_agent.clone({"model": modele_rejoue("enregistrements/lecon_17.
 await evaluer(enregistre, JEU)
 
 # %% [markdown]
-# Dans l'enregistrement, les trois cas réussissent. Les étapes de l'encadrement n'écrivent rien dans
-# l'état : `rejouer` les écarte de la trajectoire. Trois cas ne mesurent pourtant pas un modèle, et
-# aucun ne dit si ses questions sont bonnes.
+# Dans l'enregistrement, `juste_en_sql` échoue : le modèle n'a pas vu que la question parlait de SQL,
+# et a compté une faute à l'élève. Le faux modèle réussissait ce cas. Un jeu se joue donc aussi sur le
+# modèle que l'on va servir.
 #
 # ## Ce qui casse en production
 #

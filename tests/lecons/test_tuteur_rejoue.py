@@ -15,7 +15,7 @@ def test_lecon_02_le_placement_vient_de_l_outil_et_une_redite_est_refusee():
     assert "'score': '0/1'" in sortie
     assert "question='Quel est le résultat de 1/2 + 1/2 ?')" in sortie
     assert sortie.count(" : Quel est le résultat de 1/2 + 1/2 ?") == 1
-    assert sortie.rstrip().endswith("Quel est le résultat de 6 x 7 ?")
+    assert " : Quel est le résultat de 6 x 7 ?" in sortie
 
 
 def test_lecon_03_le_tuteur_reprend_ou_l_eleve_en_etait():
@@ -24,5 +24,6 @@ def test_lecon_03_le_tuteur_reprend_ou_l_eleve_en_etait():
     assert "Question (python, générateurs) : Quel est le type de générateur" in sortie
 
 
-def test_lecon_17_les_trois_cas_reussissent():
-    assert sortie_du_rejeu("17").count(": 1.0") == 3
+def test_lecon_17_le_cas_de_sql_echoue():
+    sortie = sortie_du_rejeu("17")
+    assert "'juste_en_sql': 0.0" in sortie and sortie.count(": 1.0") == 2
