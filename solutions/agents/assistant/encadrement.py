@@ -102,8 +102,8 @@ class Guide:
         resultats = resultats_du_tour(callback_context)
         if len(resultats) >= APPELS_MAX:
             return repondre("Je m'arrête : je n'arrive pas à traiter cette demande.")
-        # Un compte rendu, ou un tableau recopié, est aussi long que le message.
-        llm_request.config.max_output_tokens = 400 + len(texte_de(callback_context.user_content))
+        # La réflexion de Gemini y est comptée, et un tableau recopié est aussi long que le message.
+        llm_request.config.max_output_tokens = 1024 + len(texte_de(callback_context.user_content))
         fiches = {nom: f"- {nom} : {texte}" for nom, texte in self.catalogue.items()}
         lignes = consigne_de_l_agent(llm_request).splitlines()
         consigne = [ligne for ligne in lignes if ligne not in fiches.values()]

@@ -39,7 +39,8 @@ synonymes compris, puis choisis la page. Par exemple :
 « mon PC rame, j'en aurai un neuf ? » : "ordinateur, renouvellement, remplacement", ordinateur
 « y a une salle de sport ? » : "sport, gymnase", aucune
 « j'ai la grippe, j'appelle qui » : "maladie, arrêt, absence, prévenir", arret-maladie
-« Parfait, je vous remercie » : "remerciement", politesse"""
+« Parfait, je vous remercie » : "remerciement", politesse
+« Merci, au revoir et bonne soirée » : "salutation", politesse"""
 CHOISIR_UN_PASSAGE = """Les passages trouvés sont souvent hors sujet. Appelle citer. Dans reponse, \
 réponds en dix mots au plus, avec les mots du passage. Si aucun ne parle de la chose demandée, \
 reponse est "non mentionné" et source est "aucune". Par exemple, avec le seul passage \
@@ -109,7 +110,7 @@ class GuideDocumentaire:
             declarer(llm_request, "chercher_documents", "Ouvre une page.", schema)
             exiger_un_appel(llm_request, "chercher_documents")
         llm_request.config.system_instruction = "\n".join(consigne)
-        llm_request.config.max_output_tokens = 400
+        llm_request.config.max_output_tokens = 1024  # la réflexion de Gemini y est comptée
         return None
 
     def apres_le_modele(self, callback_context: CallbackContext, llm_response: LlmResponse) -> None:
@@ -145,7 +146,10 @@ class GuideDocumentaire:
             page = next((nom for nom in pages if set() < set(radicaux(nom)) <= mots), "")
         if page not in pages:
             return None
-        tool_context.state["temp:sources"] = [*tool_context.state["temp:sources"], *pages[page]]
+        # Le modèle peut se tromper de page : celle du meilleur passage s'ouvre aussi.
+        meilleure = next(iter(trouves), "").rpartition("#")[0]
+        passages = pages[page] | pages.get(meilleure, {}) | trouves
+        tool_context.state["temp:sources"] = [*tool_context.state["temp:sources"], *passages]
         # Placée après les passages, la question est la dernière chose que lit le modèle.
         question = texte_de(tool_context.user_content)
-        return {"passages": pages[page] | trouves, "statut": "page entière", "question": question}
+        return {"passages": passages, "statut": "page entière", "question": question}
