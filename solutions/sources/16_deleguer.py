@@ -499,9 +499,9 @@ from solutions.agents.fournisseurs.dossiers import ecrire_la_valeur
 
 from solutions.agents.fournisseurs.encadrement import (
     CHAMPS_A_RESUMER, JETONS_MAX, NOTE_RETIREE, POUR_RESUMER, EXEMPLES_DE_RESUMES, POUR_REDIGER,
-    EXEMPLES_DE_NOTES, POUR_RELIRE, EXEMPLES_D_AVIS, encadrer_la_collecte, ecrire_la_fiche,
-    soumettre_la_fiche, resultat_recu, guider_le_collecteur, fiche_de_l_analyste, guider_l_analyste,
-    conclure_la_note, guider_le_relecteur, verifier_le_refus, encadrer_le_circuit,
+    EXEMPLES_DE_NOTES, POUR_RELIRE, EXEMPLES_D_AVIS, ecrire_la_fiche, soumettre_la_fiche,
+    resultat_recu, guider_le_collecteur, fiche_de_l_analyste, guider_l_analyste, conclure_la_note,
+    guider_le_relecteur, verifier_le_refus, encadrer_la_collecte, encadrer_le_circuit,
 )  # fmt: skip
 
 
