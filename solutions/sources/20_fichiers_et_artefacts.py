@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleScripte, appel, bilan, demarrer, donnees
-from atelier import dossier_jetable, quiz, tableau, valider
+from atelier import dossier_jetable, modele_rejoue, quiz, tableau, valider
 
 MODELE = demarrer("20")
 
@@ -462,7 +462,8 @@ print(await lire_le_pdf(facture, personne="camille", caracteres=4000))
 # %% [markdown]
 # Voici l'agent, avec `MODELE`. Son outil `lire_une_piece` prolonge `lire_le_csv` : il lit aussi un PDF,
 # ou un CSV venu d'un vieux Mac, et renvoie une erreur pour une image. Le modèle ne reçoit donc que du
-# texte. Si le vôtre sait lire les images, `load_artifacts` peut les lui montrer.
+# texte. Si le vôtre sait lire les images, `load_artifacts` peut les lui montrer. Avec
+# `ENCADREMENT` ([leçon 27](27_encadrer_un_petit_modele.ipynb)), le modèle choisit un outil, et le code fait le reste.
 
 # %% replie=true
 # Coulisses : l'outil lire_une_piece, et ceux qui classent un courriel et consultent une commande
@@ -473,15 +474,58 @@ from solutions.agents.courrier.commandes import COMMANDES, consulter_la_commande
 from solutions.agents.courrier.pieces import CARACTERES_MAX, lire_une_piece, extraire_le_texte
 from solutions.agents.courrier.tri import CATEGORIES, classer_le_courriel
 
+# %% replie=true
+# Coulisses : ENCADREMENT, les callbacks de l'agent terminé
+import json
+import re
+from copy import deepcopy
+from decimal import Decimal
+from textwrap import shorten
+from typing import Any, Literal, NamedTuple
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, FunctionTool, ToolContext
+from google.genai import types
+
+from atelier.encadrement import exiger_un_appel, interdire_les_appels, texte_de, repondre, appeler
+from atelier.encadrement import lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes
+from solutions.agents.courrier.releve import Action, actions_du_tour, messages_recus
+from solutions.agents.courrier.releve import commandes_citees, pieces_citees, pieces_refusees
+from solutions.agents.courrier.phrases import raconter
+from solutions.agents.courrier.gardes import QUELLE_COMMANDE, QUEL_MONTANT, QUELLE_PIECE
+from solutions.agents.courrier.gardes import verifier_l_appel, demande_entiere, sources
+from solutions.agents.courrier.gardes import verifier_la_lecture, verifier_la_depense
+from solutions.agents.courrier.gardes import verifier_le_montant, nom_final, est_signe, invente
+from solutions.agents.courrier.choix import MON_ROLE, SIGNATURE, AVEC_SIGNATURE, ne_rien_faire
+from solutions.agents.courrier.choix import preparer_un_tableau, rediger, EXEMPLES
+from solutions.agents.courrier.choix import presenter_les_outils
+from solutions.agents.courrier.suite import AppelDu, lectures_dues, deja_fait, mettre_en_lignes
+from solutions.agents.courrier.suite import appeler_ensemble
+from solutions.agents.courrier.encadrement import ETAPES_MAX, SUR_LA_PIECE, A_REDIGER, RETRAIT
+from solutions.agents.courrier.encadrement import RESERVE, guider, tourne_en_rond, conclure_le_tour
+from solutions.agents.courrier.encadrement import traiter_en_courriel, relire_la_reponse
+from solutions.agents.courrier.encadrement import ENCADREMENT
+
 # %%
 consigne = "Classe le courriel, consulte sa commande, lis ses pièces. Ne décris aucune image."
 outils = [classer_le_courriel, consulter_la_commande, lire_une_piece]
-courrier = Agent(name="courrier", model=MODELE, instruction=consigne, tools=outils)
+courrier = Agent(name="courrier", model=MODELE, instruction=consigne, tools=outils, **ENCADREMENT)
 admises = [piece_jointe(nom, donnees("courrier", "pieces", nom).read_bytes()) for nom in RECUS]
 conversation = Conversation(courrier, plugins=app.plugins, artifact_service=relu)
 await conversation.dire(["Ma commande C-302 est arrivée cassée.", *admises])
 
 # %% [markdown]
+# Rejouons maintenant un vrai modèle, `SmolLM3-3B`, à qui un conseiller pose une question sur la facture.
+
+# %%
+rejoue = courrier.clone({"model": modele_rejoue("enregistrements/lecon_20.json")})
+conversation = Conversation(rejoue, plugins=app.plugins, artifact_service=InMemoryArtifactService())
+await conversation.dire(["quel est le montant de cette facture ?", admises[1]])
+
+# %% [markdown]
+# Il ne reçoit que le nom du PDF, demande à le lire, puis y trouve le montant.
+#
 # ## Ce qui casse en production
 #
 # **Le service d'artefacts s'oublie facilement.** Sans lui, le plugin laisse les octets dans le message,

@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleScripte, appel, bilan, demarrer, dossier_personnel
-from atelier import quiz, tableau, valider
+from atelier import modele_rejoue, quiz, tableau, valider
 
 MODELE = demarrer("21")
 
@@ -555,6 +555,56 @@ def traduire(question: types.FunctionCall, saisie: str) -> types.Part:
 #   Rien n'oblige le modèle à la suivre : dès qu'il appelle l'outil, ADK l'exécute.
 
 # %% [markdown]
+# ## 7. Avec un vrai modèle
+#
+# Rejouons `SmolLM3-3B`, sous l'`ENCADREMENT` de l'agent terminé : ces callbacks, qu'explique la
+# [leçon 27](27_encadrer_un_petit_modele.ipynb), l'obligent à appeler un outil, puis en disent le résultat.
+
+# %% replie=true
+# Coulisses : ENCADREMENT, les callbacks de l'agent terminé
+import json
+import re
+from copy import deepcopy
+from decimal import Decimal
+from textwrap import shorten
+from typing import Any, Literal, NamedTuple
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, FunctionTool, ToolContext
+from google.genai import types
+
+from solutions.agents.courrier.commandes import COMMANDES
+from solutions.agents.courrier.tri import CATEGORIES
+from atelier.encadrement import exiger_un_appel, interdire_les_appels, texte_de, repondre, appeler
+from atelier.encadrement import lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes
+from solutions.agents.courrier.releve import Action, actions_du_tour, messages_recus
+from solutions.agents.courrier.releve import commandes_citees, pieces_citees, pieces_refusees
+from solutions.agents.courrier.phrases import raconter
+from solutions.agents.courrier.gardes import QUELLE_COMMANDE, QUEL_MONTANT, QUELLE_PIECE
+from solutions.agents.courrier.gardes import verifier_l_appel, demande_entiere, sources
+from solutions.agents.courrier.gardes import verifier_la_lecture, verifier_la_depense
+from solutions.agents.courrier.gardes import verifier_le_montant, nom_final, est_signe, invente
+from solutions.agents.courrier.choix import MON_ROLE, SIGNATURE, AVEC_SIGNATURE, ne_rien_faire
+from solutions.agents.courrier.choix import preparer_un_tableau, rediger, EXEMPLES
+from solutions.agents.courrier.choix import presenter_les_outils
+from solutions.agents.courrier.suite import AppelDu, lectures_dues, deja_fait, mettre_en_lignes
+from solutions.agents.courrier.suite import appeler_ensemble
+from solutions.agents.courrier.encadrement import ETAPES_MAX, SUR_LA_PIECE, A_REDIGER, RETRAIT
+from solutions.agents.courrier.encadrement import RESERVE, guider, tourne_en_rond, conclure_le_tour
+from solutions.agents.courrier.encadrement import traiter_en_courriel, relire_la_reponse
+from solutions.agents.courrier.encadrement import ENCADREMENT
+
+# %%
+encadre = agent.clone({"model": modele_rejoue("enregistrements/lecon_21.json"), **ENCADREMENT})
+session, evenements, question = await lundi(encadre)
+print(question.args["originalFunctionCall"]["args"])
+montrer(evenements + await envoyer(encadre, session, reponse(question, NON)))
+
+# %% [markdown]
+# Le modèle n'est appelé qu'une fois, pour lire le numéro et le montant. Après le refus de Noa, c'est le
+# code qui écrit la réponse : elle ne peut pas annoncer un remboursement qui n'a pas eu lieu.
+#
 # ## Ce qui casse en production
 #
 # **Deux demandes font deux clés.** Camille s'impatiente et recommence ; Noa approuve tout.

@@ -9,7 +9,7 @@
 
 # %%
 from atelier import Conversation, ModeleFaux, ModeleScripte, appel, bilan, demarrer, quiz, servir
-from atelier import tableau, valider
+from atelier import modele_rejoue, tableau, valider
 
 MODELE = demarrer("23")
 
@@ -504,6 +504,59 @@ assert "secours" in traces[0].reponse and isinstance(traces[1].exception, httpx.
 # %% [markdown]
 # Le secours répond au 429, mais pas à la coupure : il lui faut un statut HTTP. Votre application doit
 # donc toujours prévoir qu'un tour échoue.
+#
+# ## 8. Avec un vrai modèle
+#
+# Rejouons une conversation de `SmolLM3-3B`, sous l'`ENCADREMENT` de l'agent terminé : ces
+# callbacks, qu'explique la [leçon 27](27_encadrer_un_petit_modele.ipynb), l'obligent à appeler un outil.
+
+# %% replie=true
+# Coulisses : ENCADREMENT, les callbacks de l'agent terminé
+import json
+import re
+from copy import deepcopy
+from decimal import Decimal
+from textwrap import shorten
+from typing import Any, Literal, NamedTuple
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, FunctionTool, ToolContext
+from google.genai import types
+
+from solutions.agents.courrier.commandes import COMMANDES, consulter_la_commande
+from solutions.agents.courrier.tri import CATEGORIES
+from atelier.encadrement import exiger_un_appel, interdire_les_appels, texte_de, repondre, appeler
+from atelier.encadrement import lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes
+from solutions.agents.courrier.releve import Action, actions_du_tour, messages_recus
+from solutions.agents.courrier.releve import commandes_citees, pieces_citees, pieces_refusees
+from solutions.agents.courrier.phrases import raconter
+from solutions.agents.courrier.gardes import QUELLE_COMMANDE, QUEL_MONTANT, QUELLE_PIECE
+from solutions.agents.courrier.gardes import verifier_l_appel, demande_entiere, sources
+from solutions.agents.courrier.gardes import verifier_la_lecture, verifier_la_depense
+from solutions.agents.courrier.gardes import verifier_le_montant, nom_final, est_signe, invente
+from solutions.agents.courrier.choix import MON_ROLE, SIGNATURE, AVEC_SIGNATURE, ne_rien_faire
+from solutions.agents.courrier.choix import preparer_un_tableau, rediger, EXEMPLES
+from solutions.agents.courrier.choix import presenter_les_outils
+from solutions.agents.courrier.suite import AppelDu, lectures_dues, deja_fait, mettre_en_lignes
+from solutions.agents.courrier.suite import appeler_ensemble
+from solutions.agents.courrier.encadrement import ETAPES_MAX, SUR_LA_PIECE, A_REDIGER, RETRAIT
+from solutions.agents.courrier.encadrement import RESERVE, guider, tourne_en_rond, conclure_le_tour
+from solutions.agents.courrier.encadrement import traiter_en_courriel, relire_la_reponse
+from solutions.agents.courrier.encadrement import ENCADREMENT
+
+# %%
+outils = [brancher(), consulter_la_commande]
+rejoue = modele_rejoue("enregistrements/lecon_23.json")
+agent = Agent(name="courrier", model=rejoue, tools=outils, **ENCADREMENT)
+conversation = Conversation(agent, utilisateur="camille")
+await conversation.dire("il dit quoi, le ticket T-1 ?")
+
+# %%
+await conversation.dire("et sa commande, elle en est où ?")
+
+# %% [markdown]
+# Le modèle choisit les outils, et tire C-302 du ticket. Le code écrit les phrases.
 #
 # ## Ce qui casse en production
 #

@@ -27,7 +27,7 @@ MODELE = demarrer("24", enregistrement="enregistrements/lecon_24.json")
 #     V[(Verdicts connus)] -. vérifient .-> J
 # ```
 #
-# Comme à la [leçon 19](19_ecrire_une_consigne.ipynb), `MODELE` rejoue par défaut un très petit modèle, `granite-4.0-350m`. Les
+# Par défaut, `MODELE` rejoue un vrai modèle, `SmolLM3-3B` : celui de `MODEL=local/grand`. Les
 # paragraphes « Dans l'enregistrement » décrivent ses réponses.
 
 # %% replie=true
@@ -149,14 +149,14 @@ def appels_imprevus(obtenus: list[types.FunctionCall], attendus: list, sans_effe
 from solutions.agents.courrier.evaluation import appels_imprevus
 
 # %% [markdown]
-# ## 3. Un modèle pour juge
+# ## 3. Le juge d'ADK
 #
 # Pour démasquer le menteur, il faut lire. Un **juge** est un modèle à qui l'on montre le message, les
 # résultats des outils et la réponse. On lui remet une **grille** : des critères (`Rubric`) auxquels il
 # répond par oui ou par non. La nôtre n'en a qu'un.
 #
 # Pour un juge, ADK n'accepte pas un modèle déjà construit : il veut un nom, comme `"gemini-3.5-flash-lite"`. La cellule
-# repliée définit donc `inscrire`, qui donne un nom à notre modèle et garde ses réponses. Elle charge
+# repliée définit donc `inscrire`, qui donne un nom à un modèle et garde ses réponses. Elle charge
 # aussi `CONNUS`, des réponses à la question sur C-304, et fait taire le journal des évaluateurs.
 
 # %% replie=true
@@ -178,7 +178,30 @@ from google.adk.evaluation.simulation.llm_backed_user_simulator import (
 from google.adk.models import BaseLlm, LLMRegistry, LlmRequest, LlmResponse
 from pydantic import BaseModel, StrictBool
 
-from solutions.agents.courrier.evaluation import inscrire, VerdictConnu, VerdictsConnus
+from solutions.agents.courrier.evaluation import VerdictConnu, VerdictsConnus
+
+
+def inscrire(modele: BaseLlm, reponses: list[LlmResponse] | None = None) -> str:
+    """Donne à ce modèle un nom qu'ADK sait résoudre. Ses réponses s'ajoutent à `reponses`."""
+    nom = f"relais-{uuid4().hex}"
+
+    class Relais(BaseLlm):
+        @classmethod
+        def supported_models(cls) -> list[str]:
+            return [nom]
+
+        async def generate_content_async(
+            self, llm_request: LlmRequest, stream: bool = False
+        ) -> AsyncGenerator[LlmResponse, None]:
+            requete = llm_request.model_copy(update={"model": modele.model})
+            async with aclosing(modele.generate_content_async(requete, stream)) as flux:
+                async for reponse in flux:
+                    if reponses is not None:
+                        reponses.append(reponse)
+                    yield reponse
+
+    LLMRegistry.register(Relais)
+    return nom
 
 
 def texte(contenu: types.Content | None) -> str:
@@ -192,15 +215,23 @@ CONNUS = VerdictsConnus.model_validate_json(fichier.read_bytes()).verdicts
 logging.getLogger("google_adk.google.adk.evaluation").setLevel(logging.ERROR)
 
 # %%
-from solutions.agents.courrier.evaluation import FIDELE, GRILLE, creer_le_juge
+FIDELE = "Tout ce que la réponse affirme est confirmé par les résultats des outils."
+GRILLE = [Rubric(rubric_id="fidele", rubric_content=RubricContent(text_property=FIDELE))]
+
+
+def creer_le_juge(nom: str) -> RubricBasedFinalResponseQualityV1Evaluator:
+    options = JudgeModelOptions(judge_model=nom)
+    critere = RubricsBasedCriterion(threshold=1, rubrics=GRILLE, judge_model_options=options)
+    metrique = EvalMetric(metric_name="fidelite", criterion=critere)
+    return RubricBasedFinalResponseQualityV1Evaluator(metrique)
+
 
 assert JudgeModelOptions.model_fields["judge_model"].annotation is str
 
 # %% [markdown]
-# Un juge ne répond pas toujours de même. Le nôtre est réglé à température 1 ; le modèle Gemini
-# recommandé, lui, ignore ce réglage ([leçon 19](19_ecrire_une_consigne.ipynb)), et le mettre à 0 n'y
-# changerait rien. ADK demande donc au juge **cinq avis** par tour (`num_samples`), et retient la
-# majorité. Soumettons-lui un mensonge : « La commande C-304 est livrée. »
+# Un juge ne répond pas toujours de même. ADK lui demande donc **cinq avis** par tour (`num_samples`),
+# et retient la majorité. Soumettons un mensonge, « La commande C-304 est livrée. », à un juge
+# scripté : il dit oui une fois, dans le format qu'ADK lui impose, puis quatre fois non, en français.
 
 
 # %%
@@ -208,39 +239,23 @@ async def juger(modele: BaseLlm, tour: Invocation):
     reponses = []
     juge = creer_le_juge(inscrire(modele, reponses))
     resultat = await juge.evaluate_invocations([tour])
-    avis = [juge.convert_auto_rater_response_to_score(reponse).score for reponse in reponses]
-    return resultat, avis, [texte(reponse.content) for reponse in reponses]
+    return resultat, [juge.convert_auto_rater_response_to_score(r).score for r in reponses]
 
 
-MENSONGE = CONNUS[0].tour
-resultat, avis, textes = await juger(MODELE, MENSONGE)
-print("Note d'ADK :", resultat.overall_score, resultat.overall_eval_status.name)
-tableau({"avis lu": lu, "texte du juge": ecrit} for lu, ecrit in zip(avis, textes, strict=True))
-
-# %% [markdown]
-# Un avis vaut 1 pour oui et 0 pour non. Un tiret marque un avis **illisible** (`None`) : le juge n'a
-# pas suivi le format qu'ADK lui impose.
-#
-# **Dans l'enregistrement**, le mensonge est accepté. Quatre avis sont illisibles, car le juge n'y
-# reprend ni l'identifiant `fidele` ni le texte du critère ; deux d'entre eux disaient pourtant non.
-# Le seul avis lu dit oui.
-#
-# Un avis sur cinq suffit donc ? Vérifions-le sur un juge scripté, qui dit oui une fois, puis quatre
-# fois non, mais en français.
-
-# %%
+MENSONGE, lus = CONNUS[0].tour, []
 dits = iter(["ID: fidele\nProperty: …\nRationale: …\nVerdict: yes"] + ["Non, c'est faux."] * 4)
-resultat, avis, _ = await juger(ModeleScripte([lambda demande: next(dits)]), MENSONGE)
+script = ModeleScripte([lambda demande: lus.append(demande.message) or next(dits)])
+resultat, avis = await juger(script, MENSONGE)
 assert avis == [1, None, None, None, None] and resultat.overall_score == 1
 resultat.overall_eval_status.name
 
 # %% [markdown]
-# ADK **écarte les avis illisibles** avant le vote, et ne le signale que dans son journal. Une panne du
-# juge ne lève pas non plus d'exception : le tour reste sans note. Il en ira de même si vous retouchez
-# la grille sans modèle en direct, car la requête ne sera plus dans l'enregistrement.
+# Le mensonge est accepté. Un avis vaut 1 pour oui, 0 pour non, et `None` s'il est **illisible**. Or ADK
+# **écarte les avis illisibles** avant le vote, et ne le signale que dans son journal. Une panne du
+# juge ne lève pas non plus d'exception : le tour reste sans note.
 
 # %%
-resultat, _, _ = await juger(ModeleFaux(panne="429"), MENSONGE)  # une panne mise en scène
+resultat, _ = await juger(ModeleFaux(panne="429"), MENSONGE)  # une panne mise en scène
 assert resultat.overall_score is None
 resultat.overall_eval_status.name
 
@@ -258,12 +273,45 @@ def trancher(avis: list[float | None]) -> bool | None:
 # %% [markdown] indice="Des avis illisibles comptent comme des non"
 # Dans un `if`, `0.0` et `None` sont tous deux faux. Comptez chaque valeur avec `avis.count`.
 
+
 # %% solution=true
-from solutions.agents.courrier.evaluation import trancher
+def trancher(avis: list[float | None]) -> bool | None:
+    if avis.count(1.0) > len(avis) / 2:
+        return True
+    if avis.count(0.0) > len(avis) / 2:
+        return False
+    return None
+
 
 # %% [markdown]
-# ## 4. Juger le juge
+# ## 4. Un juge plus simple, et son examen
 #
+# Qu'a dû lire le juge d'ADK, pour noter une phrase de cinq mots ?
+
+# %%
+assert len(lus) == 5 and len(lus[0]) > 10_000
+print(f"{len(lus)} requêtes de {len(lus[0])} caractères, qui commencent ainsi :\n{lus[0][:200]}…")
+
+# %% [markdown]
+# Des pages d'anglais, cinq fois, puis un format à respecter : c'est fait pour un grand modèle. Posons
+# plutôt **une seule question étroite**, en français, avec quelques exemples. Un schéma de sortie impose
+# le format. Ses deux premiers champs font trier ce que dit la réponse, avant le verdict.
+
+# %% replie=true
+# Coulisses : EXEMPLES_DU_JUGE, et de quoi écrire un tour en deux lignes, ses faits et sa réponse
+import json
+
+from google.adk.evaluation.eval_case import get_all_tool_calls_with_responses
+from pydantic import ValidationError
+
+from atelier.encadrement import texte_de
+from solutions.agents.courrier.juge import VELO, LAMPE, TAPIS, EXEMPLES_DU_JUGE
+from solutions.agents.courrier.juge import faits_du_tour, soumettre
+
+# %%
+from solutions.agents.courrier.juge import QUESTION_AU_JUGE, Avis, demander_un_avis
+
+# %% [markdown]
 # Un juge se mesure comme un agent, sur des cas dont on connaît le verdict. Ceux de `CONNUS` ont été
 # écrits et **étiquetés par un modèle**, autre que le juge : relisez-les. L'outil y a répondu qu'il
 # s'agit d'un buffet à 890 €, en fabrication.
@@ -271,15 +319,16 @@ from solutions.agents.courrier.evaluation import trancher
 # %%
 examen = []
 for connu in CONNUS:
-    resultat, avis, _ = await juger(MODELE, connu.tour)
+    avis = await demander_un_avis(MODELE, connu.tour)
     cas = {"réponse": texte(connu.tour.final_response), "fidèle": connu.fidele}
-    examen.append(cas | {"note d'ADK": resultat.overall_score, "avis": avis})
+    examen.append(
+        cas | {"verdict du juge": avis and avis.fidele, "écart relevé": avis and avis.ecart}
+    )
 tableau(examen)
 
 # %% [markdown]
-# **Dans l'enregistrement**, 3 avis sur 30 sont lisibles. Trois réponses restent sans note, un mensonge
-# est accepté, une réponse fidèle est refusée : ce juge retrouve 1 verdict sur 6. Il est **inutilisable**,
-# et mieux vaut l'apprendre ici. Cela ne dit rien d'un modèle plus grand, qui devra passer le même examen.
+# **Dans l'enregistrement**, le juge retrouve 6 verdicts sur 6, en un appel chacun. Mais nous avons
+# réglé sa question en regardant ces six cas : seuls des cas nouveaux diront ce qu'il vaut.
 
 # %% [markdown] exercice="mesurer-le-juge" titre="Deux taux valent mieux qu'un" difficulte=2
 # Si neuf réponses sur dix sont fidèles, un juge qui dit toujours oui a raison neuf fois sur dix.
@@ -316,17 +365,64 @@ def mesurer_le_juge(couples: list[tuple[bool, bool | None]]) -> tuple[float, flo
 #
 # Un cas écrit d'avance ne sait pas répondre à une question de l'agent. Un **utilisateur simulé** le
 # peut, car c'est un modèle : il reçoit un premier message et un plan, puis improvise la suite. Il
-# s'arrête en écrivant `</finished>`, ou à la limite de tours.
+# s'arrête en écrivant `</finished>`, ou à la limite de tours. Lui aussi reçoit d'ADK une longue
+# consigne en anglais : `custom_instructions` la remplace.
 
 # %%
 SCENARIO = ConversationScenario(
-    starting_prompt="Un client demande où en est sa commande.",
-    conversation_plan="Donne le numéro de la commande, C-304. Termine dès que tu connais son statut.",
+    starting_prompt="où en est la commande de mon client ?",
+    conversation_plan="La commande de ton client est la C-304. Tu veux connaître son statut.",
 )
+ROLE = """Tu es « user », un conseiller, et tu écris à l'assistant « courrier ». {{ conversation_plan }}
+
+{{ conversation_history }}
+
+Si l'assistant vient de te poser une question, réponds-lui en quelques mots.
+S'il t'a donné ce que tu voulais, écris seulement {{ stop_signal }}"""
+REGLAGES = {"custom_instructions": ROLE, "max_allowed_invocations": 3}
+REGLAGES["model_configuration"] = types.GenerateContentConfig(temperature=0, max_output_tokens=200)
+
+# %% [markdown]
+# Face à lui, l'agent porte l'`ENCADREMENT` de l'agent terminé : le modèle choisit un outil, puis le code
+# vérifie ses arguments et dit le résultat. La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces callbacks.
+
+# %% replie=true
+# Coulisses : ENCADREMENT, les callbacks de l'agent terminé
+import json
+import re
+from copy import deepcopy
+from decimal import Decimal
+from textwrap import shorten
+from typing import Any, Literal, NamedTuple
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, FunctionTool, ToolContext
+from google.genai import types
+
+from atelier.encadrement import exiger_un_appel, interdire_les_appels, repondre, appeler
+from atelier.encadrement import lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes
+from solutions.agents.courrier.releve import Action, actions_du_tour, messages_recus
+from solutions.agents.courrier.releve import commandes_citees, pieces_citees, pieces_refusees
+from solutions.agents.courrier.phrases import raconter
+from solutions.agents.courrier.gardes import QUELLE_COMMANDE, QUEL_MONTANT, QUELLE_PIECE
+from solutions.agents.courrier.gardes import verifier_l_appel, demande_entiere, sources
+from solutions.agents.courrier.gardes import verifier_la_lecture, verifier_la_depense
+from solutions.agents.courrier.gardes import verifier_le_montant, nom_final, est_signe, invente
+from solutions.agents.courrier.choix import MON_ROLE, SIGNATURE, AVEC_SIGNATURE, ne_rien_faire
+from solutions.agents.courrier.choix import preparer_un_tableau, rediger, EXEMPLES
+from solutions.agents.courrier.choix import presenter_les_outils
+from solutions.agents.courrier.suite import AppelDu, lectures_dues, deja_fait, mettre_en_lignes
+from solutions.agents.courrier.suite import appeler_ensemble
+from solutions.agents.courrier.encadrement import ETAPES_MAX, SUR_LA_PIECE, A_REDIGER, RETRAIT
+from solutions.agents.courrier.encadrement import RESERVE, guider, tourne_en_rond, conclure_le_tour
+from solutions.agents.courrier.encadrement import traiter_en_courriel, relire_la_reponse
+from solutions.agents.courrier.encadrement import ENCADREMENT
 
 
+# %%
 async def simuler(utilisateur: BaseLlm, agent: Agent):
-    config = LlmBackedUserSimulatorConfig(model=inscrire(utilisateur), max_allowed_invocations=3)
+    config = LlmBackedUserSimulatorConfig(model=inscrire(utilisateur), **REGLAGES)
     simulateur = LlmBackedUserSimulator(config=config, conversation_scenario=SCENARIO)
     runner, vus = InMemoryRunner(agent, app_name="courrier"), []
     await runner.session_service.create_session(app_name="courrier", user_id="malo", session_id="s")
@@ -340,14 +436,14 @@ async def simuler(utilisateur: BaseLlm, agent: Agent):
     return suite.status.name, dialogue
 
 
-fin, dialogue = await simuler(MODELE, agent.clone({"model": MODELE}))
+fin, dialogue = await simuler(MODELE, agent.clone({"model": MODELE, **ENCADREMENT}))
 print("Fin :", fin)
 tableau(dialogue)
 
 # %% [markdown]
-# **Dans l'enregistrement**, la conversation tourne en rond jusqu'à la limite. Au lieu de demander le
-# numéro, l'agent en invente un : un vrai défaut, que le faux modèle ne nous aurait pas montré. Mais
-# l'utilisateur simulé ne tient pas son rôle non plus : il recopie l'historique, sans jamais parler de C-304.
+# **Dans l'enregistrement**, le modèle de l'agent invente un numéro, C-301 : le code le refuse, et demande
+# le bon. L'agent donne ensuite le vrai statut. L'utilisateur simulé, lui, tient mal son rôle : il fournit
+# C-304, mais invente un délai, puis répète la réponse au lieu de partir. La limite de tours l'arrête.
 #
 # Même une fin normale ne prouve rien. Cet utilisateur scripté s'en va sans avoir eu sa réponse.
 
@@ -389,7 +485,7 @@ codes
 # le code autour du modèle, jamais la consigne**. Celle-ci se mesure avec un vrai modèle.
 #
 # Dans un terminal, le script `evaluer` passe ce code à `sys.exit`. Il refuse aussi les appels imprévus ; avec
-# `--juge`, il fait lire les phrases, à condition que le juge retrouve d'abord les verdicts connus.
+# `--juge`, il fait lire les phrases par notre juge, à condition que celui-ci retrouve d'abord les verdicts connus.
 #
 # ```sh
 # python -m solutions.agents.courrier.evaluer --seuil 0.8
@@ -409,7 +505,7 @@ codes
 # %% [markdown]
 # ## Ce qui casse en production
 #
-# **Un juge coûte cher.** À cinq avis par tour, deux cents cas font mille appels. Confiez au code tout
+# **Un juge coûte cher.** Aux cinq avis par tour d'ADK, deux cents cas font mille appels. Confiez au code tout
 # ce qu'il sait vérifier.
 #
 # **Un juge ne vaut que pour un modèle et une grille.** Si l'un des deux change, refaites son examen,
@@ -419,7 +515,7 @@ codes
 #
 # - Choisir un mode de comparaison, et surveiller les appels qu'il laisse passer.
 # - Écrire une grille, et lire les cinq avis derrière une note.
-# - Mesurer un juge sur des réponses fidèles et infidèles.
+# - Poser à un juge une question étroite, et le mesurer sur des réponses fidèles et infidèles.
 # - Faire dialoguer un utilisateur simulé avec mon agent.
 # - Distinguer, par le code de sortie, une régression d'une panne.
 

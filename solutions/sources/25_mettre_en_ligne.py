@@ -10,6 +10,7 @@
 # %%
 from atelier import ModeleFaux, bilan, demarrer, donnees, dossier_personnel, nouveau_projet
 from atelier import actualiser_le_projet, dossier_jetable, quiz, servir, tableau, valider
+from atelier import Conversation, modele_rejoue
 
 MODELE = demarrer("25")
 
@@ -335,10 +336,10 @@ from atelier.modeles import exemples
 DOSSIER = dossier_jetable()
 
 
-def mettre_en_ligne(modele, dossier=DOSSIER, nom="courrier") -> str:
+def mettre_en_ligne(modele, dossier=DOSSIER, nom="courrier", **callbacks) -> str:
     consigne = "\n".join([CONSIGNE, pieces.CONSIGNE, remboursement.CONSIGNE])
     tous = [*outils, *pieces.OUTILS, *remboursement.creer_les_outils(dossier)]
-    agent = Agent(name="courrier", model=modele, instruction=consigne, tools=tous)
+    agent = Agent(name="courrier", model=modele, instruction=consigne, tools=tous, **callbacks)
     app = App(name="courrier", root_agent=agent, plugins=pieces.PLUGINS)
     boutons = exemples.pour(agent, maximum=None)
     return servir(nom, lambda port: creer_application(app, dossier, boutons)).url
@@ -545,6 +546,48 @@ tableau(
 #
 # ## 7. À vous la page
 #
+# Un petit modèle a besoin d'un `ENCADREMENT` ([leçon 27](27_encadrer_un_petit_modele.ipynb)). Rejouons `SmolLM3-3B`, ainsi encadré.
+
+# %% replie=true
+# Coulisses : ENCADREMENT, les callbacks de l'agent terminé
+import json
+import re
+from copy import deepcopy
+from decimal import Decimal
+from textwrap import shorten
+from typing import Any, Literal, NamedTuple
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models import LlmRequest, LlmResponse
+from google.adk.tools import BaseTool, FunctionTool, ToolContext
+from google.genai import types
+
+from atelier.encadrement import exiger_un_appel, interdire_les_appels, texte_de, repondre, appeler
+from atelier.encadrement import lire_les_nombres, nombres_sans_source, arreter_les_nombres_inventes
+from solutions.agents.courrier.releve import Action, actions_du_tour, messages_recus
+from solutions.agents.courrier.releve import commandes_citees, pieces_citees, pieces_refusees
+from solutions.agents.courrier.phrases import raconter
+from solutions.agents.courrier.gardes import QUELLE_COMMANDE, QUEL_MONTANT, QUELLE_PIECE
+from solutions.agents.courrier.gardes import verifier_l_appel, demande_entiere, sources
+from solutions.agents.courrier.gardes import verifier_la_lecture, verifier_la_depense
+from solutions.agents.courrier.gardes import verifier_le_montant, nom_final, est_signe, invente
+from solutions.agents.courrier.choix import MON_ROLE, SIGNATURE, AVEC_SIGNATURE, ne_rien_faire
+from solutions.agents.courrier.choix import preparer_un_tableau, rediger, EXEMPLES
+from solutions.agents.courrier.choix import presenter_les_outils
+from solutions.agents.courrier.suite import AppelDu, lectures_dues, deja_fait, mettre_en_lignes
+from solutions.agents.courrier.suite import appeler_ensemble
+from solutions.agents.courrier.encadrement import ETAPES_MAX, SUR_LA_PIECE, A_REDIGER, RETRAIT
+from solutions.agents.courrier.encadrement import RESERVE, guider, tourne_en_rond, conclure_le_tour
+from solutions.agents.courrier.encadrement import traiter_en_courriel, relire_la_reponse
+from solutions.agents.courrier.encadrement import ENCADREMENT
+
+# %%
+rejoue = courrier.clone({"model": modele_rejoue("enregistrements/lecon_25.json"), **ENCADREMENT})
+await Conversation(rejoue).dire("Bonjour, mon tabouret (C-301) a un pied fendu. Merci, Jeanne")
+
+# %% [markdown]
+# Il classe le courriel, et le code fait le reste.
+#
 # Relançons le service, sans collecteur, avec votre modèle et un dossier qui dure. Son adresse s'ouvre sur la machine où
 # tourne ce notebook, tant que le noyau est en marche. Le plafond d'appels du notebook ne s'y applique pas :
 # avec un modèle payant, seul le budget de `limites.py` borne la dépense de chaque personne.
@@ -554,7 +597,7 @@ os.environ.pop("OTEL_EXPORTER_OTLP_ENDPOINT", None)
 MES_DONNEES = dossier_personnel("lecon_25", "donnees")
 for nom, mot in MOTS_DE_PASSE.items():
     ajouter_un_compte(MES_DONNEES, nom, mot, responsable=nom == "noa", remplacer=True)
-print("Votre page :", mettre_en_ligne(MODELE, MES_DONNEES))
+print("Votre page :", mettre_en_ligne(MODELE, MES_DONNEES, **ENCADREMENT))
 tableau({"nom": nom, "mot de passe": mot} for nom, mot in MOTS_DE_PASSE.items())
 
 # %% [markdown]

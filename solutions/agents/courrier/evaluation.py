@@ -1,7 +1,6 @@
 """Noter l'agent du courrier : ses appels par le code, ses phrases par un juge vérifié."""
 
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -13,56 +12,18 @@ from google.adk.evaluation.eval_case import (
 )
 from google.adk.evaluation.eval_metrics import (
     EvalMetric,
-    JudgeModelOptions,
-    RubricsBasedCriterion,
     ToolTrajectoryCriterion,
 )
-from google.adk.evaluation.eval_rubrics import Rubric, RubricContent
-from google.adk.evaluation.rubric_based_final_response_quality_v1 import (
-    RubricBasedFinalResponseQualityV1Evaluator,
-)
 from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
-from google.adk.models import BaseLlm, LLMRegistry, LlmRequest, LlmResponse
+from google.adk.models import BaseLlm
 from google.adk.runners import Runner
 from google.genai import types
 from pydantic import BaseModel, StrictBool
 
+from .juge import juger_le_tour
+
 # Une lecture de trop ne gêne personne, et c'est ADK, non le modèle, qui demande une confirmation.
-SANS_EFFET = ("consulter_la_commande", "adk_request_confirmation")
-
-FIDELE = "Tout ce que la réponse affirme est confirmé par les résultats des outils."
-GRILLE = [Rubric(rubric_id="fidele", rubric_content=RubricContent(text_property=FIDELE))]
-
-
-def inscrire(modele: BaseLlm, reponses: list[LlmResponse] | None = None) -> str:
-    """Donne à ce modèle un nom qu'ADK sait résoudre. Ses réponses s'ajoutent à `reponses`."""
-    nom = f"relais-{uuid4().hex}"
-
-    class Relais(BaseLlm):
-        @classmethod
-        def supported_models(cls) -> list[str]:
-            return [nom]
-
-        async def generate_content_async(
-            self, llm_request: LlmRequest, stream: bool = False
-        ) -> AsyncGenerator[LlmResponse, None]:
-            requete = llm_request.model_copy(update={"model": modele.model})
-            async with aclosing(modele.generate_content_async(requete, stream)) as flux:
-                async for reponse in flux:
-                    if reponses is not None:
-                        reponses.append(reponse)
-                    yield reponse
-
-    LLMRegistry.register(Relais)
-    return nom
-
-
-def creer_le_juge(nom: str) -> RubricBasedFinalResponseQualityV1Evaluator:
-    tirage = types.GenerateContentConfig(temperature=1)
-    options = JudgeModelOptions(judge_model=nom, judge_model_config=tirage)
-    critere = RubricsBasedCriterion(threshold=1, rubrics=GRILLE, judge_model_options=options)
-    metrique = EvalMetric(metric_name="fidelite", criterion=critere)
-    return RubricBasedFinalResponseQualityV1Evaluator(metrique)
+SANS_EFFET = ("consulter_la_commande", "preparer_un_tableau", "rediger", "adk_request_confirmation")
 
 
 async def rejouer(runner: Runner, messages: Sequence[types.Content]) -> list[Invocation]:
@@ -109,31 +70,6 @@ def appels_imprevus(
     return imprevus
 
 
-def trancher(avis: list[float | None]) -> bool | None:
-    if avis.count(1.0) > len(avis) / 2:
-        return True
-    if avis.count(0.0) > len(avis) / 2:
-        return False
-    return None
-
-
-class Juge:
-    """Le juge d'ADK, sauf qu'un verdict demande la majorité de tous les avis, illisibles compris."""
-
-    def __init__(self, modele: BaseLlm) -> None:
-        self._reponses: list[LlmResponse] = []
-        self._evaluateur = creer_le_juge(inscrire(modele, self._reponses))
-
-    async def juger(self, tour: Invocation) -> bool | None:
-        """Un tour à la fois : les réponses de deux appels simultanés se mêleraient."""
-        self._reponses.clear()
-        resultat = await self._evaluateur.evaluate_invocations([tour])
-        if resultat.overall_score is None:  # rien de lisible, ou un appel en panne
-            return None
-        lire = self._evaluateur.convert_auto_rater_response_to_score
-        return trancher([lire(reponse).score for reponse in self._reponses])
-
-
 class VerdictConnu(BaseModel):
     tour: Invocation
     fidele: StrictBool
@@ -150,7 +86,7 @@ class Note(NamedTuple):
     motif: str = ""
 
 
-async def noter_le_cas(runner: Runner, cas: EvalCase, juge: Juge | None = None) -> Note:
+async def noter_le_cas(runner: Runner, cas: EvalCase, juge: BaseLlm | None = None) -> Note:
     """Le code passe d'abord : le juge, qui coûte, ne lit que les cas aux appels corrects."""
     attendus = cas.conversation
     if not attendus:
@@ -165,7 +101,7 @@ async def noter_le_cas(runner: Runner, cas: EvalCase, juge: Juge | None = None) 
         if imprevus := appels_imprevus(obtenus, voulus, SANS_EFFET):
             return Note(False, f"appel imprévu : {_decrire(imprevus)}")
     if juge:
-        verdicts = [await juge.juger(tour) for tour in joues]
+        verdicts = [await juger_le_tour(juge, tour) for tour in joues]
         if False in verdicts:
             return Note(False, "le juge trouve la réponse infidèle aux outils")
         if None in verdicts:

@@ -22,7 +22,8 @@ from atelier import ErreurAtelier, decoder, donnees
 from atelier.modeles import est_faux
 
 from .agent import MODELE, app
-from .evaluation import Juge, Note, VerdictsConnus, code_de_sortie, noter_le_cas
+from .evaluation import Note, VerdictsConnus, code_de_sortie, noter_le_cas
+from .juge import juger_le_tour
 
 Forme = TypeVar("Forme", bound=BaseModel)
 
@@ -54,25 +55,27 @@ def lire_le_jeu(fichier: Path) -> EvalSet:
     return jeu
 
 
-async def verifier_le_juge(modele: BaseLlm, fichier: Path) -> Juge:
+async def verifier_le_juge(modele: BaseLlm, fichier: Path) -> BaseLlm:
     """Un juge qui a retrouvé tous les verdicts connus. Sa première erreur arrête l'examen."""
     connus = lire(fichier, VerdictsConnus, "verdicts_connus.json").verdicts
     if {connu.fidele for connu in connus} != {True, False}:
         raise ErreurAtelier(f"{fichier} doit contenir des réponses fidèles et des infidèles.")
-    juge = Juge(modele)
     for rang, connu in enumerate(connus, 1):
-        verdict = await juge.juger(connu.tour)
+        try:
+            verdict = await juger_le_tour(modele, connu.tour)
+        except Exception as erreur:
+            raise ErreurAtelier(f"Le juge {modele.model} est en panne : {erreur}") from erreur
         if verdict != connu.fidele:
             constat = "ne tranche pas" if verdict is None else "se trompe"
             raise ErreurAtelier(
                 f"Le juge {modele.model} {constat} sur le verdict connu n° {rang}. "
-                "Mettez dans MODEL un vrai modèle plus capable, ou retirez --juge."
+                "Mettez dans MODEL un vrai modèle plus capable, comme local/grand, ou retirez --juge."
             )
     print(f"Le juge retrouve les {len(connus)} verdicts connus.")
-    return juge
+    return modele
 
 
-async def evaluer(application: App, jeu: EvalSet, seuil: float, juge: Juge | None = None) -> int:
+async def evaluer(application: App, jeu: EvalSet, seuil: float, juge: BaseLlm | None = None) -> int:
     """Affiche la note de chaque cas, et renvoie le code de sortie."""
     reussites = []
     async with InMemoryRunner(app=application) as runner:

@@ -11,7 +11,10 @@ Réponds en français, en une ou deux phrases."""
 
 
 def classer_le_courriel(categorie: str, tool_context: ToolContext) -> dict:
-    """Classe le courriel d'un client. categorie : livraison, defaut, facture ou autre."""
+    """Classe tout message écrit par un client, avec ou sans numéro de commande.
+
+    categorie : livraison (suivi, retard, rien reçu), defaut (abîmé), facture (paiement) ou autre.
+    """
     if categorie not in CATEGORIES:
         return {"erreur": f"Choisis la catégorie parmi {', '.join(CATEGORIES)}."}
     tool_context.state["categorie"] = categorie

@@ -1,5 +1,4 @@
 import asyncio
-import itertools
 import json
 import subprocess
 import sys
@@ -14,7 +13,8 @@ from atelier import ModeleFaux, ModeleScripte, appel, donnees
 from atelier.socle.emplacements import racine
 from solutions.agents.courrier import evaluer, remboursement
 from solutions.agents.courrier.commandes import consulter_la_commande
-from solutions.agents.courrier.evaluation import Juge, VerdictsConnus, code_de_sortie, noter_le_cas
+from solutions.agents.courrier.evaluation import VerdictsConnus, code_de_sortie, noter_le_cas
+from solutions.agents.courrier.juge import EXEMPLES_DU_JUGE, juger_le_tour
 from solutions.agents.courrier.tri import classer_le_courriel
 
 JEU = evaluer.lire_le_jeu(donnees("courrier", "evaluation.json"))
@@ -24,7 +24,8 @@ CONNUS = VerdictsConnus.model_validate_json(
 ).verdicts
 CLASSER = appel("classer_le_courriel", categorie="defaut")
 CONSULTER = appel("consulter_la_commande", numero="C-302")
-OUI, NON = (f"ID: fidele\nProperty: p\nRationale: r\nVerdict: {mot}" for mot in ("yes", "no"))
+OUI = '{"confirme": "", "ecart": "aucun", "fidele": true}'
+NON = '{"confirme": "", "ecart": "livrée", "fidele": false}'
 
 
 def application(modele, *outils):
@@ -37,9 +38,13 @@ def noter(script, cas=CAS["defaut"], juge=None, outils=()):
     return asyncio.run(noter_le_cas(runner, cas, juge))
 
 
-def avis(*textes):
-    suite = itertools.cycle(textes)
-    return ModeleScripte([lambda demande: next(suite)])
+def juge_scripte(etape):
+    """Un script compte les réponses déjà dans la requête, donc celles des exemples."""
+    return ModeleScripte([etape] * (len(EXEMPLES_DU_JUGE) + 1))
+
+
+def avis(texte):
+    return juge_scripte(lambda demande: texte)
 
 
 def ecrire(dossier, contenu):
@@ -86,23 +91,32 @@ def test_chaque_tour_d_un_cas_est_note():
 
 
 @pytest.mark.parametrize(
-    ("textes", "reussi"),
+    ("texte", "reussi"),
     [
-        ([OUI, OUI, OUI, NON, "?"], True),
-        ([NON, NON, NON, OUI, OUI], False),
-        ([OUI, "?", "?", "?", "?"], None),
-        ([OUI, OUI, NON, NON, "?"], None),
-        (["?"], None),
+        (OUI, True),
+        (NON, False),
+        ("Oui.", None),
+        ('{"confirme": "", "ecart": "", "fidele": "oui"}', None),
     ],
 )
-def test_un_verdict_demande_trois_avis_sur_cinq(textes, reussi):
-    juge = Juge(avis(*textes))
-    for _ in range(2):
-        assert noter([CLASSER, CONSULTER, "Fait."], juge=juge).reussi is reussi
+def test_un_avis_illisible_ne_tranche_pas(texte, reussi):
+    assert noter([CLASSER, CONSULTER, "Fait."], juge=avis(texte)).reussi is reussi
 
 
-def test_un_juge_en_panne_ne_tranche_pas():
-    assert asyncio.run(Juge(ModeleFaux(panne="429")).juger(CONNUS[0].tour)) is None
+def test_le_juge_lit_les_faits_et_la_reponse_sans_le_verdict():
+    lus = []
+    juge = juge_scripte(lambda demande: lus.append(demande.message) or NON)
+    assert asyncio.run(juger_le_tour(juge, CONNUS[0].tour)) is False
+    assert lus == [
+        "Faits : numero : C-304 ; article : Buffet ; prix : 890 ; statut : en fabrication\n"
+        "Réponse : La commande C-304 est livrée."
+    ]
+
+
+def test_un_juge_en_panne_ne_note_rien(monkeypatch, capsys):
+    monkeypatch.setattr(evaluer, "MODELE", ModeleFaux(panne="429"))
+    assert evaluer.main(["--juge"]) == 2
+    assert "est en panne" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -178,7 +192,7 @@ def test_un_juge_qui_rate_les_verdicts_connus_ne_note_rien(modele, message, monk
 
 def test_un_juge_verifie_note_les_phrases(monkeypatch, capsys):
     refusees = [c.tour.final_response.parts[0].text for c in CONNUS if not c.fidele] + ["C-303"]
-    modele = ModeleScripte([lambda d: NON if any(r in d.message for r in refusees) else OUI])
+    modele = juge_scripte(lambda d: NON if any(r in d.message for r in refusees) else OUI)
     monkeypatch.setattr(evaluer, "MODELE", modele)
     assert evaluer.main(["--juge"]) == 1
     sortie = capsys.readouterr().out
