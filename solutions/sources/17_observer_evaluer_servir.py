@@ -662,9 +662,9 @@ enregistre = root_agent.clone({"model": modele_rejoue("enregistrements/lecon_17.
 await evaluer(enregistre, JEU)
 
 # %% [markdown]
-# Dans l'enregistrement, `juste_en_sql` échoue : le modèle n'a pas vu que la question parlait de SQL,
-# et a compté une faute à l'élève. Le faux modèle réussissait ce cas. Un jeu se joue donc aussi sur le
-# modèle que l'on va servir.
+# Dans l'enregistrement, les trois cas réussissent. Ils ont pourtant servi à corriger l'encadrement :
+# ils préviennent une régression, mais ne mesurent pas le modèle. Les étapes de cet encadrement
+# n'écrivent rien dans l'état, et `rejouer` les écarte de la trajectoire.
 #
 # ## Ce qui casse en production
 #

@@ -115,6 +115,7 @@ def test_la_correction_donne_toujours_la_solution():
 def test_le_modele_resout_sans_voir_la_reponse_puis_compare_si_le_code_hesite():
     eleve = interroge()
     eleve.dit("cinquante-six", lu={"lu": "56", "identique": "oui"})
+    assert "En tables (sept) : Combien" in str(eleve.trace.requetes[1])
     assert ["cinquante" in str(requete) for requete in eleve.trace.requetes[:3]] == [1, 0, 1]
     assert eleve.fiches["tables"]["bonnes"] == 1
 
@@ -193,6 +194,7 @@ def test_le_tuteur_servi_est_encadre_et_ses_etapes_sont_hors_trajectoire():
         ("56 car 7 fois 8", "56", None),
         ("ah oui le coeur", "Le cœur", True),
         ("pas Canberra", "Canberra", None),
+        ("append", "`append()`", True),
         ("goed", "go", None),
         ("douze", "12", None),
     ],

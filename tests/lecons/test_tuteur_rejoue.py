@@ -24,6 +24,6 @@ def test_lecon_03_le_tuteur_reprend_ou_l_eleve_en_etait():
     assert "Question (python, générateurs) : Quel est le type de générateur" in sortie
 
 
-def test_lecon_17_le_cas_de_sql_echoue():
+def test_lecon_17_les_trois_cas_reussissent():
     sortie = sortie_du_rejeu("17")
-    assert "'juste_en_sql': 0.0" in sortie and sortie.count(": 1.0") == 2
+    assert sortie.count(": 1.0") == 3

@@ -24,6 +24,7 @@ def verdict_evident(message: str, solution: str) -> bool | None:
     if re.search(r"(?i)\b(?:pas|non|ni|ou)\b", message):
         return None
     message, solution = message.replace("œ", "oe"), sans_article(solution).replace("œ", "oe")
+    solution = re.sub(r"(?<=\w)\(\)$", "", solution.strip("`"))  # « append » vaut « append() »
     proposees = lire_les_valeurs(message)
     nombre = re.fullmatch(rf"(?:\w ?= ?)?{NOMBRE} ?([^\W\d]+|[%°€])?", solution)
     if proposees and nombre:

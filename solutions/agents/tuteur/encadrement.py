@@ -120,7 +120,9 @@ class Tour:
 
     def noter(self, question: Question, a_renonce: bool) -> LlmResponse | None:
         if not (solutions := self.resultats("resoudre")):
-            return self.demander(RESOUDRE, question.enonce)
+            # Seule, « Quelle clause trie le résultat ? » ne dit pas qu'elle parle de SQL.
+            contexte = f"En {question.theme} ({question.notion}) : " if question.notion else ""
+            return self.demander(RESOUDRE, contexte + question.enonce)
         explication = solutions[0]["explication"]
         solution = solutions[0]["solution"].rpartition(" = ")[2]  # d'un calcul, le résultat
         juste = False if a_renonce else verdict_evident(self.message, solution)
