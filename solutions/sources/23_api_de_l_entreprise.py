@@ -550,9 +550,7 @@ outils = [brancher(), consulter_la_commande]
 rejoue = modele_rejoue("enregistrements/lecon_23.json")
 agent = Agent(name="courrier", model=rejoue, tools=outils, **ENCADREMENT)
 conversation = Conversation(agent, utilisateur="camille")
-await conversation.dire("il dit quoi, le ticket T-1 ?")
-
-# %%
+print((await conversation.dire("il dit quoi, le ticket T-1 ?")).reponse)
 await conversation.dire("et sa commande, elle en est où ?")
 
 # %% [markdown]
