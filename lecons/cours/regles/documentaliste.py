@@ -9,7 +9,7 @@ from atelier.auteur import MOT, Demande, Incompris, Lecture, Reponse, appel, pol
 from . import assistant
 
 AGENTS = ("documentaliste",)
-OUTILS = ("chercher_documents", "load_memory", "citer")
+OUTILS = ("chercher_documents", "load_memory", "citer", "classer")
 EXEMPLES = (
     "Où est le défibrillateur ?",
     "Comment demander un acompte ?",

@@ -87,12 +87,19 @@ class GuideDocumentaire:
     ) -> LlmResponse | None:
         resultats = resultats_du_tour(callback_context)
         outil, resultat = resultats[-1] if resultats else ("", {})
-        if len(resultats) > 3 or resultat.get("passages") == {}:
+        if len(resultats) > 3:
             return repondre(RIEN)
         consigne = [consigne_de_l_agent(llm_request)]
         if outil == "load_memory":
             abreger(llm_request, echanges=1)
             interdire_les_appels(llm_request)
+        elif resultat.get("passages") == {}:
+            # Devant le sommaire, un petit modèle prend un merci pour un sujet inconnu.
+            consigne = ["Dis si le message pose une question, ou si c'est une simple politesse."]
+            abreger(llm_request, echanges=1)
+            schema = objet(nature=choix("question", "politesse"))
+            declarer(llm_request, "classer", "Classe le dernier message.", schema)
+            exiger_un_appel(llm_request, "classer")
         elif "passages" in resultat:
             consigne.append(CHOISIR_UN_PASSAGE)
             abreger(llm_request, echanges=1)
@@ -116,7 +123,14 @@ class GuideDocumentaire:
     def apres_le_modele(self, callback_context: CallbackContext, llm_response: LlmResponse) -> None:
         """Fait de chaque choix du modèle une phrase, ou l'appel qui lui correspond."""
         appels = llm_response.get_function_calls()
-        if not appels or not llm_response.content:
+        if not llm_response.content:
+            return
+        resultats = resultats_du_tour(callback_context)
+        if resultats and resultats[-1][1].get("passages") == {}:
+            poli = any(appel.args == {"nature": "politesse"} for appel in appels)
+            remplacer(llm_response.content, PHRASES["politesse"] if poli else RIEN)
+            return
+        if not appels:
             return
         appel, arguments = appels[0], appels[0].args or {}
         page = str(arguments.get("page"))
@@ -144,6 +158,9 @@ class GuideDocumentaire:
         if "page" not in args and not trouves:
             mots = set(radicaux(args["question"]))
             page = next((nom for nom in pages if set() < set(radicaux(nom)) <= mots), "")
+        if page == "aucune" and len("".join(radicaux(args["question"]))) < 6:
+            # « Super » trouve « supérieure » : un seul mot court ne prévaut pas sur le modèle.
+            return {"passages": {}, "statut": "rien trouvé"}
         if page not in pages:
             return None
         # Le modèle peut se tromper de page : celle du meilleur passage s'ouvre aussi.

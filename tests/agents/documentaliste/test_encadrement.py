@@ -37,7 +37,16 @@ def test_un_passage_sans_rapport_n_est_pas_cite():
     assert dire(question, ouvrir("remise", question), oui).reponse == RIEN
 
 
-def test_sans_passage_le_modele_n_a_pas_la_parole():
+@pytest.mark.parametrize(("nature", "rien"), [("question", True), ("politesse", False)])
+def test_un_merci_n_est_pas_une_recherche_manquee(nature, rien):
+    reponse = dire(
+        "…", ouvrir("aucune", "ok super, à plus"), appel("classer", nature=nature)
+    ).reponse
+    assert "#" not in reponse
+    assert (reponse == RIEN) == rien
+
+
+def test_sans_passage_le_texte_du_modele_ne_sort_pas():
     assert dire("Une crèche ?", ouvrir("aucune", "crèche"), "Oui, au fond.").reponse == RIEN
 
 
