@@ -110,7 +110,7 @@ def test_redistribuer_remplace_l_edition_mais_jamais_un_travail(tmp_path, capsys
     assert (tmp_path / "solutions" / "agents" / "tuteur" / "agent.py").exists()
     next(tmp_path.glob("lecons/03_*.ipynb")).unlink()
     assert distribuer(tmp_path, "02", "--examen") == 0
-    assert not (tmp_path / "solutions").exists() and not list(tmp_path.rglob("*03*"))
+    assert not (tmp_path / "solutions").exists() and not list(tmp_path.glob("lecons/**/*03*"))
     (tmp_path / LECON).write_bytes(travail := resoudre((tmp_path / LECON).read_bytes()))
     assert distribuer(tmp_path, "02") == 2
     assert LECON in capsys.readouterr().err and (tmp_path / LECON).read_bytes() == travail

@@ -133,7 +133,10 @@ def test_chaque_question_de_la_documentation_part_en_recherche():
 
 
 def test_le_circuit_garde_son_score_quand_les_collecteurs_declinent():
-    trace = dire("fournisseurs", "Évalue Kervalec sans les finances")
+    from solutions.agents.fournisseurs.agent import MODELE, creer_pipeline
+
+    libre = Conversation(creer_pipeline(MODELE))
+    trace = asyncio.run(libre.dire("Évalue Kervalec sans les finances"))
     assert "Je n'ai pas compris « sans les finances »" in repr(trace)
     assert trace.etat["score_risque"]["score"] == 100
 

@@ -58,9 +58,7 @@ def composer(
     a_venir = list(_a_venir(cours, remises))
     sujets = b"".join(fichiers[f"lecons/{lecon.nom}.ipynb"] for lecon in lecons)
     for nom in fuites.expurger(fichiers, a_venir):
-        if (
-            Path(nom).name.encode() not in sujets
-        ):  # aucune leçon remise ne rejoue cet enregistrement
+        if Path(nom).name.encode() not in sujets:  # aucune leçon remise ne le rejoue
             del fichiers[nom]
     fichiers |= fuites.expurger(fichiers, list(examens.values()))
     if not examens:

@@ -190,6 +190,8 @@ def test_des_tiers_nombreux_ne_ferment_pas_l_adresse_habituelle_a_un_navigateur_
 def test_seul_un_relais_distingue_ses_visiteurs(client, monkeypatch, pair, reglage, statut):
     monkeypatch.setattr(limites.ESSAIS, "maximum", 1)
     monkeypatch.setenv("FORWARDED_ALLOW_IPS", reglage)
+    # Sinon, uvicorn réglerait ses journaux pour tous les tests suivants.
+    monkeypatch.setattr("uvicorn.Config.configure_logging", lambda _: None)
     serveur = commande.regler_uvicorn(client.app)
     serveur.load()
     relais = TestClient(serveur.loaded_app, client=(pair, 1))  # sans réseau : ce n'est qu'un nom
