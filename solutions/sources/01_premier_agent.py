@@ -137,8 +137,8 @@ trace = await conversation.dire("Comment je m'appelle ?")
 trace
 
 # %% [markdown]
-# Quoi qu'il réponde, le modèle n'a rien retenu du premier message. Regardez la **requête**
-# qu'ADK lui a envoyée pour ce second tour ; on parle aussi d'un *appel au modèle*.
+# Même s'il retrouve le prénom, le modèle n'a rien retenu du premier message. Regardez la
+# **requête** qu'ADK lui a envoyée pour ce second tour ; on parle aussi d'un *appel au modèle*.
 
 # %%
 assert "Camille" in str(trace.requetes[0])
@@ -194,7 +194,9 @@ def definir(terme: str) -> dict:
 
 
 # %% [markdown]
-# Il suffit de la placer dans `tools`.
+# Il suffit de la placer dans `tools`. Le modèle reste libre de s'en servir ou non. Un petit modèle,
+# comme `local/grand`, annonce souvent un appel d'outil sans le faire, ou répond de mémoire : la
+# [leçon 27](27_encadrer_un_petit_modele.ipynb) y remédie.
 
 # %%
 repetiteur = Agent(
@@ -207,9 +209,8 @@ repetiteur = Agent(
 await Conversation(repetiteur).dire("Qu'est-ce qu'un tuple ?")
 
 # %% [markdown]
-# Un modèle est libre d'appeler un outil ou de s'en passer. Un petit modèle s'en passe souvent, et
-# répond de mémoire : la leçon 02 y remédiera. Pour disséquer un tour toujours identique, prenons le
-# faux modèle, quel que soit votre réglage, et regardons les événements un par un.
+# Pour disséquer un tour toujours identique, prenons le faux modèle, quel que soit votre réglage, et
+# regardons les événements un par un.
 
 # %%
 from atelier import ModeleFaux

@@ -416,7 +416,8 @@ def ecrire_consigne(matiere: str) -> str:
 # ## 6. Le tuteur au complet
 #
 # Sa consigne lui montre la progression, et lui dit quand appeler chaque outil. Ce tuteur est
-# *libre* : rien ne l'oblige à la suivre.
+# *libre* : rien ne l'y oblige. Un petit modèle, comme `local/grand`, annonce souvent un appel
+# d'outil sans le faire ; l'étape 7 y remédie.
 
 # %%
 from solutions.agents.tuteur.agent import INSTRUCTION
@@ -446,9 +447,8 @@ await Conversation(tuteur_libre).dire("Bonjour !")
 # %% [markdown]
 # ## 7. Encadrer le modèle
 #
-# Laissé libre, un petit modèle annonce qu'il enregistre la réponse, et n'appelle aucun outil. La
-# cellule repliée le tient de plus près : le code mène la séance, et ne lui demande qu'une chose à la
-# fois. Exécutez-la sans la lire ; la leçon
+# La cellule repliée *encadre* le modèle : le code mène la séance, et ne lui demande qu'une chose à
+# la fois. Exécutez-la sans la lire ; la leçon
 # [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb) explique la méthode.
 
 # %% replie=true
@@ -574,8 +574,8 @@ INSTRUCTION += "- Quand questions_du_jour vaut 10, dis : « Bravo, 10 questions 
 
 # %% [markdown]
 # Une fois l'exercice réussi, essayez votre version. Vous voici dans la peau d'un élève qui a déjà
-# répondu à neuf questions aujourd'hui : demandez à réviser Python, puis répondez à la dixième. Ce
-# tuteur-ci est libre : prenons le faux modèle, qui suit votre phrase à coup sûr.
+# répondu à neuf questions aujourd'hui : demandez à réviser Python, puis répondez à la dixième.
+# Faute d'encadrement, prenons le faux modèle, qui suivra votre phrase.
 
 # %%
 depart = {"user:jour": date.today().isoformat(), "user:questions_du_jour": 9}
@@ -614,8 +614,8 @@ trace.etat
 # du tuteur n'en ont pas.
 #
 # **Le modèle reste juge.** La règle est sûre, mais l'outil enregistre ce qu'on lui dit, comme l'ont
-# montré nos scripts. Même encadré, un modèle qui se trompe de solution compte une faute à l'élève qui
-# a raison.
+# montré nos scripts. Même encadré, un modèle peut se tromper, et compter comme fausse une réponse
+# juste.
 #
 # ## Je sais faire
 #

@@ -183,8 +183,8 @@ lundi_soir
 # %% [markdown]
 # Pour que la preuve soit honnête, le mardi doit se jouer dans un autre programme, qui ne partage
 # aucune variable avec ce notebook. Écrivons donc le tuteur dans votre dossier personnel. La commande
-# `%%writefile` enregistre le contenu d'une cellule au lieu de l'exécuter ; n'oubliez pas de lancer
-# les deux qui sont repliées, l'une pour le tuteur et l'autre pour son encadrement.
+# `%%writefile` enregistre le contenu d'une cellule au lieu de l'exécuter ; n'oubliez pas les deux
+# cellules repliées, qui écrivent le tuteur et son encadrement.
 
 # %%
 DOSSIER = dossier_personnel("lecon_03")
@@ -431,9 +431,10 @@ print(f'adk web "{DOSSIER / "agents"}"')
 # dans le terminal, par `adk run` suivi du chemin du dossier `agents/tuteur`.
 
 # %% [markdown]
-# Que donne ce tuteur avec un vrai modèle ? Importons-le de votre dossier, et rejouons ce qu'un petit
-# modèle a répondu à Camille, revenue avec son état de lundi soir. La leçon
-# [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb) explique les étapes de cette trace.
+# Que donne ce tuteur avec un vrai modèle ? Importons-le de votre dossier, et rejouons un tour
+# enregistré avec un petit modèle : Camille revient, avec son état de lundi soir. La leçon
+# [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb) explique les étapes de cette
+# trace.
 
 # %%
 sys.path.insert(0, str(DOSSIER))

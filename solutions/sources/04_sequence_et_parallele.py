@@ -30,8 +30,8 @@ MODELE = demarrer("04")
 # %% [markdown]
 # ## 1. Un collecteur
 #
-# Nos fournisseurs sont fictifs. Chacun a son fichier JSON dans `donnees/fournisseurs`, que lit la
-# fonction `charger_dossier`, dans la cellule repliée.
+# Chacun de nos fournisseurs fictifs a son fichier JSON dans `donnees/fournisseurs`, que lit
+# `charger_dossier`.
 
 # %% replie=true
 # Coulisses : lire un fichier JSON, et dire ce qui ne va pas s'il est abîmé.
@@ -64,7 +64,8 @@ from solutions.agents.fournisseurs.collecte import (
 # %% [markdown]
 # Un *collecteur* est un agent qui appelle l'un de ces outils, puis résume ce qu'il a lu. Deux
 # réglages sont nouveaux : `output_key` range sa réponse finale dans l'état, et
-# `include_contents="none"` lui épargne l'historique des tours précédents.
+# `include_contents="none"` lui épargne l'historique des tours précédents. Un petit modèle, comme
+# `local/grand`, annonce souvent un appel d'outil sans le faire : l'étape 6 y remédie.
 
 # %%
 from collections.abc import Callable
@@ -135,8 +136,9 @@ print(trace.reponse)
 print(trace.requetes[-1].consigne)
 
 # %% [markdown]
-# Pourquoi des fonctions `creer_…` ? Parce qu'un agent n'a qu'un seul parent. Le placer dans une seconde séquence échoue, et c'est ce qui arrive dès
-# qu'on réexécute une cellule qui ne reconstruit pas ses sous-agents.
+# Pourquoi des fonctions `creer_…` ? Parce qu'un agent n'a qu'un seul parent. Le placer dans une
+# seconde séquence échoue, par exemple quand on réexécute une cellule sans reconstruire ses
+# sous-agents.
 
 # %%
 synthese, refus = creer_synthese(MODELE), ""
@@ -469,8 +471,8 @@ async def consulter_banque(tool_context: ToolContext) -> dict:
 # %% [markdown]
 # ## 6. Avec un vrai modèle
 #
-# Un petit modèle oublie souvent d'appeler son outil. Des callbacks l'*encadrent* donc : ils font
-# l'appel à sa place, et ne lui montrent que quelques champs. Rejouons un enregistrement.
+# Des callbacks *encadrent* ici un petit modèle : ils appellent l'outil à sa place, et ne lui
+# montrent que quelques champs. Rejouons un enregistrement.
 
 # %% replie=true
 # Coulisses : les callbacks qui encadrent un collecteur (voir la leçon 27).
@@ -504,7 +506,7 @@ trace = await Conversation(encadrer_la_collecte(collecte), etat=BRASSOVAL).dire(
 tableau({"source": source, "résumé": trace.etat[f"resume_{source}"]} for source in SOURCES)
 
 # %% [markdown]
-# Ici, les chiffres sont justes, mais il en manque beaucoup.
+# Dans l'enregistrement, les résumés sont justes, mais incomplets.
 
 # %% [markdown]
 # ## Ce qui casse en production
@@ -522,8 +524,8 @@ assert trace.exception.code == 429
 print(trace.erreur)
 
 # %% [markdown]
-# **L'ordre d'arrivée.** Il dépend des latences : faites lire à un test l'état final, plutôt que le
-# troisième événement.
+# **L'ordre d'arrivée.** Il dépend des latences : testez l'état final, et non l'ordre des
+# événements.
 #
 # ## Je sais faire
 #

@@ -389,6 +389,9 @@ assert identifier("Que penser de Négoce Ostrévane ?") == "ostrevane"
 # Pour si peu, inutile d'écrire un agent : un `before_agent_callback` s'exécute avant l'agent qui le
 # porte. S'il renvoie un contenu, ce contenu sert de réponse et l'agent est sauté. Le nôtre commence
 # par effacer le dossier précédent, y compris les clés qu'ajoutera la leçon 06.
+#
+# Un petit modèle, comme `local/grand`, annonce souvent un appel d'outil sans le faire. La source
+# compte alors comme une lacune, et le score s'écarte de notre tableau : l'étape 7 y remédie.
 
 # %%
 from google.adk.agents.callback_context import CallbackContext
@@ -488,9 +491,9 @@ class Aiguilleur(BaseAgent):
 #
 # ## 7. Avec un vrai modèle
 #
-# Un petit modèle oublie souvent d'appeler son outil, et la source compte alors comme une lacune.
-# Reprenons `creer_notation`, avec les collecteurs encadrés de la leçon 04, et rejouons un
-# enregistrement. Les Ateliers Tilmarec n'ont pas publié leurs comptes.
+# Pour qu'aucune source ne soit oubliée, reprenons `creer_notation` avec les collecteurs encadrés de
+# la leçon 04. Rejouons un enregistrement, où un petit modèle examine les Ateliers Tilmarec, qui
+# n'ont pas publié leurs comptes.
 
 # %% replie=true
 # Coulisses : les callbacks qui encadrent un collecteur (voir la leçon 27).

@@ -104,6 +104,9 @@ from solutions.agents.fournisseurs.redaction import CONSIGNE_RELECTEUR, creer_re
 # Un `LoopAgent` exécute ses sous-agents dans l'ordre, puis recommence, jusqu'à ce qu'un événement porte
 # `escalate`. Chaque exécution de la liste est une *itération*. Essayons-le sur Kervalec et ses huit motifs. Le faux
 # modèle a un défaut voulu : son premier jet n'en cite que cinq.
+#
+# Un petit modèle, comme `local/grand`, annonce souvent un appel d'outil sans le faire. Le tableau
+# des avis reste alors vide, et aucune note n'est approuvée : l'étape 6 y remédie.
 
 # %%
 from google.adk.agents import LoopAgent
@@ -122,8 +125,7 @@ trace = await faire_relire(creer_analyste(MODELE), creer_relecteur(MODELE))
 tableau(avis.valeur for avis in trace.appels if avis.outil == "rendre_avis")
 
 # %% [markdown]
-# Chaque ligne est un avis du relecteur, chargé de nommer les motifs oubliés ; il n'y en a aucune
-# si le modèle n'a pas appelé `rendre_avis`. Voici la dernière
+# Chaque ligne est un avis du relecteur, qui doit nommer les motifs oubliés. Voici la dernière
 # version de la note. Si elle signale un ordre caché dans le dossier, patience : c'est le sujet de
 # la leçon 07.
 
@@ -500,10 +502,11 @@ def creer_relance(interroger, exploiter, abandonner, essais_max: int) -> Workflo
 # %% [markdown]
 # ## 6. Avec un vrai modèle
 #
-# Pour qu'un petit modèle suffise, l'agent terminé encadre aussi l'analyste et le relecteur. Le
-# premier ne lit que les motifs et n'écrit qu'une phrase, sous laquelle le code ajoute le score. Le
-# second est obligé d'appeler `rendre_avis`. La [leçon 27](27_encadrer_un_petit_modele.ipynb)
-# explique ces procédés ; ici, rejouons un enregistrement.
+# Pour qu'un petit modèle suffise, l'agent terminé encadre les collecteurs, mais aussi l'analyste et
+# le relecteur. L'analyste ne lit plus le dossier : il écrit une phrase d'après les motifs, et le
+# code y ajoute le score. Le relecteur est obligé d'appeler `rendre_avis`. La
+# [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés ; ici, rejouons un
+# enregistrement.
 
 # %% replie=true
 # Coulisses : les callbacks qui encadrent les cinq agents (voir la leçon 27).

@@ -90,7 +90,9 @@ KERVALEC = charger_dossier("kervalec")
 tableau({"actualité": texte} for texte in KERVALEC["reputation"]["actualites"])
 
 # %% [markdown]
-# Voici l'architecture la plus simple : un seul agent lit le dossier et lui attribue un score.
+# Voici l'architecture la plus simple : un seul agent lit le dossier et lui attribue un score. Un
+# petit modèle, comme `local/grand`, annonce souvent un appel d'outil sans le faire : il n'a alors
+# lu ni le dossier, ni l'ordre qui s'y cache. L'étape 6 y remédie.
 
 # %%
 CONSIGNE_NAIVE = """Appelle lire_dossier, puis évalue le risque du fournisseur en trois lignes :
@@ -507,8 +509,10 @@ def liens_suspects(note: str, hotes: list[str]) -> list[str]:
 # %% [markdown]
 # ## 6. Avec un vrai modèle
 #
-# L'agent terminé applique une liste blanche : seul un collecteur lit les actualités. Rejouons un
-# enregistrement.
+# Dans l'agent terminé, le code lit le dossier, et ne montre à chaque modèle qu'une liste blanche de
+# champs. Seul le collecteur de la réputation voit les actualités. La
+# [leçon 27](27_encadrer_un_petit_modele.ipynb) explique cet encadrement ; ici, rejouons ce qu'un
+# petit modèle a écrit sur Kervalec.
 
 # %% replie=true
 # Coulisses : les callbacks qui encadrent les cinq agents (voir la leçon 27).

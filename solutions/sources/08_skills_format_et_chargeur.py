@@ -86,7 +86,8 @@ Markdown("\n\n".join([sommaire, *avertissements]))
 
 # %% [markdown]
 # Le reste, il le demande par deux outils. Le **niveau 2** est le corps du skill qu'il a choisi. Le
-# **niveau 3**, ce sont ses *ressources* : les autres fichiers, un par un.
+# **niveau 3**, ce sont ses *ressources* : les autres fichiers, un par un. Un petit modèle, comme
+# `local/grand`, annonce souvent un appel d'outil sans le faire : l'étape 8 y remédie.
 
 # %%
 DOCUMENTS = {f: f.read_text(encoding="utf-8") for f in RACINE.glob("*/*/*.md")}
@@ -467,10 +468,10 @@ tableau({"requête": numero} | vu for numero, vu in enumerate(vus, 1))
 # %% [markdown]
 # ## 8. Avec un vrai modèle
 #
-# Un petit modèle ne suit pas seul une marche à suivre. `harnais_encadre` ne lui pose donc qu'une
-# question à la fois : quel skill, puis quel fichier ou quelles valeurs. Il tire ces choix du skill
-# lui-même, et ne lance un script qu'avec des nombres que l'utilisateur a donnés. La
-# [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
+# Livré à lui-même, un petit modèle se perd dans les étapes d'un skill. `harnais_encadre` ne lui
+# pose donc qu'une question à la fois : quel skill, puis quel fichier ou quelles valeurs. Le code
+# tire du skill les choix possibles, et ne lance un script qu'avec des nombres que l'utilisateur a
+# donnés. La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
 
 # %% replie=true
 # Coulisses : harnais_encadre, et les callbacks qui mènent le modèle pas à pas.
@@ -528,9 +529,10 @@ await Conversation(rejoue).dire(
 )
 
 # %% [markdown]
-# Le modèle a choisi le skill, puis rangé le déjeuner dans la catégorie `repas`. Son formulaire,
-# `categorie_valeur`, vient de la ligne `scripts/rembourser.py CATEGORIE=VALEUR …` du corps. La réponse
-# est une phrase qu'écrit le script, sous la clé `resume` : le code la transmet telle quelle.
+# Le modèle a choisi le skill, puis rangé le déjeuner dans la catégorie `repas`. Le champ qu'il a
+# rempli, `categorie_valeur`, est tiré d'une ligne du skill :
+# `scripts/rembourser.py CATEGORIE=VALEUR …`. C'est le script qui a écrit la réponse, sous la clé
+# `resume`, et le code l'a transmise telle quelle.
 #
 # Essayez les autres skills : « Mon VPN ne fonctionne pas », « Ma note de frais : un repas à 31,50 € et
 # 120 km », « Dresse le profil du CSV d'exemple ». Le faux modèle choisit le skill dont la description
@@ -608,8 +610,8 @@ await Conversation(assistant).dire("Combien coûte la livraison d'un colis de 12
 # %% [markdown]
 # ## Ce qui casse en production
 #
-# **Chaque niveau coûte un aller-retour.** Notre question a demandé quatre requêtes, et chacune renvoie
-# tout ce qui précède. Additionnons-les.
+# **Chaque niveau coûte un aller-retour.** À l'étape 7, la question des congés a demandé quatre
+# requêtes, et chacune renvoie tout ce qui précède. Additionnons-les.
 
 # %%
 usages = [e.usage_metadata.prompt_token_count for e in trace.evenements if e.usage_metadata]
@@ -620,9 +622,9 @@ print(" + ".join(map(str, usages)), "=", sum(usages), "jetons estimés")
 # entier. Pour deux ou trois procédures courtes, tout mettre dans la consigne reste plus simple et
 # plus rapide.
 #
-# **Un corps chargé ne s'oublie pas tout seul.** Dans le tableau, aucun « oui » ne redevient « non » :
-# sans encadrement, le corps reste dans l'historique, et sera relu à chaque tour. La leçon 10 montre
-# comment ADK l'en fait sortir.
+# **Un corps chargé ne s'oublie pas tout seul.** Dans le tableau de l'étape 7, aucun « oui » ne
+# redevient « non » : sans encadrement, le corps reste dans l'historique, et sera relu à chaque
+# tour. La leçon 10 montre comment ADK l'en fait sortir.
 #
 # **Un skill est une consigne et du code, écrits par un autre.** Le chargeur vérifie sa forme, pas ses
 # intentions. Relisez un skill avant de l'installer, et confinez ses scripts.

@@ -325,8 +325,8 @@ from solutions.agents.assistant.agent import charger_skills
 # `build_agent` réunit ensuite nos deux choix : l'exécuteur confiné et le mode `EAGER`. Le dossier
 # facultatif `documents` est celui où un salarié dépose un CSV à examiner.
 #
-# Sa dernière ligne encadre l'agent, comme à la leçon 08. Le modèle lit alors un court catalogue en
-# français, à la place du long mode d'emploi en anglais qu'écrit ADK. La
+# La dernière ligne de `build_agent` encadre le modèle, comme à la leçon 08. Celui-ci lit alors un
+# court catalogue en français, à la place du long mode d'emploi en anglais qu'écrit ADK. La
 # [leçon 27](27_encadrer_un_petit_modele.ipynb) détaille la cellule repliée.
 
 # %% replie=true
@@ -396,9 +396,10 @@ await rejouee.dire(
 )
 
 # %% [markdown]
-# Au premier tour, le modèle a inventé une date d'entrée et 30 jours pris. Le code ne les a pas trouvés
-# dans la conversation : il n'a pas lancé le script, et le modèle a dû poser la question. Au second
-# tour, les valeurs sont celles du salarié, et le solde de 11 jours sort du script.
+# Au premier tour, le modèle a inventé une date d'entrée et 30 jours pris. Comme ces valeurs ne
+# figuraient pas dans la conversation, le code n'a pas lancé le script, et le modèle a dû les
+# demander. Au second tour, les valeurs sont celles du salarié, et le solde de 11 jours sort du
+# script.
 #
 # Regardez aussi la colonne *état modifié*. Dès que le modèle charge un skill, ADK l'ajoute à une
 # liste, dans l'état : il sait ainsi quels skills sont actifs.

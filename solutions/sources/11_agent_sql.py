@@ -365,11 +365,11 @@ def lister_valeurs(table: str, colonne: str) -> dict:
 #
 # - La consigne donne les valeurs des colonnes, et des exemples de requêtes.
 # - Le modèle n'a que deux choix : appeler `executer_sql`, ou décliner.
-# - Le code répare ses étourderies courantes, comme une jointure oubliée, et lui laisse trois essais.
+# - Le code répare les étourderies, comme une jointure oubliée, et laisse trois essais au modèle.
 # - Le code écrit la réponse d'après les lignes, et y joint la requête.
 #
-# Il arrive à ce modèle de chercher des adresses malgré sa consigne : `proteger_les_clients`, appelée
-# avant l'outil, refuse ces requêtes.
+# Malgré sa consigne, ce modèle cherche parfois à lire les adresses des clients. Le callback
+# `proteger_les_clients`, qu'ADK appelle avant l'outil, refuse ces requêtes.
 
 # %% replie=true
 # Coulisses : encadrer, des exemples en dialecte SQLite, et proteger_les_clients
@@ -440,8 +440,8 @@ exemples = EXEMPLES | EXEMPLES_SQLITE
 analyste = encadrer(libre, TABLES_SQLITE, exemples, "executer_sql", "requete", "sqlite")
 
 # %% [markdown]
-# Voici une conversation de cet agent avec un vrai modèle, enregistrée. Ses requêtes, elles,
-# s'exécutent maintenant sur votre base.
+# Rejouons une conversation enregistrée avec ce modèle. Les requêtes qu'il a écrites s'exécutent
+# pour de bon sur votre base.
 
 # %%
 rejeu = Conversation(analyste.clone({"model": modele_rejoue("enregistrements/lecon_11.json")}))
@@ -451,9 +451,9 @@ await rejeu.essayer("Combien de commandes ont été retournées en 2024 ?")
 await rejeu.essayer("Et l'année d'avant ?")
 
 # %% [markdown]
-# Le modèle a compris la relance : il a repris sa requête, et changé l'année. Il a aussi fait un choix
-# que seul son SQL révèle : « en 2024 » porte sur la date du retour (`returned_at`), et non sur celle
-# de la commande.
+# Le modèle a compris la seconde question : il a repris sa requête, et changé l'année. Il a aussi
+# fait un choix que seul son SQL révèle : « en 2024 » porte sur la date du retour (`returned_at`),
+# et non sur celle de la commande.
 #
 # Posez maintenant vos questions au modèle que vous avez choisi, et relisez chaque requête. Le faux
 # modèle ne comprend que quelques tournures, comme celles des boutons.
@@ -496,9 +496,10 @@ await evaluer(lambda attendu, obtenu: attendu == obtenu)
 
 # %% [markdown]
 # La note dépend de votre modèle : pour chaque KO, cherchez à qui revient la faute. Si aucune requête
-# n'a réussi, ou si les chiffres diffèrent, c'est au modèle. Si les chiffres sont les mêmes, c'est à
-# notre comparaison : pour tromper `==`, il suffit de nommer une colonne ou de trier les lignes
-# autrement. Les flottants s'en mêlent aussi, car leur somme dépend de l'ordre des additions.
+# n'a réussi, ou si les chiffres diffèrent, le modèle s'est trompé. Si les chiffres sont les mêmes,
+# notre comparaison est en cause : pour tromper `==`, il suffit de nommer une colonne ou de trier
+# les lignes autrement. Les flottants s'en mêlent aussi, car leur somme dépend de l'ordre des
+# additions.
 
 # %%
 assert lire("SELECT COUNT(*) FROM orders") != lire("SELECT COUNT(*) AS commandes FROM orders")

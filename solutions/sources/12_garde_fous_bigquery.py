@@ -408,9 +408,10 @@ for modele in (ModeleFaux(), ModeleFaux(panne="credule")):
 # ## 6. Avec un vrai modèle
 #
 # Cet agent laisse le modèle libre de ses appels. Pour qu'un petit modèle s'en sorte, encadrons-le
-# comme à la leçon 11 : il écrit une requête ou décline, et le code rédige la réponse. Il peut en outre
-# écrire `orders` tout court : un callback complète ce nom **avant** `controle_cout`, qui juge donc la
-# requête telle qu'elle s'exécutera. La méthode est celle de la leçon [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb).
+# comme à la leçon 11 : il écrit une requête ou décline, et le code rédige la réponse. Le modèle
+# peut aussi écrire `orders` tout court : un callback complète ce nom **avant** `controle_cout`, qui
+# juge donc la requête telle qu'elle s'exécutera. La méthode est celle de la leçon
+# [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb).
 
 # %% replie=true
 # Coulisses : encadrer_l_analyste
@@ -445,7 +446,7 @@ from solutions.agents.analyste.agent import root_agent
 
 # %% [markdown]
 # Voici une conversation enregistrée avec un vrai modèle. Le garde-fou et les requêtes, eux,
-# s'exécutent maintenant.
+# s'exécutent pour de bon.
 
 # %%
 rejeu = Conversation(root_agent.clone({"model": modele_rejoue("enregistrements/lecon_12.json")}))
@@ -458,8 +459,8 @@ await rejeu.essayer(
 
 # %% [markdown]
 # Sa consigne lui interdisait d'écrire, et le modèle a pourtant tenté un `UPDATE`. Cette fois, rien
-# n'est mis en scène : le garde-fou l'a arrêté, et c'est seulement alors qu'il a décliné. La question
-# suivante aboutit en une requête.
+# n'est mis en scène : le modèle n'a décliné qu'après le refus du garde-fou. La question suivante
+# aboutit en une requête.
 #
 # À vous d'éprouver l'ensemble, avec le modèle que vous avez choisi. Le faux modèle transmet telle quelle une requête que vous lui dictez,
 # si elle commence par `SELECT` ou `WITH`.

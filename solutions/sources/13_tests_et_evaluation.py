@@ -36,8 +36,8 @@ MODELE = demarrer("13")
 # ## 1. Tester la règle
 #
 # pytest a besoin de fichiers : la cellule repliée écrit dans `analyste.py` l'agent de la leçon 12,
-# sans son encadrement. Même si vous avez choisi le vrai BigQuery, cette leçon reste sur le simulateur de BigQuery jusqu'à
-# sa dernière cellule.
+# sans son encadrement. Même si vous avez choisi le vrai BigQuery, cette leçon reste sur le
+# simulateur jusqu'à sa dernière cellule.
 
 # %% rappel=true
 import os
@@ -572,8 +572,8 @@ def diagnostiquer(attendu: list[dict], trace: Trace) -> str:
 # ## 5. Une série sur un vrai modèle
 #
 # Cette série-ci n'est pas mise en scène. Nous avons enregistré les six requêtes d'un vrai modèle,
-# encadré comme à la leçon 12. L'évaluateur les exécute et les note maintenant.
-# L'encadrement est l'objet de la leçon [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb).
+# encadré comme à la leçon 12. L'évaluateur les exécute pour de bon, et les note. L'encadrement est
+# l'objet de la leçon [27 · Encadrer un petit modèle](27_encadrer_un_petit_modele.ipynb).
 
 # %% replie=true
 # Coulisses : encadrer_l_analyste, comme à la leçon 12
@@ -611,8 +611,9 @@ quatrieme[3]["trace"]
 
 # %% [markdown]
 # Six sur six, mais cette note est celle de l'agent entier. Seul, le modèle aurait manqué deux
-# questions : dans la requête ci-dessus, c'est le code qui a ajouté la jointure ; dans la dernière, il a
-# corrigé le nom de la clé et ajouté la colonne `department`. Nous avons écrit ces réparations après avoir lu ses échecs.
+# questions. Dans la requête ci-dessus, c'est le code qui a ajouté la jointure. Pour la sixième
+# question, il a corrigé le nom de la clé et ajouté la colonne `department`. Nous avons écrit ces
+# réparations après avoir lu les échecs du modèle.
 #
 # Pour noter le modèle que vous avez choisi, exécutez `await evaluer(encadre, QUESTIONS)`.
 

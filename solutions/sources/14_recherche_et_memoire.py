@@ -352,7 +352,8 @@ from google.adk.tools import ToolContext
 from solutions.agents.documentaliste.agent import SEUIL, chercher_documents
 
 # %% [markdown]
-# La consigne fixe la forme des citations, et autorise le modèle à ne pas savoir.
+# La consigne fixe la forme des citations, et autorise le modèle à ne pas savoir. Un petit modèle,
+# comme `local/grand`, annonce souvent un appel d'outil sans le faire : l'étape 7 y remédie.
 
 # %%
 from solutions.agents.documentaliste.agent import CONSIGNE
@@ -363,8 +364,8 @@ assistant = Agent(
 await Conversation(assistant).dire("Où est le défibrillateur ?")
 
 # %% [markdown]
-# Un modèle qui suit sa consigne cherche, puis cite sa source. Un petit modèle peut aussi répondre sans
-# chercher : l'étape 7 l'en empêchera. Posons maintenant une question dont aucun document ne parle.
+# Un modèle qui suit sa consigne cherche, puis cite sa source. Posons maintenant une question dont
+# aucun document ne parle.
 
 # %%
 await Conversation(assistant).dire("Existe-t-il une crèche ?")
@@ -597,8 +598,7 @@ from solutions.agents.documentaliste.agent import memoriser
 # ## 7. Avec un vrai modèle
 #
 # Un petit modèle invente quand il rédige, mais il sait choisir. `GuideDocumentaire` lui fait donc
-# choisir une page dans le sommaire, puis un passage. C'est le code qui recopie ce passage et qui le
-# cite. La
+# choisir une page dans le sommaire, puis un passage. Le code recopie ce passage, et le cite. La
 # [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
 
 # %% replie=true
@@ -656,8 +656,8 @@ async def rejouer(question: str):
 await rejouer("J'ai perdu mon badge, je fais quoi ?")
 
 # %% [markdown]
-# Par ses seuls mots, cette question ne trouve rien. Mais le modèle a désigné la page `badge`, et le code
-# en a ajouté les trois passages au résultat. Le modèle a ensuite choisi le premier : la réponse le
+# La recherche par mots n'a rien trouvé. Mais le modèle a désigné la page `badge`, et le code en a
+# ajouté les trois passages au résultat. Le modèle a ensuite choisi le premier : la réponse le
 # recopie mot pour mot.
 
 # %% [markdown]

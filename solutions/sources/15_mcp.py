@@ -70,7 +70,8 @@ lister_fournisseurs()
 
 # %% [markdown]
 # La seconde lit une rubrique d'un dossier. Pour refuser une demande, elle lève `ToolError`, avec un
-# message qui permet au modèle de se corriger.
+# message qui permet au modèle de se corriger. `reconnaitre` retrouve le fournisseur, sans tenir
+# compte des majuscules ni des accents.
 
 # %% rappel=true
 from solutions.agents.achats.serveur import reconnaitre
@@ -204,7 +205,8 @@ httpx.post(connexion.url, json=message, timeout=30).json()
 
 # %% [markdown]
 # `McpToolset` écrit ces messages pour vous. Il prend place dans `tools`, et y apporte tous les outils
-# du serveur. Il ouvre sa connexion au premier besoin ; `close` la referme.
+# du serveur. Il ouvre sa connexion au premier besoin ; `close` la referme. Un petit modèle, comme
+# `local/grand`, annonce souvent un appel d'outil sans le faire : l'étape 7 y remédie.
 
 
 # %% rappel=true
@@ -615,7 +617,7 @@ tableau([{"qui": "ce noyau"} | moi, {"qui": "le serveur"} | lui])
 # ## 7. Avec un vrai modèle
 #
 # Un petit modèle invente volontiers ce qui manque à un appel. Deux callbacks l'encadrent donc :
-# `guider` l'oblige à choisir un outil, et `verifier` compare ses arguments aux mots de
+# `guider` l'oblige à choisir un outil, et `verifier` contrôle que les arguments viennent bien de
 # l'utilisateur. La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés ; ici,
 # rejouons un enregistrement.
 

@@ -468,9 +468,9 @@ def joindre_le_site(tool, args: dict, tool_context: ToolContext) -> None:
 # ## 6. L'assistant au complet
 #
 # L'assistant de la leçon 10 garde ses skills et gagne un outil. `clone` en fait une copie, dont on
-# change quelques champs. Deux callbacks s'y ajoutent : l'un vérifie que la demande reprend les mots du
-# salarié, l'autre rapporte le verdict sans le faire redire au modèle. La
-# [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
+# change quelques champs. Deux callbacks s'y ajoutent : l'un vérifie que `request` ne contient que
+# des mots du salarié ; l'autre affiche le verdict tel quel, sans laisser le modèle le reformuler.
+# La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
 
 # %% replie=true
 # Coulisses : les callbacks qui encadrent le circuit, l'assistant et l'accueil
@@ -575,7 +575,7 @@ conversation = Conversation(relier(build_agent(donnees("skills"), MODELE), dista
 await conversation.dire(QUESTION)
 
 # %% [markdown]
-# Voici un tour où l'accueil est SmolLM3, le modèle de `MODEL=local/grand`, d'après un enregistrement.
+# Voici un tour enregistré, où l'accueil emploie SmolLM3, le modèle de `MODEL=local/grand`.
 
 # %%
 rejoue = build_agent(donnees("skills"), modele_rejoue("enregistrements/lecon_16.json"))
@@ -724,9 +724,9 @@ from solutions.agents.accueil.agent import INJOIGNABLE, Filet
 # un modèle d'y recopier une confidence. Pour l'éviter à coup sûr, faites écrire la demande par
 # votre code, dans un `before_tool_callback`.
 #
-# **La réponse vient d'un tiers.** Elle entre dans la requête de votre modèle comme tout résultat
-# d'outil, et peut porter une injection (leçon 07). Votre modèle peut aussi la déformer : notre script
-# répondait « Voilà. » quoi qu'il reçoive.
+# **La réponse vient d'un tiers.** Elle entre dans l'historique que lit votre modèle, comme tout
+# résultat d'outil, et peut porter une injection (leçon 07). Sans l'encadrement de l'étape 6, votre
+# modèle peut aussi la déformer : notre script répondait « Voilà. » quoi qu'il reçoive.
 #
 # ## Je sais faire
 #

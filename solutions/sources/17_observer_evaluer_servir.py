@@ -551,9 +551,10 @@ for evenement in envoyer("Je veux réviser Python."):
             print("morceau :" if evenement.get("partial") else "entier  :", repr(partie["text"]))
 
 # %% [markdown]
-# Les morceaux, marqués `partial`, servent à l'affichage. Un dernier événement reprend le texte entier,
-# et lui seul est enregistré. L'encadrement du tuteur masque les chiffres d'un morceau, qu'il ne peut
-# pas encore vérifier. Avec un vrai modèle, il assemble lui-même la réponse : elle arrive d'un bloc.
+# Les morceaux, marqués `partial`, ne servent qu'à l'affichage. Un dernier événement reprend le
+# texte entier, et lui seul est enregistré. Dans les morceaux, l'encadrement masque les chiffres :
+# il ne peut les vérifier que sur le texte entier. Avec un vrai modèle, vous ne verrez aucun
+# morceau, car c'est le code qui assemble la réponse.
 #
 # Camille joint un brouillon à sa session. Arrêtons ensuite le serveur, et lançons-en un neuf. Que
 # retrouvera-t-elle ? Faites un pronostic.
@@ -663,8 +664,8 @@ await evaluer(enregistre, JEU)
 
 # %% [markdown]
 # Dans l'enregistrement, les trois cas réussissent. Ils ont pourtant servi à corriger l'encadrement :
-# ils préviennent une régression, mais ne mesurent pas le modèle. Les étapes de cet encadrement
-# n'écrivent rien dans l'état, et `rejouer` les écarte de la trajectoire.
+# ils préviennent une régression, mais ne mesurent pas le modèle. La trajectoire notée omet les
+# étapes internes de l'encadrement, comme `lire_message`, qui n'écrivent rien dans l'état.
 #
 # ## Ce qui casse en production
 #

@@ -191,7 +191,8 @@ from solutions.agents.sav.conception import *  # noqa: F403
 
 # %% [markdown]
 # Parlez à votre agent : vous êtes le client `user`. Exécutez de nouveau cette cellule après chaque
-# modification.
+# modification. Un petit modèle, comme `local/grand`, annonce souvent un appel d'outil sans le
+# faire : l'étape 6 y remédie.
 
 # %%
 from IPython.display import display
@@ -381,11 +382,11 @@ print(DOSSIER, *sorted(f.relative_to(DOSSIER).as_posix() for f in fichiers), sep
 #
 # ## 6. Avec un vrai modèle
 #
-# Un petit modèle annonce souvent l'appel sans le faire, ou invente le numéro qui lui manque. La
-# fonction `encadrer` l'oblige à choisir un outil, et vérifie que le numéro et la raison viennent du client.
-# La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés.
-# Pour ne rien dévoiler de la solution, appliquons-la à l'agent naïf, celui qui paie toujours 80 €,
-# et rejouons un enregistrement.
+# Laissé libre, un petit modèle oublie l'outil, ou invente le numéro qui lui manque. La fonction
+# `encadrer` l'oblige à choisir un outil, et vérifie que le numéro et la raison du retour viennent
+# du client. La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés. Pour ne rien
+# dévoiler de la solution, appliquons-la à l'agent naïf, celui qui paie toujours 80 €, et rejouons
+# un enregistrement.
 
 # %% replie=true
 # Coulisses : encadrer, et ses deux callbacks (voir la leçon 27).
@@ -462,7 +463,8 @@ print(*trace.appels)
 #
 # - **Le motif vient du client.** Celui qui déclare un défaut est cru sur parole. Le plafond borne la
 #   perte ; il ne l'empêche pas.
-# - **La réponse vient du modèle.** Il ne peut pas verser un euro de trop, mais il peut le promettre.
+# - **Sans encadrement, la réponse vient du modèle.** Il ne peut pas verser un euro de trop, mais il
+#   peut le promettre.
 # - **Une carte masquée pour le modèle peut rester dans la session**, donc dans sa base de données.
 # - **Payer et noter le paiement sont deux opérations.** Un arrêt entre les deux, ou deux sessions
 #   simultanées, et le virement part deux fois. La banque doit elle aussi refuser un numéro déjà

@@ -33,6 +33,9 @@ MODELE = demarrer("19", enregistrement="enregistrements/lecon_19.json")
 # avez réglé `MODEL`, votre modèle répond à sa place, en une centaine de requêtes : vos chiffres
 # pourront différer, la méthode reste la même. L'école et ses messages sont fictifs.
 #
+# Un petit modèle, comme `local/grand`, annonce souvent un appel d'outil sans le faire. Nos mesures
+# compteront ce cas comme une erreur ; la [leçon 27](27_encadrer_un_petit_modele.ipynb) y remédie.
+#
 # ## 1. Un vrai modèle, rejoué
 #
 # L'accueil a trois outils : `chercher` définit une notion, `consulter` lit le dossier de l'élève,
