@@ -385,7 +385,7 @@ print(DOSSIER, *sorted(f.relative_to(DOSSIER).as_posix() for f in fichiers), sep
 # Laissé libre, un petit modèle oublie l'outil, ou invente le numéro qui lui manque. La fonction
 # `encadrer` l'oblige à choisir un outil, et vérifie que le numéro et la raison du retour viennent
 # du client. La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces procédés. Pour ne rien
-# dévoiler de la solution, appliquons-la à l'agent naïf, celui qui paie toujours 80 €, et rejouons
+# dévoiler de la solution, appliquons `encadrer` à l'agent naïf, qui paie toujours 80 €, et rejouons
 # un enregistrement.
 
 # %% replie=true
