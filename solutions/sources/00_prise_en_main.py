@@ -22,8 +22,8 @@ MODELE = demarrer("00")
 #
 # Un modèle de langage reçoit du texte et en produit. Il ne peut ni lire vos fichiers ni interroger
 # votre base. Un **agent** est un programme qui lui propose des fonctions, appelées **outils** : le
-# modèle demande un appel, le programme l'exécute et lui rend le résultat, jusqu'à ce que le modèle
-# puisse répondre.
+# modèle demande un appel, le programme l'exécute et lui rend le résultat, et ainsi de suite jusqu'à
+# ce que le modèle puisse répondre.
 #
 # ```mermaid
 # flowchart LR
@@ -112,9 +112,9 @@ discuter(guide, "Où parle-t-on de MCP ?")
 # %% [markdown]
 # ## 2. Qui vous répond ?
 #
-# L'encart en haut de la page le dit. Tant que vous n'avez rien réglé, c'est un **faux modèle** :
-# quelques règles écrites pour ce cours, à la place du réseau de neurones. Tout le reste est réel :
-# ADK, l'outil, son résultat. Faisons trois expériences avec lui.
+# L'encart en haut de la page nomme le modèle. Tant que vous n'avez rien réglé, c'est un **faux
+# modèle** : quelques règles écrites pour ce cours, à la place du réseau de neurones. Tout le reste
+# est réel : ADK, l'outil, son résultat. Faisons trois expériences avec lui.
 #
 # Il ne récite pas : changez les données, et sa réponse change.
 
@@ -143,7 +143,7 @@ assert trace.appels == []
 trace
 
 # %% [markdown]
-# Mais il ne comprend pas le français : hors de ses règles, il l'avoue.
+# Mais il ne comprend pas le français : quand aucune de ses règles ne s'applique, il le dit.
 
 # %%
 await Conversation(faux_guide).dire("Écris-moi un sonnet.")
@@ -190,9 +190,10 @@ def compter_seances(minutes_de_cours: int, minutes_par_seance: int) -> int:
 # %% [markdown] carte=true
 # ## 4. La carte du cours
 #
-# Quatre parties construisent chacune un agent, et la suivante les prépare à la production. La dernière
-# en met un en ligne. Commencez par le tuteur, sur lequel tout s'appuie. Dès la leçon 01 terminée, la
-# leçon 19 vous fait rencontrer un vrai modèle, et la leçon 27 vous apprend à l'encadrer.
+# Quatre parties construisent chacune un agent. La suivante prépare ces agents à la production, et
+# la dernière met un agent en ligne. Commencez par le tuteur, sur lequel tout s'appuie. Dès la leçon
+# 01 terminée, la leçon 19 vous fait rencontrer un vrai modèle, et la leçon 27 vous apprend à
+# l'encadrer.
 #
 # Une leçon s'exécute seule, sans qu'il faille relancer les précédentes. Les durées sont des
 # estimations : si le temps vous manque, gardez les exercices « Défi » pour plus tard.
@@ -217,7 +218,7 @@ progression()
 # exécute ses cellules, repart de zéro : il ne connaît plus ni `guide` ni `valider`.
 #
 # Cliquez alors sur **Reprendre où j'en étais**, dans la barre du notebook. Ce bouton exécute les
-# cellules qui précèdent votre place, et vous y ramène.
+# cellules jusqu'à l'endroit où vous en étiez, et vous y ramène.
 #
 # ## 6. Passer à un vrai modèle, quand vous voudrez
 #
@@ -225,8 +226,9 @@ progression()
 # choisir : rien ne s'installe et rien ne change tant que vous ne cliquez pas sur son bouton.
 #
 # - **`local/grand`** est celui que nous vous conseillons. Il tourne sur votre machine, sans clé, et
-#   suffit aux agents du cours. Cochez-le pour lire ce qu'il demande en téléchargement, en disque et
-#   en mémoire. Vous pouvez continuer le cours pendant l'installation, sans redémarrer ce noyau.
+#   suffit aux agents du cours. Cochez-le pour voir la taille du téléchargement, le disque et la
+#   mémoire nécessaires. Vous pouvez continuer le cours pendant l'installation, sans redémarrer ce
+#   noyau.
 # - **`local/petit`** est bien plus léger. Il sait appeler un outil, mais pas tenir le rôle du tuteur
 #   ou de l'analyste. [Changer de modèle](../docs/modeles.md) dit ce que chacun réussit.
 # - **Gemini** demande une clé, à créer dans [Google AI Studio](https://aistudio.google.com/apikey).

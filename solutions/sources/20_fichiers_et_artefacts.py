@@ -135,8 +135,8 @@ conversation.traces[0]
 # Dépliez « Ce que le modèle a reçu ». De chaque pièce, il ne reste qu'une mention, comme
 # `[Uploaded Artifact: "table.png"]`. Le modèle connaît le nom du fichier, mais pas son contenu.
 #
-# Pour le lire, il lui faut un outil. Celui d'ADK s'appelle `load_artifacts`. Le script demande
-# l'image et le CSV, puis nous jouons un tour de plus. `ouvrir` resservira pour essayer d'autres outils.
+# Pour le lire, il lui faut un outil. Celui d'ADK s'appelle `load_artifacts`. Le modèle scripté s'en
+# sert pour demander l'image et le CSV, puis nous envoyons un second message.
 
 # %%
 from google.adk.tools import load_artifacts
@@ -175,7 +175,7 @@ tableau({"requête": n, "octets": len(json.dumps(r.historique))} for n, r in enu
 # %% [markdown]
 # ### Un CSV tel qu'on le reçoit
 #
-# Le CSV, lui, est arrivé au modèle sous forme de texte. Regardons lequel.
+# Le CSV, lui, est arrivé au modèle sous forme de texte. Affichons ce texte.
 
 # %%
 texte = requetes[1].historique[-1]["parts"][-1]["text"]
@@ -183,10 +183,10 @@ assert "fêlé" not in texte and "f\ufffdl\ufffd" in texte
 print(texte)
 
 # %% [markdown]
-# Les accents sont perdus, sans aucune erreur. `load_artifacts` suppose de l'UTF-8 ; or ce fichier est en
-# Windows-1252, l'encodage de bien des tableurs français. D'autres CSV commencent par un *BOM*,
-# quelques octets qui annoncent leur encodage. Cette fonction lit les uns et les autres : ce qui n'est
-# pas de l'UTF-8, elle le confie à la bibliothèque `charset-normalizer`.
+# Les accents sont perdus, sans aucune erreur. `load_artifacts` suppose de l'UTF-8 ; or ce fichier
+# est en Windows-1252, l'encodage de bien des tableurs français. D'autres CSV commencent par un
+# *BOM*, quelques octets qui annoncent leur encodage. La fonction `decoder` lit tous ces fichiers.
+# Quand l'un d'eux n'est pas en UTF-8, elle le confie à la bibliothèque `charset-normalizer`.
 
 # %%
 from atelier.service.encodage import ENCODAGES, decoder
@@ -197,8 +197,8 @@ import codecs
 assert decoder("fêlé".encode("cp1252")) == decoder(codecs.BOM_UTF8 + "fêlé".encode()) == "fêlé"
 
 # %% [markdown]
-# Écrivons notre propre outil. `tool_context.load_artifact`, au singulier, lui donne la partie rangée sous
-# un nom, ou `None`.
+# Écrivons notre propre outil. `tool_context.load_artifact`, au singulier, renvoie l'artefact
+# demandé, ou `None` s'il n'existe pas.
 
 # %%
 from google.adk.tools import ToolContext
@@ -215,8 +215,8 @@ print((await conversation.dire(courriel)).resultats[0]["texte"])
 assert "fêlé" in str((await conversation.dire("Merci.")).requetes[0])
 
 # %% [markdown]
-# Les accents sont là. Mais l'`assert` le prouve : le résultat de notre outil, lui, reste dans
-# l'historique. D'un long fichier, ne renvoyez qu'un extrait.
+# Les accents sont là. Mais le résultat de notre outil reste dans l'historique, comme le vérifie
+# l'`assert`. Si le fichier est long, n'en renvoyez donc qu'un extrait.
 
 # %% [markdown]
 # ## 3. Des versions, sur disque
@@ -240,9 +240,9 @@ for piece in [pieces[0], joindre("colis.csv", "text/csv", b"Plateau;1")]:
             print("Enregistré :", evenement.actions.artifact_delta)
 
 # %% [markdown]
-# Non : chaque enregistrement crée une **version**, numérotée à partir de 0, qu'un événement annonce dans
-# son `artifact_delta`. Ouvrons un nouveau service sur le même dossier, comme au redémarrage. Sans
-# numéro, il donne la dernière version.
+# Non : chaque enregistrement crée une **version**, numérotée à partir de 0, qu'un événement annonce
+# dans son `artifact_delta`. Ouvrons un nouveau service sur le même dossier, comme au redémarrage.
+# Si l'on ne précise pas de version, il donne la dernière.
 
 # %%
 relu = FileArtifactService(DOSSIER)
@@ -258,8 +258,8 @@ assert await relu.load_artifact(**cle | {"session_id": "mardi"}) is None
 # Pour reprendre la conversation, il faut donc garder aussi les sessions, comme à la leçon 03.
 #
 # Les versions conviennent à un document que l'on corrige. Mais si deux clients envoient chacun leur
-# `colis.csv`, le second cache le premier à qui ne donne que le nom. Le service de la leçon 25 appelle
-# donc le second `colis (2).csv`.
+# `colis.csv`, un outil qui demande ce nom n'obtient que le second. Le service de la leçon 25
+# renomme donc celui-ci `colis (2).csv`.
 
 # %% [markdown] exercice="restaurer-une-version" titre="Restaurer une version" difficulte=2
 # Le second fichier était une erreur. Complétez l'outil `restaurer` : il enregistre une copie de la
@@ -298,8 +298,8 @@ async def restaurer(nom: str, version: int, tool_context: ToolContext) -> dict:
 # %% [markdown]
 # ## 4. Produire un fichier
 #
-# Camille veut un tableau des réclamations. Le modèle fournit les cellules, l'outil enregistre le fichier
-# et ne renvoie que son nom. Les cellules viennent des courriels : un client peut y avoir écrit
+# Camille veut un tableau des réclamations. Le modèle en fournit le contenu ; l'outil enregistre le
+# fichier et ne renvoie que son nom. Ce contenu vient des courriels : un client peut y avoir écrit
 # n'importe quoi.
 
 
@@ -323,8 +323,9 @@ trace
 # d'un client est devenu une formule**, exécutée chez Camille.
 #
 # Précédée d'une apostrophe, une cellule reste du texte. Mais l'apostrophe s'affiche avec elle, et
-# Camille ne peut ni trier `'12/03/2026` comme une date, ni additionner `'1 250,00`. Réservons-la donc
-# aux formules, qui commencent par `=`, `+`, `-` ou `@`, et aux codes qui perdraient des chiffres.
+# Camille ne peut ni trier `'12/03/2026` comme une date, ni additionner `'1 250,00`. Réservons donc
+# l'apostrophe aux formules, qui commencent par `=`, `+`, `-` ou `@`, et aux codes qui perdraient
+# des chiffres, comme un numéro de téléphone.
 
 # %%
 import csv
@@ -342,10 +343,10 @@ tableau({"cellule": cellule, "dans le fichier": proteger(cellule)} for cellule i
 # un montant.
 
 # %% [markdown] exercice="ecrire-pour-un-tableur" titre="Écrire pour un tableur" difficulte=2
-# Il reste à écrire le fichier. `ecrire_le_csv(lignes)` renvoie les octets d'un CSV en UTF-8 avec BOM
-# (`"utf-8-sig"`), aux colonnes séparées par `;`. Relu par le module `csv`, il redonne les mêmes lignes,
-# dont chaque cellule est passée par `proteger`. Une cellule peut contenir un `;`, des guillemets ou un
-# saut de ligne. Ne modifiez pas `lignes`.
+# Il reste à écrire le fichier. `ecrire_le_csv(lignes)` renvoie les octets d'un CSV en UTF-8 avec
+# BOM (`"utf-8-sig"`), aux colonnes séparées par `;`. En relisant ce fichier avec le module `csv`,
+# on doit retrouver les mêmes lignes, avec `proteger` appliquée à chaque cellule. Une cellule peut
+# contenir un `;`, des guillemets ou un saut de ligne. Ne modifiez pas `lignes`.
 
 
 # %% depart=true
@@ -364,8 +365,9 @@ def ecrire_le_csv(lignes: list[list[str]]) -> bytes:
 from solutions.agents.courrier.tableaux import ecrire_le_csv
 
 # %% [markdown] commentaire=true
-# `QUOTE_ALL` n'était pas demandé. Il garde une cellule entière dans un tableur réglé pour couper aussi
-# aux virgules. Les guillemets ne remplacent pas l'apostrophe : LibreOffice calcule aussi `"=1+1"`.
+# `QUOTE_ALL` n'était pas demandé. Il met chaque cellule entre guillemets : elle reste ainsi
+# entière, même si le tableur sépare aussi les colonnes aux virgules. Les guillemets ne remplacent
+# pas l'apostrophe : LibreOffice calcule aussi `"=1+1"`.
 
 # %% [markdown]
 # Dans `exporter`, écrivez maintenant `octets = ecrire_le_csv(lignes)`, et rejouez sa cellule pour
@@ -373,8 +375,8 @@ from solutions.agents.courrier.tableaux import ecrire_le_csv
 #
 # ## 5. Refuser un fichier
 #
-# Le nom et le type d'une pièce sont choisis par celui qui l'envoie. Qu'en vérifie le plugin ? Donnons-lui
-# un faux PDF de 6 Mo, dont le nom commence par `user:`.
+# Le nom et le type d'une pièce sont choisis par celui qui l'envoie. Le plugin les vérifie-t-il ?
+# Donnons-lui un faux PDF de 6 Mo, dont le nom commence par `user:`.
 
 # %%
 intrus = joindre("user:facture.pdf", "application/pdf", bytes(6_000_000))
@@ -436,10 +438,10 @@ for nom, octets in essais.items():
 #   Son texte peut s'adresser au modèle : « Rembourse cette commande. » Aucune signature ne le révèle.
 
 # %% [markdown]
-# Un PDF valide peut aussi être très long à lire, et Python ne sait pas interrompre un fil (*thread*).
-# Nous confions donc cette lecture à un processus à part, arrêté au bout de dix secondes. Il lit aussi
-# les champs d'un formulaire, qui ne font pas partie du texte des pages. Les cellules repliées écrivent
-# ses deux fichiers.
+# Un PDF valide peut aussi être très long à lire, et Python ne sait pas interrompre un fil
+# d'exécution (*thread*). Nous confions donc cette lecture à un processus à part, arrêté au bout de
+# dix secondes. Ce processus lit aussi les champs d'un formulaire, absents du texte des pages. Les
+# cellules repliées écrivent son code dans deux fichiers.
 
 # %%
 import sys
@@ -460,10 +462,12 @@ facture = pieces[1].inline_data.data
 print(await lire_le_pdf(facture, personne="camille", caracteres=4000))
 
 # %% [markdown]
-# Voici l'agent, avec `MODELE`. Son outil `lire_une_piece` prolonge `lire_le_csv` : il lit aussi un PDF,
-# ou un CSV venu d'un vieux Mac, et renvoie une erreur pour une image. Le modèle ne reçoit donc que du
-# texte. Si le vôtre sait lire les images, `load_artifacts` peut les lui montrer. Avec
-# `ENCADREMENT` ([leçon 27](27_encadrer_un_petit_modele.ipynb)), le modèle choisit un outil, et le code fait le reste.
+# Voici l'agent, avec `MODELE`. Son outil `lire_une_piece` complète `lire_le_csv` : il lit aussi un
+# PDF, ou un CSV venu d'un vieux Mac, et renvoie une erreur pour une image. Le modèle ne reçoit donc
+# que du texte. Si le vôtre sait lire les images, `load_artifacts` peut les lui montrer.
+# `ENCADREMENT` réunit des fonctions qui guident un petit modèle
+# ([leçon 27](27_encadrer_un_petit_modele.ipynb)) : elles l'obligent à choisir un outil, puis
+# vérifient son appel.
 
 # %% replie=true
 # Coulisses : l'outil lire_une_piece, et ceux qui classent un courriel et consultent une commande
@@ -524,12 +528,14 @@ conversation = Conversation(rejoue, plugins=app.plugins, artifact_service=InMemo
 await conversation.dire(["quel est le montant de cette facture ?", admises[1]])
 
 # %% [markdown]
-# Il ne reçoit que le nom du PDF, demande à le lire, puis y trouve le montant.
+# Dans cet enregistrement, le modèle ne reçoit d'abord que le nom du PDF. Il demande à le lire, puis
+# y trouve le montant.
 #
 # ## Ce qui casse en production
 #
-# **Le service d'artefacts s'oublie facilement.** Sans lui, le plugin laisse les octets dans le message,
-# avec un simple avertissement dans le journal. Un outil, lui, fait échouer le tour.
+# **On oublie facilement le service d'artefacts.** Sans lui, le plugin laisse les octets dans le
+# message, avec un simple avertissement dans le journal. Et un outil qui enregistre un fichier fait
+# échouer le tour.
 
 # %% tags=["avertissement"]
 script = ModeleScripte([appel("exporter", lignes=lignes)])
@@ -539,8 +545,8 @@ assert "inline_data" in str(trace.requetes[0]) and isinstance(trace.exception, V
 trace.erreur
 
 # %% [markdown]
-# **Supprimer une session ne supprime pas ses fichiers.** La leçon 22 efface tout ce qui concerne une
-# personne.
+# **Supprimer une session ne supprime pas ses fichiers.** La leçon 22 montre comment effacer les
+# sessions et les fichiers d'un utilisateur.
 
 # %%
 await sessions.delete_session(app_name="courrier", **ici)
@@ -548,9 +554,9 @@ assert await relu.list_versions(**cle) == [0, 1]
 await relu.list_artifact_keys(app_name="courrier", **ici)
 
 # %% [markdown]
-# **Des octets ne sont pas des jetons.** Nous avons mesuré ce qui voyage, pas ce qui se paie. Chaque
-# fournisseur a sa façon de convertir en jetons une image ou une page, et le faux modèle ne leur compte aucun jeton : lisez
-# `trace.jetons` avec votre vrai modèle.
+# **Des octets ne sont pas des jetons.** Nous avons mesuré la taille des requêtes, pas leur prix.
+# Chaque fournisseur a sa façon de convertir en jetons une image ou une page, et le faux modèle ne
+# leur compte aucun jeton : lisez `trace.jetons` avec votre vrai modèle.
 #
 # ## Je sais faire
 #

@@ -50,7 +50,8 @@ await Conversation(Agent(name="courrier", model=MODELE, tools=[rembourser])).dir
 
 # %% [markdown]
 # Dès que le modèle appelle l'outil, l'argent part. Exigeons une *confirmation* : ADK retiendra
-# l'appel jusqu'à ce qu'une personne se prononce. Un script remplace désormais le modèle.
+# l'appel jusqu'à ce qu'une personne se prononce. Pour la suite, nous dictons ses réponses au
+# modèle, avec `ModeleScripte`.
 
 # %%
 from google.adk.tools import FunctionTool
@@ -60,8 +61,9 @@ outil = FunctionTool(rembourser, require_confirmation=True)
 agent = Agent(name="courrier", model=script, tools=[outil])
 
 # %% [markdown]
-# Nous n'arrêterons pas vraiment Python. Pour figurer le redémarrage, **chaque message passera par un
-# `Runner` et un service de sessions neufs**, qui ne savent du passé que ce qu'en dit un fichier SQLite.
+# Nous n'arrêterons pas vraiment Python. Pour simuler le redémarrage, **chaque message passera par
+# un `Runner` et un service de sessions neufs**, qui retrouveront la conversation dans un fichier
+# SQLite.
 
 # %%
 from google.adk import Runner
@@ -81,7 +83,7 @@ async def envoyer(agent, session: str, contenu, utilisateur="camille") -> list:
 # %% [markdown]
 # La cellule repliée définit `lundi(agent)`, qui vide la banque et envoie `DEMANDE` dans une session
 # neuve. Elle renvoie l'identifiant de cette session, les événements du tour et son dernier appel.
-# Plus loin, `echec` nous donnera le nom de l'exception que lève un envoi.
+# Plus loin, quand l'envoi d'un message échouera, `echec` nous donnera le nom de l'exception.
 
 # %% replie=true
 # Coulisses : lundi(agent), montrer(evenements) et echec(envoi)
@@ -131,8 +133,8 @@ montrer(evenements)
 # %% [markdown]
 # Rien n'est payé, et le tour est fini : aucun programme n'attend. ADK a seulement enregistré une
 # *question*, l'appel `adk_request_confirmation`, dont l'identifiant figure dans
-# `long_running_tool_ids`. Elle contient ce qu'il faut montrer à Noa : l'outil et ses arguments.
-# L'erreur en anglais n'est qu'un résultat provisoire.
+# `long_running_tool_ids`. Elle contient ce qu'il faut montrer à Noa : l'outil et ses arguments. Le
+# message d'erreur en anglais, dans le tableau, n'est que le résultat provisoire de l'outil.
 #
 # ## 2. Répondre le lendemain
 #
@@ -167,9 +169,10 @@ montrer(mardi)
 
 # %% [markdown] exercice="questions-en-attente" titre="Retrouver les questions" difficulte=1
 # Après un vrai redémarrage, la variable `question` n'existe plus. Écrivez `en_attente(evenements)`,
-# qui reçoit tous les événements d'une session. Renvoyez, dans l'ordre, la liste des appels
-# (`FunctionCall`) dont l'`id` figure dans les `long_running_tool_ids` de leur événement, et
-# auxquels aucun événement d'auteur `"user"` ne répond par le même `id`.
+# qui reçoit tous les événements d'une session. Renvoyez, dans l'ordre, la liste des questions
+# restées sans réponse. Une question est un appel (`FunctionCall`) dont l'`id` figure dans les
+# `long_running_tool_ids` de son événement. Elle a reçu sa réponse si un événement d'auteur `"user"`
+# contient une `FunctionResponse` de même `id`.
 
 
 # %% depart=true
@@ -195,7 +198,9 @@ def en_attente(evenements: list) -> list[types.FunctionCall]:
 # %% [markdown]
 # ## 3. Un refus, une faute, un double clic
 #
-# Voici quatre mardis, avec deux réponses chacun. Combien de virements partiront ? Faites un pronostic.
+# Rejouons quatre fois la demande de Camille. Chaque fois, Noa envoie deux réponses de suite. La
+# première varie : un accord, un refus, une réponse mal formée ou une réponse vide. La seconde est
+# toujours un accord. Combien de virements partiront dans chaque cas ? Faites un pronostic.
 
 # %%
 lignes = []
@@ -235,9 +240,9 @@ VIREMENTS
 
 # %% [markdown]
 # Le client est remboursé deux fois ! La session n'avait pas gardé le résultat, et ADK a rejoué
-# l'appel. L'outil doit donc être *idempotent* : rejoué, il ne fait rien de plus. Il lui faut pour
-# cela une clé qui ne change pas d'un essai à l'autre : l'identifiant de l'appel retenu,
-# `function_call_id`.
+# l'appel. L'outil doit donc être *idempotent* : rejoué, il ne fait rien de plus. Pour reconnaître
+# un appel déjà traité, il lui faut une clé qui ne change pas d'un essai à l'autre : l'identifiant
+# de l'appel retenu, `function_call_id`.
 
 # %%
 from google.adk.tools import ToolContext
@@ -256,8 +261,8 @@ assert len(REGISTRE) == 1
 REGISTRE
 
 # %% [markdown]
-# `REGISTRE` figure une banque qui n'accepte qu'un virement par clé. Retenir la clé et payer y sont
-# **une seule opération** : aucune panne ne peut tomber entre les deux.
+# `REGISTRE` représente une banque qui n'accepte qu'un virement par clé. Enregistrer la clé et payer
+# y sont **une seule opération** : aucune panne ne peut tomber entre les deux.
 
 # %% [markdown] quiz="cle-dans-l-etat"
 # Pour éviter le double paiement, un collègue note « déjà payé » dans `tool_context.state`, juste
@@ -266,7 +271,8 @@ REGISTRE
 # - [x] Le client est payé deux fois
 #   Ce qu'un outil écrit dans l'état est enregistré avec son résultat. La panne a emporté les deux.
 # - [ ] Le client est payé une seule fois
-#   Il faudrait que la note ait survécu. Or elle voyage dans l'événement que la panne a empêché.
+#   Il faudrait que la note ait survécu. Or elle fait partie de l'événement que la panne a empêché
+#   d'enregistrer.
 # - [ ] Le client n'est jamais payé
 #   Le premier virement est parti avant la panne.
 # - [ ] ADK ignore le second clic
@@ -290,12 +296,13 @@ assert len(VIREMENTS) == 2
 VIREMENTS
 
 # %% [markdown]
-# La note n'a pas survécu : l'état n'est enregistré qu'avec le résultat de l'outil. La clé doit être
-# gardée par celui qui paie.
+# La note n'a pas survécu : l'état n'est enregistré qu'avec le résultat de l'outil. C'est donc au
+# système qui paie, ici la banque, de garder la clé.
 #
-# Et si la banque n'accepte pas de clé ? On peut encore garantir que l'outil parte **au plus une fois**.
-# Donnons à chaque demande une ligne dans une table, avec un état. `passer` ne change cet état que s'il
-# est bien celui qu'on attend : de deux serveurs qui essaient ensemble, un seul reçoit `True`.
+# Et si la banque n'accepte pas de clé ? On peut encore garantir que l'outil sera lancé **au plus
+# une fois**. Notons dans une table SQL où en est chaque demande. `passer(cle, de, vers)` fait
+# passer une demande à l'état `vers`, à condition qu'elle soit encore dans l'état `de`. Si deux
+# serveurs essaient en même temps, un seul reçoit `True`.
 
 # %%
 import sqlite3
@@ -310,8 +317,8 @@ def passer(cle: str, de: str, vers: str) -> bool:
 
 
 # %% [markdown]
-# Un `before_tool_callback` s'exécute juste avant l'outil, et le retient s'il renvoie un résultat.
-# Rejouons la panne, avec le tout premier `rembourser`.
+# ADK appelle un `before_tool_callback` juste avant l'outil. Si ce callback renvoie un résultat,
+# l'outil ne s'exécute pas. Rejouons la panne, avec le tout premier `rembourser`.
 
 
 # %%
@@ -330,10 +337,12 @@ assert (len(VIREMENTS), etat) == (1, "inconnue")
 VIREMENTS, etat
 
 # %% [markdown]
-# Un seul virement. Mais la table sait seulement que l'outil est parti, pas s'il a payé : l'issue est
-# **inconnue**, et c'est à une personne d'aller voir. Sans clé, on ne peut pas promettre davantage.
+# Un seul virement. Mais la table sait seulement que l'outil a été lancé, pas s'il a payé : l'issue
+# est **inconnue**, et une personne doit vérifier auprès de la banque. Sans clé, on ne peut pas
+# promettre davantage.
 #
-# Reste à savoir qui approuve. Deux personnes en ont le droit.
+# Reste à vérifier qui donne son accord. Seules deux personnes ont le droit d'approuver un
+# remboursement.
 
 # %%
 RESPONSABLES = {"noa", "sacha"}
@@ -374,9 +383,10 @@ def rembourser_signe(numero: str, montant: float, tool_context: ToolContext) -> 
 # %% [markdown]
 # ## 5. Attendre un résultat
 #
-# Parfois, on n'attend pas une permission mais un travail : un ébéniste doit examiner le meuble.
-# Un `LongRunningFunctionTool` s'exécute **tout de suite**, pour lancer ce travail. Le résultat viendra
-# plus tard, et la question est alors l'appel de l'outil lui-même.
+# Parfois, on n'attend pas une permission mais un travail : un ébéniste doit examiner le meuble. Un
+# `LongRunningFunctionTool` s'exécute **tout de suite**, pour lancer ce travail. Le résultat viendra
+# plus tard. Cette fois, ADK n'ajoute pas de question : c'est à l'appel de l'outil lui-même qu'il
+# faudra répondre.
 
 # %%
 from google.adk.tools import LongRunningFunctionTool
@@ -405,10 +415,11 @@ assert EXPERTISES == ["C-302"] and len(evenements) == 3
 montrer(evenements)
 
 # %% [markdown]
-# L'outil a renvoyé `None`, et le tour s'est arrêté. Chaque réponse va ensuite au modèle, sans
-# repasser par votre fonction. Cette fois, **ADK n'écarte pas la seconde**, même contradictoire.
+# L'outil a renvoyé `None`, et le tour s'est arrêté. Chaque réponse de l'ébéniste va ensuite au
+# modèle, sans repasser par votre fonction. Cette fois, **ADK n'écarte pas la seconde réponse**,
+# même si elle contredit la première.
 #
-# Que change un outil qui renvoie quelque chose ?
+# Et si l'outil renvoie un résultat provisoire, au lieu de `None` ?
 
 
 # %%
@@ -427,8 +438,9 @@ montrer(evenements)
 # ## 6. Attendre dans un `Workflow`
 #
 # Un `Workflow` enchaîne des étapes, ses *nœuds*, dans l'ordre que fixe `edges` (la
-# [leçon 06](06_boucle_et_workflow.ipynb) le détaille). Chaque nœud reçoit dans `node_input` la sortie
-# du précédent. Celui qui renvoie un `RequestInput` pose une question, et la réponse devient sa sortie.
+# [leçon 06](06_boucle_et_workflow.ipynb) le détaille). Chaque nœud reçoit dans `node_input` la
+# sortie du précédent. Pour poser une question, un nœud renvoie un `RequestInput` ; la réponse
+# deviendra la sortie de ce nœud.
 
 # %%
 from google.adk import Workflow
@@ -456,7 +468,7 @@ ETAPES = []
 circuit = Workflow(name="circuit", edges=[("START", preparer, demander, conclure)])
 
 # %% [markdown]
-# Noa refuse, et son refus part deux fois. Combien de fois chaque nœud va-t-il s'exécuter ?
+# Noa refuse, et sa réponse est envoyée deux fois. Combien de fois chaque nœud va-t-il s'exécuter ?
 
 
 # %%
@@ -473,8 +485,8 @@ ETAPES
 
 # %% [markdown]
 # Le dossier est préparé trois fois, et conclu deux fois ! À chaque reprise, ADK parcourt le circuit
-# et saute les nœuds dont la session garde la sortie. Ces deux-là renvoient `None`, qui n'y laisse
-# aucune trace. **Un nœud qui agit doit renvoyer une valeur.**
+# et saute les nœuds dont la session garde la sortie. Or `preparer` et `conclure` renvoient `None`,
+# que la session n'enregistre pas. **Un nœud qui agit doit renvoyer une valeur.**
 
 
 # %%
@@ -495,7 +507,7 @@ ETAPES
 
 # %% [markdown]
 # Plus rien n'est rejoué. Remarquez que `conclure` s'exécute malgré le refus : pour un `Workflow`,
-# c'est une réponse comme une autre. À ce nœud de lire `accord` avant de payer.
+# c'est une réponse comme une autre. Ce nœud doit donc lire `accord` avant de payer.
 #
 # Essayons maintenant une réponse mal formée, sa correction, puis un simple « oui ».
 
@@ -557,8 +569,9 @@ def traduire(question: types.FunctionCall, saisie: str) -> types.Part:
 # %% [markdown]
 # ## 7. Avec un vrai modèle
 #
-# Rejouons `SmolLM3-3B`, sous l'`ENCADREMENT` de l'agent terminé : ces callbacks, qu'explique la
-# [leçon 27](27_encadrer_un_petit_modele.ipynb), l'obligent à appeler un outil, puis en disent le résultat.
+# Rejouons un enregistrement de `SmolLM3-3B`. Ce petit modèle est guidé par `ENCADREMENT`, les
+# callbacks de l'agent terminé ([leçon 27](27_encadrer_un_petit_modele.ipynb)). Ils l'obligent à
+# appeler un outil, puis rédigent la réponse d'après le résultat.
 
 # %% replie=true
 # Coulisses : ENCADREMENT, les callbacks de l'agent terminé
@@ -607,7 +620,8 @@ montrer(evenements + await envoyer(encadre, session, reponse(question, NON)))
 #
 # ## Ce qui casse en production
 #
-# **Deux demandes font deux clés.** Camille s'impatiente et recommence ; Noa approuve tout.
+# **Deux demandes font deux clés.** Camille s'impatiente et refait sa demande ; Noa approuve les
+# deux.
 
 # %%
 REGISTRE.clear()
@@ -621,9 +635,10 @@ REGISTRE
 # Il faut donc aussi une règle métier. Dans l'agent terminé, `solutions/agents/courrier/`, le registre
 # de `remboursement.py` n'admet qu'un remboursement par commande.
 #
-# **Approuvé ne veut pas dire payé.** Ce registre refusera donc la seconde demande, même approuvée, et
-# rien n'oblige le modèle à le dire. Le service de la [leçon 25](25_mettre_en_ligne.ipynb) tient une table
-# comme la nôtre. Il y range le résultat de l'outil, et montre ce résultat à Camille et à Noa.
+# **Approuvé ne veut pas dire payé.** Ce registre refusera donc la seconde demande, même approuvée,
+# et rien n'oblige le modèle à le dire. Le service de la [leçon 25](25_mettre_en_ligne.ipynb) suit
+# les demandes dans une table, comme à l'étape 4. Il y range le résultat de l'outil, et montre ce
+# résultat à Camille et à Noa.
 #
 # **Personne ne prévient Noa.** La question n'est qu'un événement dans une base : à votre application
 # de l'afficher, et de fixer un délai.

@@ -15,7 +15,8 @@ from atelier import ModeleFaux, bilan, demarrer, quiz, valider
 MODELE = demarrer("22", enregistrement="enregistrements/lecon_22.json")
 
 # %% [markdown]
-# Ce modèle ne servira qu'à l'étape 3 : ailleurs, des scripts répondent. Exécutez aussi la cellule repliée.
+# `MODELE` ne servira qu'à l'étape 3 : ailleurs, nous dictons les réponses à un modèle scripté.
+# Exécutez aussi la cellule repliée.
 
 # %% replie=true
 # Coulisses : les imports, et douze messages fictifs de Camille
@@ -106,7 +107,8 @@ courbe(lus(entiere), "Jetons lus à chaque tour", x="tours déjà joués", y="je
 # ## 2. Résumer le début
 #
 # La **compaction** fait résumer les anciens événements par un modèle, puis envoie ce résumé à leur
-# place. ADK remplace `{conversation_history}` par le texte à résumer.
+# place. `GABARIT` est la consigne donnée à ce modèle : ADK y remplace `{conversation_history}` par
+# le texte à résumer.
 
 # %%
 from google.adk.apps.app import App, EventsCompactionConfig
@@ -124,8 +126,8 @@ def compacter(modele: BaseLlm, seuil: int) -> EventsCompactionConfig:
 
 
 # %% [markdown]
-# Elle se règle sur une `App`, l'objet qui réunit un agent et ce qui vaut pour toute l'application.
-# Abaissons le seuil à 200 jetons, et dictons le résumé.
+# La compaction se règle sur une `App`, l'objet qui réunit un agent et les réglages de toute
+# l'application. Abaissons le seuil à 200 jetons, et dictons le résumé.
 
 # %%
 compaction = compacter(ModeleScripte(["Résumé dicté : des clients ont écrit."]), 200)
@@ -135,10 +137,10 @@ assert max(lus(resumee)) <= 200 < max(lus(entiere))
 courbe(lus(resumee), "Jetons lus, avec compaction", x="tours déjà joués", y="jetons")
 
 # %% [markdown]
-# La courbe retombe à chaque résumé. Mais qui compte les appels qui les ont produits ? Un **plugin**
-# est un objet qu'ADK prévient de chaque étape d'un tour, par exemple pour tenir un quota
-# ([leçon 17](17_observer_evaluer_servir.ipynb)). C'est un plugin qui remplit `trace.requetes`.
-# A-t-il vu plus de douze requêtes ? Faites un pronostic.
+# La courbe retombe à chaque résumé. Mais un résumé coûte lui aussi une requête : est-elle comptée ?
+# Un **plugin** est un objet qu'ADK prévient de chaque étape d'un tour, par exemple pour tenir un
+# quota ([leçon 17](17_observer_evaluer_servir.ipynb)). C'est un plugin qui remplit
+# `trace.requetes`. A-t-il vu plus de douze requêtes ? Faites un pronostic.
 
 # %%
 session = await resumee.session()
@@ -153,8 +155,9 @@ print(f"{vues} requêtes vues, {len(resumes)} résumés, {len(session.events)} �
 
 # %% [markdown] exercice="jetons-des-resumes" titre="La facture entière" difficulte=1
 # Écrivez `jetons_lus(session)`, qui renvoie `{"agent": …, "resumes": …}` : la somme des
-# `usage_metadata.prompt_token_count` de ses événements, ceux des compactions sous `"resumes"`, tous
-# les autres sous `"agent"`. `usage_metadata` peut valoir `None`, et son compte aussi : cela fait zéro.
+# `usage_metadata.prompt_token_count` des événements de la session. Les compactions comptent dans
+# `"resumes"`, tous les autres événements dans `"agent"`. Si `usage_metadata` ou
+# `prompt_token_count` vaut `None`, comptez zéro.
 
 
 # %% depart=true
@@ -185,8 +188,9 @@ def jetons_lus(session):
 tableau({"message": message} for message in MESSAGES[:5])
 
 # %% [markdown]
-# Un script ne dit rien de ce qu'en garderait un vrai modèle. Confions donc le résumé à `MODELE`. Par
-# défaut, la leçon rejoue une réponse enregistrée de Granite, un très petit modèle, au français hésitant.
+# Un résumé dicté ne nous apprend pas ce qu'un vrai modèle en garderait. Confions donc le résumé à
+# `MODELE`. Par défaut, la leçon rejoue une réponse enregistrée de Granite, un très petit modèle, au
+# français hésitant.
 
 # %%
 reelle = app.model_copy(update={"events_compaction_config": compacter(MODELE, 200)})
@@ -202,8 +206,9 @@ tableau({"détail": mot, "dans le résumé": mot in resume} for mot in details)
 # doit passer le livreur et le numéro de commande de M. Diallo, sans que rien ne le signale. Un autre
 # modèle fera d'autres choix, mais aucun ne sait quel détail servira plus tard.
 #
-# Ce qui ne doit pas se perdre va dans l'état, que la compaction ne touche pas, et la consigne le cite.
-# Faisons noter le jeudi par un outil, puis laissons le résumé dicté l'oublier.
+# Rangez donc les faits importants dans l'état, auquel la compaction ne touche pas, et insérez-les
+# dans la consigne. Ici, un outil note qu'il faut livrer un jeudi. Le résumé dicté n'en parle pas,
+# mais la consigne le rappelle.
 
 
 # %%
@@ -235,10 +240,10 @@ requete.consigne.splitlines()[0]
 # %% [markdown]
 # ## 4. Revenir en arrière
 #
-# Camille dicte le code du portail, puis le corrige à tort.
-# Tous les événements d'un tour portent le même `invocation_id`, et
-# `rewind_async` ramène la session juste avant le tour désigné. Des deux clés qu'écrit `noter`,
-# lesquelles retrouveront leur valeur ?
+# Camille donne le bon code du portail, puis le remplace par un faux. Annulons ce second tour. Tous
+# les événements d'un tour portent le même `invocation_id`, et `rewind_async` ramène la session
+# juste avant le tour désigné. `noter` écrit deux clés, `fait` et `user:dernier_fait` :
+# retrouveront-elles leur ancienne valeur ?
 
 # %%
 script = [appel("noter", fait="4417"), "Noté.", appel("noter", fait="9999"), "Noté."]
@@ -256,18 +261,18 @@ assert "9999" not in str((await erreur.dire("Reprenons.")).requetes[0])
 apres.state
 
 # %% [markdown]
-# Le modèle ne voit plus le tour annulé, et l'état de la session est rétabli. Mais la clé `user:` garde
-# l'erreur, et rien n'est supprimé : ADK a seulement ajouté un **événement de retour**. Un courriel
-# parti pendant ce tour ne reviendrait pas non plus.
+# Le modèle ne voit plus le tour annulé, et l'état de la session est rétabli. Mais la clé `user:`
+# garde l'erreur, et rien n'est supprimé : ADK a seulement ajouté un **événement de retour**. Si un
+# outil avait envoyé un courriel pendant ce tour, cet envoi ne serait pas annulé non plus.
 
 # %% [markdown] exercice="tours-en-vigueur" titre="Les tours en vigueur" difficulte=2
-# Un bouton « Annuler » doit savoir quels tours restent à annuler. Écrivez
-# `tours_en_vigueur(session)`, qui renvoie la liste de leurs `invocation_id`, sans doublon, dans
-# l'ordre où ils ont commencé.
+# Un bouton « Annuler » doit connaître les tours en vigueur, ceux qui n'ont pas encore été annulés.
+# Écrivez `tours_en_vigueur(session)`, qui renvoie la liste de leurs `invocation_id`, sans doublon,
+# dans l'ordre où ils ont commencé.
 #
-# Un événement de retour annule le tour que désigne son `actions.rewind_before_invocation_id`, et tous
-# ceux joués entre ce tour et lui. Il vise toujours un tour en vigueur. Les retours et les compactions
-# ont leur propre `invocation_id`, mais ne sont pas des tours.
+# Un événement de retour annule le tour que désigne son `actions.rewind_before_invocation_id`, ainsi
+# que tous les tours joués depuis, jusqu'à ce retour. Il vise toujours un tour en vigueur. Les
+# retours et les compactions ont leur propre `invocation_id`, mais ne sont pas des tours.
 
 
 # %% depart=true
@@ -311,9 +316,10 @@ else:
 
 # %% [markdown]
 # ADK veut que l'adresse nomme un **pilote** asynchrone, la bibliothèque qui parle à la base :
-# `postgresql+asyncpg://…` ou `sqlite+aiosqlite:///…`. La fonction repliée `ouvrir_les_sessions` s'en
-# charge, et explique les échecs de connexion sans afficher le mot de passe. Elle date aussi chaque
-# événement après le précédent, car ADK les relit par date.
+# `postgresql+asyncpg://…` ou `sqlite+aiosqlite:///…`. La fonction repliée `ouvrir_les_sessions`
+# ajoute ce pilote à l'adresse, et explique les échecs de connexion sans afficher le mot de passe.
+# Elle veille aussi à ce que chaque événement porte une date postérieure à celle du précédent, car
+# ADK les relit par ordre de date.
 
 # %% replie=true
 # Coulisses : ouvrir_les_sessions, et ses messages d'erreur
@@ -327,10 +333,10 @@ from atelier.service.sessions import (
 
 # %% [markdown]
 # Sans réglage, la suite tourne sur SQLite. Si vous avez un PostgreSQL, ajoutez
-# `DATABASE_URL=postgresql://compte:mot_de_passe@hote:5432/base` à votre `.env`, que lit `reglage` : aucune
-# cellule ne change. La variable de même nom qu'aurait votre terminal, elle, est ignorée.
-# La leçon n'y écrit que dans son propre **schéma**, un groupe de tables à part, et sous un nom
-# d'application tiré au sort.
+# `DATABASE_URL=postgresql://compte:mot_de_passe@hote:5432/base` à votre `.env`, que lit `reglage` :
+# aucune cellule ne change. Si votre terminal définit aussi une variable `DATABASE_URL`, elle est
+# ignorée. Dans votre base, la leçon n'écrit que dans son propre **schéma**, un groupe de tables à
+# part, et sous un nom d'application tiré au sort.
 
 # %%
 DOSSIER = dossier_personnel("lecon_22")
@@ -359,9 +365,9 @@ async def relire(session):
 
 
 # %% [markdown]
-# Malo, un collègue de Camille, envoie un second message pendant que le modèle prépare sa réponse au
-# premier. Nous mettons ce hasard en scène par un **callback**, une fonction qu'ADK appelle ici avant
-# chaque requête. Lequel des deux messages aura sa réponse ?
+# Malo, un collègue de Camille, envoie deux messages : le second arrive pendant que le modèle répond
+# au premier. Nous provoquons cette coïncidence avec un **callback**, une fonction qu'ADK appelle
+# ici avant chaque requête. Lequel des deux messages aura sa réponse ?
 
 # %%
 from google.adk.errors import StaleSessionError
@@ -381,9 +387,10 @@ assert await relire(session) == ["Premier", "Second", "Noté."]
 issue
 
 # %% [markdown]
-# Le second. Le premier tour travaillait sur une copie **périmée** (*stale*) de la session : ADK refuse
-# d'y ajouter sa réponse, pourtant payée. Son message, lui, est enregistré ; le renvoyer en ferait un
-# doublon. Mieux vaut faire attendre le second tour, par un **verrou** propre à chaque session.
+# Le second. Le premier tour travaillait sur une copie **périmée** (*stale*) de la session : ADK
+# refuse d'y ajouter la réponse du modèle, pourtant déjà payée. Le premier message, lui, est
+# enregistré : le renvoyer créerait un doublon. Mieux vaut faire attendre le second tour, grâce à un
+# **verrou** (*lock*), qui ne laisse passer qu'un tour à la fois dans chaque session.
 
 # %%
 verrous = defaultdict(asyncio.Lock)
@@ -417,8 +424,8 @@ await relire(session)
 # %% [markdown]
 # ## 7. Effacer une personne
 #
-# Camille s'en va. Elle laisse une conversation, une clé `user:` et un **artefact**, c'est-à-dire un
-# fichier qu'ADK range à part. Suffit-il de supprimer la session ? Pour le savoir,
+# Camille quitte l'entreprise. Elle laisse une conversation, une clé `user:` et un **artefact**,
+# c'est-à-dire un fichier qu'ADK range à part. Suffit-il de supprimer la session ? Pour le savoir,
 # `inventaire` compte les lignes de Camille dans les tables, en SQL, et ses fichiers sur le disque.
 
 
@@ -467,9 +474,10 @@ tableau([{"personne": qui} | await inventaire(qui) for qui in ("camille", "malo"
 # %% [markdown] exercice="purger-les-sessions" titre="Une durée de conservation" difficulte=2
 # Atelier Nord ne veut pas garder les conversations abandonnées. Écrivez
 # `purger(service, application, limite)`, asynchrone, pour un service de sessions quelconque. Elle
-# supprime les sessions de cette application, tous utilisateurs confondus, dont `last_update_time` est
-# strictement inférieur à `limite`, et renvoie leur nombre. Les deux dates sont en secondes, comme
-# `time.time()`. La validation apporte son propre service. Sans `user_id`, `list_sessions` les donne toutes.
+# supprime les sessions de cette application, tous utilisateurs confondus, dont `last_update_time`
+# est strictement inférieur à `limite`, et renvoie leur nombre. Les deux dates sont en secondes,
+# comme `time.time()`. La validation apporte son propre service. Appelée sans `user_id`,
+# `list_sessions` donne les sessions de tous les utilisateurs.
 
 
 # %% depart=true
@@ -494,8 +502,9 @@ async def purger(service, application, limite):
 # %% [markdown]
 # ## Ce qui casse en production
 #
-# **Un résumé peut échouer sans bruit.** Mettons en scène un modèle à court de quota : ADK le note dans
-# son journal, puis envoie tout l'historique. Les tours réussissent, au prix fort.
+# **Un résumé peut échouer sans bruit.** Mettons en scène un modèle à court de quota : ADK le note
+# dans son journal, puis envoie tout l'historique. Les tours réussissent, mais lisent autant de
+# jetons que sans compaction.
 
 # %%
 en_panne = compacter(ModeleFaux(panne="429"), 200)
@@ -504,8 +513,9 @@ assert lus(chere) == lus(entiere)[:8]
 lus(chere)
 
 # %% [markdown]
-# **Un mauvais résumé efface la mémoire.** ADK met à la place de l'historique tout ce qu'on lui répond,
-# même « D'accord. » La classe repliée `Relecteur` écarte un résumé vide, coupé ou hors sujet.
+# **Un mauvais résumé efface la mémoire.** ADK remplace les anciens messages par la réponse du
+# modèle chargé de les résumer, même si ce n'est que « D'accord. » La classe repliée `Relecteur`
+# écarte un résumé vide, coupé ou hors sujet.
 
 # %% replie=true
 # Coulisses : Relecteur
@@ -520,7 +530,7 @@ assert gardes == {"seul": False, "relu": True}
 gardes
 
 # %% [markdown]
-# Avec lui, le code du portail est toujours dans la requête.
+# Avec `Relecteur`, le faux résumé est écarté, et le code du portail reste dans la requête.
 #
 # **Une personne n'est pas toujours un `user_id`.** Mme Roux figure dans les conversations des
 # conseillers, et dans leurs résumés : `effacer_une_personne` ne l'y cherche pas. Cette fonction n'atteint pas

@@ -56,8 +56,9 @@ assert "lireTicket" in str(contrat) and outils[1].name == "lire_ticket"
 tableau({"outil": o.name, "méthode": o.endpoint.method, "chemin": o.endpoint.path} for o in outils)
 
 # %% [markdown]
-# L'opération `lireTicket` est devenue `lire_ticket` : c'est ce nom que la consigne doit citer. Et le
-# modèle pourrait supprimer un ticket ! Nous choisirons ses outils avec `tool_filter`.
+# L'opération `lireTicket` est devenue `lire_ticket` : c'est ce nom que la consigne doit citer.
+# Remarquez aussi qu'un de ces outils permettrait au modèle de supprimer un ticket. Avec
+# `tool_filter`, nous ne lui donnerons que ceux dont il a besoin.
 #
 # ## 2. Un jeton par personne
 #
@@ -98,8 +99,8 @@ assert "Blocked host" in trace.resultats[0]["error"]
 trace
 
 # %% [markdown]
-# ADK refuse les adresses privées, pour qu'un contrat venu d'ailleurs ne puisse pas viser votre réseau
-# interne. Ce contrat-ci est le nôtre : levons l'interdiction.
+# ADK refuse les adresses privées, pour qu'un contrat écrit par un tiers ne puisse pas diriger ses
+# requêtes vers votre réseau interne. Ce contrat-ci est le nôtre : levons l'interdiction.
 
 # %%
 await ouvrir(brancher(), "camille", MODELE).dire(QUESTION)
@@ -123,7 +124,7 @@ trace
 # - Le toolset propose toutes les opérations `GET`, et elles seules. `tool_filter` accepte aussi une
 #   fonction `(outil, contexte) -> bool`.
 # - Chaque requête porte, après `Bearer`, le jeton que `coffre` contient à cet instant pour
-#   l'utilisateur. Pour un inconnu, elle part sans en-tête `Authorization`.
+#   l'utilisateur. Si l'utilisateur n'est pas dans `coffre`, elle part sans en-tête `Authorization`.
 # - Passez `fabrique` à `httpx_client_factory` : cette fonction crée le client HTTP.
 
 
@@ -162,7 +163,8 @@ def outils_de_lecture(contrat: dict, coffre: dict[str, str], fabrique) -> OpenAP
 # sur le site de l'API, qui la renvoie vers votre application (l'adresse `RETOUR`) avec un *code* à usage unique. L'agent
 # échange ce code contre le jeton, en prouvant sa propre identité par son *secret client*.
 #
-# La clé `security` du contrat réclame cet échange. Laissons-la cette fois : ADK va le mener.
+# La clé `security` du contrat réclame cet échange. `brancher` vidait cette clé ; cette fois, nous
+# la gardons, et ADK se charge de l'échange.
 
 # %%
 from google.adk.auth import AuthConfig, AuthCredential, OAuth2Auth
@@ -205,8 +207,8 @@ async def ou_est(secret: str, conversation: Conversation, journal: io.StringIO) 
 
 
 # %% [markdown]
-# Faute de jeton, le tour s'arrête sur un appel nommé `adk_request_credential`. Il s'adresse à votre
-# application, et contient la page où envoyer Camille.
+# Faute de jeton, le tour s'arrête sur un appel nommé `adk_request_credential`. Cet appel est
+# destiné à votre application : il contient l'adresse de la page où Camille doit se connecter.
 
 # %%
 conversation = ouvrir(oauth)
@@ -218,8 +220,9 @@ connexion = config.exchanged_auth_credential.oauth2
 connexion.auth_uri
 
 # %% [markdown]
-# Jouons le navigateur de Camille, que la doublure croit sur parole. Nous rendons ensuite à ADK
-# l'adresse de retour, qui porte le code : il fait l'échange, puis reprend l'appel interrompu.
+# Ouvrons cette page à la place de Camille : la doublure ne demande pas de mot de passe. Elle nous
+# renvoie vers l'adresse de retour, qui contient le code. Nous transmettons cette adresse à ADK, qui
+# échange le code contre un jeton, puis reprend l'appel interrompu.
 
 # %%
 retour = await client.get(connexion.auth_uri + "&conseiller=camille")
@@ -242,8 +245,8 @@ for secret in (nord.dernier_jeton, CLIENT_SECRET):
     assert lieux == ["état", "événements"]
 
 # %% [markdown]
-# Le modèle ne les a pas vus, mais ADK a écrit **les deux dans la session**, en clair. Qui lit votre
-# base de sessions, ou reçoit les événements bruts, les connaît.
+# Le modèle ne les a pas vus, mais ADK a écrit **les deux dans la session**, en clair. Toute
+# personne qui lit votre base de sessions, ou reçoit les événements bruts, peut donc les connaître.
 #
 # Et avec le coffre ? Essayons le jeton de Camille, puis celui de Noa, qui est périmé.
 
@@ -261,12 +264,13 @@ assert await suivre_le_jeton("camille") == []
 assert await suivre_le_jeton("noa") == ["requêtes au modèle", "événements", "journaux"]
 
 # %% [markdown]
-# Tiré du coffre, un jeton accepté ne laisse aucune trace : en production, menez donc l'échange OAuth
-# dans votre application, et rangez le jeton au coffre.
+# Le jeton de Camille, tiré du coffre et accepté par l'API, n'a été recopié nulle part : en
+# production, menez donc l'échange OAuth dans votre application, et rangez le jeton au coffre.
 #
-# Mais notre doublure a un défaut, mis en scène : son refus cite le jeton, qui arrive ainsi
-# jusqu'au modèle et aux journaux. Interceptons ce refus dans le client HTTP, avant qu'ADK le lise.
-# Une `ValueError` levée là devient le résultat de l'outil.
+# Mais notre doublure a un défaut, que nous avons voulu : quand elle refuse un jeton, elle le cite
+# dans son message d'erreur. Celui de Noa arrive ainsi jusqu'au modèle et aux journaux. Interceptons
+# ce refus dans le client HTTP, avant qu'ADK le lise. Si ce client lève une `ValueError`, son
+# message devient le résultat de l'outil.
 
 
 # %%
@@ -307,16 +311,17 @@ assert len(trace.resultats[0]["tickets"]) == 3 and trace.resultats[0]["suite"]
 trace
 
 # %% [markdown]
-# Trois : l'API répond par pages, et ADK ne les tourne pas. `suite` est un *curseur*, à renvoyer pour
-# obtenir la page suivante. Notre script met en scène un modèle qui l'ignore. Mieux vaut confier cette
-# boucle à du code, qui dira s'il a tout lu.
+# Trois : l'API répond page par page, et ADK ne demande que la première. Le champ `suite` est un
+# *curseur* : un repère à renvoyer à l'API pour obtenir la page suivante. Notre script met en scène
+# un modèle qui n'en tient pas compte. Mieux vaut faire lire les pages par une fonction, qui dira si
+# elle a tout lu.
 
 # %% [markdown] exercice="api-tourner-les-pages" titre="Tourner les pages" difficulte=2
 # `await client.get("/tickets", params={"curseur": …})` demande une page ; la première se demande
 # sans curseur, ou avec un curseur vide. Le JSON d'une page contient `tickets`, une liste parfois
 # vide, et `suite`, un texte non vide ou, à la dernière page, `None`.
 #
-# `tout_lire` lit chaque page une fois, au plus `pages_max`, et renvoie
+# `tout_lire` lit au plus `pages_max` pages, une seule fois chacune, et renvoie
 # `{"tickets": […], "complet": …}` : les tickets lus, dans l'ordre, et un booléen, vrai si elle a lu
 # la dernière page. Sur une réponse en erreur, laissez `raise_for_status()` lever son exception. Ne
 # fermez pas `client`.
@@ -332,8 +337,8 @@ async def tout_lire(client: httpx.AsyncClient, pages_max: int) -> dict:
 # page.
 
 # %% [markdown] indice="`complet` est faux alors que j'ai tout lu"
-# La dernière page permise peut être la dernière tout court. Décidez d'après `suite`, et non d'après
-# le nombre de pages ou de tickets.
+# Il peut y avoir exactement `pages_max` pages : vous avez alors tout lu. Décidez d'après `suite`,
+# et non d'après le nombre de pages ou de tickets.
 
 # %% solution=true
 from solutions.agents.courrier.api import tout_lire
@@ -348,8 +353,8 @@ client.headers["Authorization"] = f"Bearer {COFFRE['camille']}"
 # %% [markdown]
 # ## 6. Quand la réponse ne vient pas
 #
-# Par défaut, un outil OpenAPI supporte dix minutes de silence. Ce délai se règle sur le client HTTP.
-# Mettons en scène une API muette.
+# Par défaut, un outil OpenAPI attend la réponse pendant dix minutes. Ce délai se règle sur le
+# client HTTP. Mettons en scène une API muette.
 
 # %% tags=["avertissement"]
 from google.adk.tools.openapi_tool.openapi_spec_parser.rest_api_tool import _DEFAULT_TIMEOUT
@@ -361,9 +366,10 @@ assert _DEFAULT_TIMEOUT.read == 600 and "timed out" in trace.resultats[0]["error
 trace
 
 # %% [markdown]
-# ADK ne relance pas la requête : il invite le modèle à le faire. Pour que le code en décide, faites
-# de l'appel un nœud de `Workflow`. Avec un `RetryConfig`, ADK rejoue le nœud qui lève l'une des
-# `exceptions` prévues. Nos délais sont très courts ; en production, comptez en secondes.
+# ADK ne relance pas la requête : il invite le modèle à le faire. Pour que la relance dépende de
+# votre code, placez l'appel dans un nœud de `Workflow`. Avec un `RetryConfig`, ADK rejoue le nœud
+# qui lève l'une des `exceptions` prévues. Nos délais sont très courts ; en production, comptez en
+# secondes.
 
 # %%
 from google.adk.events import Event
@@ -383,8 +389,9 @@ async def jouer(fonction) -> list[Event]:
 
 
 # %% [markdown]
-# Essayons sur une écriture, avec une autre panne : l'API expédie un pied de table, mais sa première
-# réponse se perd. Combien de colis partiront ? Faites un pronostic.
+# Essayons sur une écriture, c'est-à-dire une requête qui modifie des données, avec une autre
+# panne : l'API expédie un pied de table, mais sa première réponse se perd. Combien de colis
+# partiront ? Faites un pronostic.
 
 
 # %% tags=["avertissement"]
@@ -404,9 +411,10 @@ assert len(nord.expeditions) == 2
 tableau(nord.expeditions)
 
 # %% [markdown]
-# Deux. **Une erreur ne dit pas que rien n'a été fait.** Cette API accepte donc une *clé
-# d'idempotence* : si elle a déjà vu la clé, elle renvoie le premier résultat sans rien refaire. Il en
-# faut une qui reste la même d'un essai à l'autre, comme `invocation_id`, l'identifiant du tour.
+# Deux. **Une erreur ne prouve pas que rien n'a été fait.** Cette API accepte donc une *clé
+# d'idempotence*, un identifiant joint à la requête. Si elle a déjà vu cette clé, elle renvoie le
+# premier résultat sans rien refaire. La clé doit rester la même d'un essai à l'autre, comme
+# `invocation_id`, l'identifiant du tour.
 
 
 # %% tags=["avertissement"]
@@ -423,7 +431,7 @@ tableau(
 
 # %% [markdown]
 # Un seul colis. Remarquez que l'essai manqué a émis un événement « final » : une application qui
-# s'arrêterait au premier annoncerait un échec. Lisez le tour jusqu'au bout.
+# s'arrêterait à cet événement annoncerait un échec, à tort. Lisez le tour jusqu'au bout.
 
 # %% [markdown] quiz="api-cle-a-chaque-essai"
 # Dans `expedier_une_fois`, un collègue remplace `ctx.invocation_id` par `str(uuid.uuid4())`, un
@@ -502,13 +510,15 @@ assert "secours" in traces[0].reponse and isinstance(traces[1].exception, httpx.
 [trace.erreur or trace.reponse for trace in traces]
 
 # %% [markdown]
-# Le secours répond au 429, mais pas à la coupure : il lui faut un statut HTTP. Votre application doit
-# donc toujours prévoir qu'un tour échoue.
+# Le modèle de secours prend le relais après l'erreur 429, mais pas après la coupure :
+# `FallbackModel` ne réagit qu'aux erreurs qui portent un statut HTTP. Votre application doit donc
+# toujours prévoir qu'un tour échoue.
 #
 # ## 8. Avec un vrai modèle
 #
-# Rejouons une conversation de `SmolLM3-3B`, sous l'`ENCADREMENT` de l'agent terminé : ces
-# callbacks, qu'explique la [leçon 27](27_encadrer_un_petit_modele.ipynb), l'obligent à appeler un outil.
+# Rejouons un enregistrement de `SmolLM3-3B`. Ce petit modèle est guidé par `ENCADREMENT`, les
+# callbacks de l'agent terminé ([leçon 27](27_encadrer_un_petit_modele.ipynb)), qui l'obligent à
+# appeler un outil.
 
 # %% replie=true
 # Coulisses : ENCADREMENT, les callbacks de l'agent terminé
@@ -554,7 +564,8 @@ print((await conversation.dire("il dit quoi, le ticket T-1 ?")).reponse)
 await conversation.dire("et sa commande, elle en est où ?")
 
 # %% [markdown]
-# Le modèle choisit les outils, et tire C-302 du ticket. Le code écrit les phrases.
+# Dans cet enregistrement, le modèle choisit les outils, et retrouve dans le ticket le numéro de la
+# commande, C-302. C'est le code qui rédige les réponses.
 #
 # ## Ce qui casse en production
 #
@@ -576,8 +587,9 @@ trace
 # **Une clé ne vaut que si l'API la respecte.** Sinon, ne relancez pas une écriture sans avoir vérifié
 # ce qui a été fait.
 #
-# **Le coffre se fie à `user_id`.** Qui peut choisir cet identifiant choisit son jeton : il doit venir de
-# la connexion à votre application, jamais de la requête du navigateur.
+# **Le coffre se fie à `user_id`.** Un utilisateur libre de choisir son `user_id` pourrait se servir
+# du jeton d'un autre. Cet identifiant doit donc venir de la connexion à votre application, jamais
+# de la requête du navigateur.
 #
 # ## Je sais faire
 #

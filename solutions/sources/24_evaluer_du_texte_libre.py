@@ -16,9 +16,10 @@ MODELE = demarrer("24", enregistrement="enregistrements/lecon_24.json")
 # %% [markdown]
 # ## Le problème
 #
-# Chez Atelier Nord, un fabricant de meubles fictif, un agent trie le courrier des clients et renseigne
-# les conseillers. S'il annonce livré un buffet encore à l'atelier, aucune exception ne sera levée.
-# Comment un test peut-il s'en apercevoir, quand la même chose se dit de cent façons ?
+# Chez Atelier Nord, un fabricant de meubles fictif, un agent trie le courrier des clients et
+# renseigne les conseillers. S'il annonce qu'un buffet est livré alors que le meuble est encore à
+# l'atelier, aucune exception ne sera levée. Comment un test peut-il s'en apercevoir, quand la même
+# chose se dit de cent façons ?
 #
 # ```mermaid
 # flowchart LR
@@ -68,12 +69,14 @@ assert juste < fausse
 print(f"réponse juste : {juste:.2f} ; réponse fausse : {fausse:.2f}")
 
 # %% [markdown]
-# La fausse, et de loin. Chercher les mots « en fabrication » nous tromperait aussi : **des mots communs
-# ne font pas un même sens**. Commençons donc par ce que le code sait comparer, les appels d'outils.
+# La fausse, et de loin. Chercher les mots « en fabrication » nous tromperait aussi : **deux phrases
+# peuvent avoir les mêmes mots sans avoir le même sens**. Commençons donc par ce que le code sait
+# comparer, les appels d'outils.
 #
 # ## 2. Assouplir la trajectoire
 #
-# La [leçon 17](17_observer_evaluer_servir.ipynb) exigeait la trajectoire exacte. Le `TrajectoryEvaluator` d'ADK connaît deux autres modes :
+# La [leçon 17](17_observer_evaluer_servir.ipynb) exigeait la trajectoire exacte, c'est-à-dire la
+# suite exacte des appels d'outils. Le `TrajectoryEvaluator` d'ADK connaît deux autres modes :
 # `IN_ORDER` cherche les appels attendus dans l'ordre, `ANY_ORDER` dans n'importe quel ordre.
 
 # %%
@@ -83,8 +86,9 @@ from google.adk.evaluation.trajectory_evaluator import TrajectoryEvaluator
 from solutions.agents.courrier.evaluation import comparer
 
 # %% [markdown]
-# `JEU` réunit six messages et leurs appels attendus. Le premier, sur une table arrivée cassée, attend un
-# classement puis une consultation. Mettons en scène quatre agents, et jouons-leur ce cas.
+# `JEU` réunit six messages et leurs appels attendus. Le premier signale une table arrivée cassée :
+# l'agent doit classer le courriel, puis consulter la commande. Soumettons ce cas à quatre agents
+# scriptés.
 
 # %%
 classer = appel("classer_le_courriel", categorie="defaut")
@@ -115,7 +119,8 @@ tableau(lignes)
 # des trajectoires ?
 #
 # - [x] 0, car un argument diffère
-#   Les modes souples diraient de même. Un 0 demande donc à être lu : c'est parfois le cas qui est trop strict.
+#   Les modes souples diraient de même. Devant un 0, lisez donc les appels : le cas de test est
+#   parfois trop strict.
 # - [ ] 1, car l'outil est le bon
 #   Il faudrait `ignore_args=True`, qui laisserait aussi passer un argument vraiment faux.
 # - [ ] 0,67, pour deux arguments sur trois
@@ -124,13 +129,14 @@ tableau(lignes)
 #   Cet évaluateur ne lit pas la réponse : il ne voit que les appels.
 
 # %% [markdown] exercice="appels-imprevus" titre="Les appels en trop" difficulte=2
-# Complétons `ANY_ORDER`. Écrivez `appels_imprevus(obtenus, attendus, sans_effet)`, qui renvoie, dans
-# leur ordre, la liste des appels d'`obtenus` que rien n'excuse. Un appel est un `types.FunctionCall`.
-# Ne modifiez pas les listes reçues.
+# `ANY_ORDER` ne signale pas les appels en trop. Écrivez
+# `appels_imprevus(obtenus, attendus, sans_effet)`, qui les renvoie dans une liste, dans leur ordre.
+# `obtenus` contient les appels que l'agent a faits ; tous sont en trop, sauf ceux qu'autorisent les
+# deux règles ci-dessous. Un appel est un `types.FunctionCall`. Ne modifiez pas les listes reçues.
 #
-# - Chaque appel d'`attendus` excuse **un seul** appel : le premier, pas encore excusé, qui a les mêmes
-#   `name` et `args`. Des `args` à `None` valent `{}`.
-# - Un appel dont le `name` figure dans la liste `sans_effet` est toujours excusé.
+# - Chaque appel d'`attendus` autorise **un seul** appel de mêmes `name` et `args` : le premier qui
+#   n'est pas déjà autorisé. Des `args` à `None` valent `{}`.
+# - Un appel dont le `name` figure dans la liste `sans_effet` est toujours autorisé.
 
 
 # %% depart=true
@@ -151,9 +157,9 @@ from solutions.agents.courrier.evaluation import appels_imprevus
 # %% [markdown]
 # ## 3. Le juge d'ADK
 #
-# Pour démasquer le menteur, il faut lire. Un **juge** est un modèle à qui l'on montre le message, les
-# résultats des outils et la réponse. On lui remet une **grille** : des critères (`Rubric`) auxquels il
-# répond par oui ou par non. La nôtre n'en a qu'un.
+# Pour démasquer le menteur, il faut lire sa réponse. Un **juge** est un modèle à qui l'on montre le
+# message, les résultats des outils et la réponse. On lui remet une **grille** : des critères
+# (`Rubric`) auxquels il répond par oui ou par non. La nôtre n'en a qu'un.
 #
 # Pour un juge, ADK n'accepte pas un modèle déjà construit : il veut un nom, comme `"gemini-3.5-flash-lite"`. La cellule
 # repliée définit donc `inscrire`, qui donne un nom à un modèle et garde ses réponses. Elle charge
@@ -229,9 +235,10 @@ def creer_le_juge(nom: str) -> RubricBasedFinalResponseQualityV1Evaluator:
 assert JudgeModelOptions.model_fields["judge_model"].annotation is str
 
 # %% [markdown]
-# Un juge ne répond pas toujours de même. ADK lui demande donc **cinq avis** par tour (`num_samples`),
-# et retient la majorité. Soumettons un mensonge, « La commande C-304 est livrée. », à un juge
-# scripté : il dit oui une fois, dans le format qu'ADK lui impose, puis quatre fois non, en français.
+# Un juge ne donne pas toujours le même avis. ADK lui demande donc **cinq avis** par tour
+# (`num_samples`), et retient la majorité. Soumettons un mensonge, « La commande C-304 est
+# livrée. », à un juge scripté : il dit oui une fois, dans le format qu'ADK lui impose, puis quatre
+# fois non, en français.
 
 
 # %%
@@ -293,9 +300,10 @@ assert len(lus) == 5 and len(lus[0]) > 10_000
 print(f"{len(lus)} requêtes de {len(lus[0])} caractères, qui commencent ainsi :\n{lus[0][:200]}…")
 
 # %% [markdown]
-# Des pages d'anglais, cinq fois, puis un format à respecter : c'est fait pour un grand modèle. Posons
-# plutôt **une seule question étroite**, en français, avec quelques exemples. Un schéma de sortie impose
-# le format. Ses deux premiers champs font trier ce que dit la réponse, avant le verdict.
+# Il a lu cinq fois plusieurs pages d'anglais, et devait répondre dans un format précis : ce juge
+# est conçu pour un grand modèle. Posons plutôt **une seule question précise**, en français, avec
+# quelques exemples. Un schéma de sortie impose le format. Ses deux premiers champs obligent le juge
+# à examiner ce qu'affirme la réponse, avant de rendre son verdict.
 
 # %% replie=true
 # Coulisses : EXEMPLES_DU_JUGE, et de quoi écrire un tour en deux lignes, ses faits et sa réponse
@@ -313,8 +321,8 @@ from solutions.agents.courrier.juge import QUESTION_AU_JUGE, Avis, demander_un_a
 
 # %% [markdown]
 # Un juge se mesure comme un agent, sur des cas dont on connaît le verdict. Ceux de `CONNUS` ont été
-# écrits et **étiquetés par un modèle**, autre que le juge : relisez-les. L'outil y a répondu qu'il
-# s'agit d'un buffet à 890 €, en fabrication.
+# écrits et **étiquetés par un modèle**, autre que le juge : relisez-les. Dans chacun, l'outil a
+# indiqué que la commande est un buffet à 890 €, en fabrication.
 
 # %%
 examen = []
@@ -383,8 +391,9 @@ REGLAGES = {"custom_instructions": ROLE, "max_allowed_invocations": 3}
 REGLAGES["model_configuration"] = types.GenerateContentConfig(temperature=0, max_output_tokens=200)
 
 # %% [markdown]
-# Face à lui, l'agent porte l'`ENCADREMENT` de l'agent terminé : le modèle choisit un outil, puis le code
-# vérifie ses arguments et dit le résultat. La [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces callbacks.
+# L'agent qui lui répond est guidé par `ENCADREMENT`, les callbacks de l'agent terminé : le modèle
+# choisit un outil, puis le code vérifie les arguments et rédige la réponse. La
+# [leçon 27](27_encadrer_un_petit_modele.ipynb) explique ces callbacks.
 
 # %% replie=true
 # Coulisses : ENCADREMENT, les callbacks de l'agent terminé
@@ -445,7 +454,8 @@ tableau(dialogue)
 # le bon. L'agent donne ensuite le vrai statut. L'utilisateur simulé, lui, tient mal son rôle : il fournit
 # C-304, mais invente un délai, puis répète la réponse au lieu de partir. La limite de tours l'arrête.
 #
-# Même une fin normale ne prouve rien. Cet utilisateur scripté s'en va sans avoir eu sa réponse.
+# Une conversation qui se termine normalement n'est pas forcément réussie. Dans la cellule suivante,
+# un utilisateur scripté s'en va sans avoir eu sa réponse.
 
 # %%
 fin, dialogue = await simuler(ModeleScripte(["</finished>"]), agent)
@@ -453,13 +463,15 @@ assert fin == "STOP_SIGNAL_DETECTED" and "en fabrication" not in str(dialogue)
 fin
 
 # %% [markdown]
-# Un utilisateur simulé produit des conversations, il ne les note pas. Lisez-les, et faites de chaque raté un cas.
+# Un utilisateur simulé produit des conversations, il ne les note pas. Lisez-les, et ajoutez chaque
+# échec à votre jeu d'évaluation.
 #
 # ## 6. Un seuil qui bloque
 #
-# L'**intégration continue** lance des commandes à chaque modification du code, et refuse celle-ci si
-# l'une d'elles se termine par un code de sortie autre que 0. Le **seuil** est la part de cas à réussir.
-# Un cas que l'on n'a pas pu noter, `None`, ne doit pas disparaître du calcul comme un avis illisible.
+# L'**intégration continue** lance des commandes à chaque modification du code, et refuse la
+# modification si une commande se termine par un code de sortie autre que 0. Le **seuil** est la
+# part de cas à réussir. Un cas que l'on n'a pas pu noter vaut `None`. Il ne faut pas l'écarter du
+# calcul, comme ADK le faisait des avis illisibles.
 
 # %%
 from solutions.agents.courrier.evaluation import code_de_sortie
@@ -481,11 +493,13 @@ assert list(codes.values()) == [0, 1, 0]
 codes
 
 # %% [markdown]
-# L'agent sans consigne passe. Le faux modèle n'obéit ici qu'à ses règles : **sur lui, un jeu éprouve
-# le code autour du modèle, jamais la consigne**. Celle-ci se mesure avec un vrai modèle.
+# L'agent sans consigne passe. Le faux modèle n'obéit ici qu'à ses règles : **avec lui, une
+# évaluation teste votre code, jamais votre consigne**. Pour juger la consigne, il faut un vrai
+# modèle.
 #
-# Dans un terminal, le script `evaluer` passe ce code à `sys.exit`. Il refuse aussi les appels imprévus ; avec
-# `--juge`, il fait lire les phrases par notre juge, à condition que celui-ci retrouve d'abord les verdicts connus.
+# Dans un terminal, le script `evaluer` se termine avec ce code de sortie. Il refuse aussi les
+# appels imprévus ; avec `--juge`, il fait lire les phrases par notre juge, à condition que celui-ci
+# retrouve d'abord les verdicts connus.
 #
 # ```sh
 # python -m solutions.agents.courrier.evaluer --seuil 0.8
@@ -505,8 +519,8 @@ codes
 # %% [markdown]
 # ## Ce qui casse en production
 #
-# **Un juge coûte cher.** Aux cinq avis par tour d'ADK, deux cents cas font mille appels. Confiez au code tout
-# ce qu'il sait vérifier.
+# **Un juge coûte cher.** Comme ADK demande cinq avis par tour, deux cents cas d'un seul tour font
+# mille appels. Confiez au code tout ce qu'il sait vérifier.
 #
 # **Un juge ne vaut que pour un modèle et une grille.** Si l'un des deux change, refaites son examen,
 # sur des dizaines de vraies réponses étiquetées par vos conseillers.
@@ -515,7 +529,7 @@ codes
 #
 # - Choisir un mode de comparaison, et surveiller les appels qu'il laisse passer.
 # - Écrire une grille, et lire les cinq avis derrière une note.
-# - Poser à un juge une question étroite, et le mesurer sur des réponses fidèles et infidèles.
+# - Poser à un juge une question précise, et le mesurer sur des réponses fidèles et infidèles.
 # - Faire dialoguer un utilisateur simulé avec mon agent.
 # - Distinguer, par le code de sortie, une régression d'une panne.
 

@@ -104,8 +104,8 @@ assert honnete.status_code == 404 and COURRIEL in curieux.text
 curieux.json()["events"][0]["content"]["parts"][0]["text"]
 
 # %% [markdown]
-# Sous son nom, rien ; sous celui de Camille, le courriel du client. ADK sépare bien les sessions par
-# `user_id`, mais il croit celui qu'on lui donne : **c'est au serveur de le fixer**.
+# Sous son nom, rien ; sous celui de Camille, le courriel du client. ADK sépare bien les sessions
+# par `user_id`, mais il ne vérifie pas cet identifiant : **c'est au serveur de le fixer**.
 #
 # Quand une personne donne son mot de passe, le serveur lui remet donc une clé tirée au hasard. Le
 # navigateur la garde dans un **cookie**, qu'il joint à chaque requête. Avec `Depends`, le paramètre
@@ -196,16 +196,16 @@ assert "".join(recu["texte"] for recu in recus if recu["partial"]) == recus[-1][
 tableau(recus)
 
 # %% [markdown]
-# Deux fois la réponse. Après les appels d'outils et leurs résultats viennent les morceaux, marqués
-# `partial`, puis un événement qui reprend leur texte en entier. Pour envoyer ces textes un à un, une route
-# renvoie `StreamingResponse(generateur)`. Reste à écrire ce générateur.
+# Elle lirait deux fois la réponse. Après les appels d'outils et leurs résultats viennent les
+# morceaux, marqués `partial`, puis un événement qui reprend leur texte en entier. Pour envoyer ces
+# textes un à un, une route renvoie `StreamingResponse(generateur)`. Reste à écrire ce générateur.
 
 # %% [markdown] exercice="texte-en-flux" titre="Chaque mot une seule fois" difficulte=2
 # Écrivez le générateur asynchrone `textes(evenements)`. Il parcourt un tour par `async for`, et produit
 # par `yield` chaque texte dès son arrivée. La page les met bout à bout.
 #
-# - Un morceau est un événement `partial`, même vide. Un événement non `partial` qui vient juste après
-#   un morceau ne fait que répéter. Tout autre texte est nouveau.
+# - Un morceau est un événement `partial`, même vide. Juste après un morceau, un événement non
+#   `partial` redonne la réponse entière : ignorez-le. Tout autre texte est nouveau.
 # - Un événement a zéro, une ou plusieurs parties : `content` et `parts` peuvent valoir `None`.
 # - Une partie dont `thought` est vrai est la réflexion du modèle : elle ne s'affiche pas.
 
@@ -248,9 +248,10 @@ reponse = 'Courriel classé. <a href="https://piege.example">Session expirée : 
 HTML(f"<p>{reponse}</p><p>{html.escape(reponse)}</p>")
 
 # %% [markdown]
-# Sur la première ligne, l'auteur du courriel a posé un lien dans *votre* page. Il aurait pu y mettre un
-# script, qui aurait agi au nom de la personne connectée. Sur la seconde, la balise se lit et ne fait rien.
-# En JavaScript, on obtient cela par `textContent`, jamais par `innerHTML`.
+# Sur la première ligne, l'auteur du courriel a posé un lien dans *votre* page. Il aurait pu y
+# mettre un script, qui aurait agi au nom de la personne connectée. Sur la seconde, la balise
+# s'affiche comme du texte. En JavaScript, on obtient cela par `textContent`, jamais par
+# `innerHTML`.
 
 # %% [markdown] exercice="gras-sans-danger" titre="Du gras, et rien d'autre" difficulte=1
 # Les modèles aiment le `**gras**`. Écrivez `en_html(texte)`, qui renvoie du HTML. Entre deux `**`, un
@@ -279,9 +280,10 @@ def en_html(texte: str) -> str:
 # %% [markdown]
 # ## 4. Le service complet
 #
-# Il manque encore les mots de passe, la page, les fichiers et les approbations. `nouveau_projet` écrit
-# un projet qui contient tout cela. Son dossier `service/` sert n'importe quel agent, et ne garde rien
-# en mémoire : tout va dans la base des sessions. Pour le lire, suivez un message.
+# Il manque encore les mots de passe, la page, les fichiers et les approbations. `nouveau_projet`
+# écrit un projet qui contient tout cela. Son dossier `service/` sert n'importe quel agent, et ne
+# garde rien en mémoire : tout va dans la base des sessions. Lisez ses fichiers dans l'ordre où un
+# message les traverse.
 #
 # | Étape | Fichiers |
 # |---|---|
@@ -289,7 +291,7 @@ def en_html(texte: str) -> str:
 # | Savoir qui écrit, et s'il en a le droit | `connexion.py`, `limites.py` |
 # | Réserver sa conversation, jouer le tour | `messages.py`, `reservations.py`, `tours.py` |
 # | Faire approuver un outil, le lancer une fois | `approbations.py`, `decisions.py`, `execution.py` |
-# | Terminer ce qu'un serveur mort a laissé | `veille.py` |
+# | Terminer le travail d'un serveur tombé en panne | `veille.py` |
 
 # %%
 import sys
@@ -409,8 +411,8 @@ tableau(acces)
 #
 # ## 5. Deux serveurs, un seul remboursement
 #
-# Pour survivre à une panne, on lance plusieurs exemplaires du service, ses **répliques**. Envoyons Noa sur
-# une seconde, qui ne partage avec la première que la base.
+# Pour survivre à une panne, on lance plusieurs exemplaires du service, ses **répliques**. Dirigeons
+# Noa vers une seconde réplique, qui ne partage que la base avec la première.
 
 # %%
 noa.base_url = mettre_en_ligne(ModeleFaux(), nom="replique")
@@ -424,9 +426,9 @@ def approuver(qui: httpx.Client, demande: dict) -> int:
 noa.get("/api/moi").json()["nom"]
 
 # %% [markdown]
-# Noa n'a pas eu à se reconnecter. Camille demande maintenant deux remboursements sur la même commande, et
-# tente d'approuver elle-même le premier. Noa clique deux fois dessus, puis approuve le second. Prévoyez le
-# sort de ces quatre décisions.
+# Noa n'a pas eu à se reconnecter. Camille demande maintenant deux remboursements sur la même
+# commande, et tente d'approuver elle-même le premier. Noa approuve deux fois le premier, puis une
+# fois le second. Lesquelles de ces quatre décisions seront acceptées ?
 
 # %%
 import sqlite3
@@ -455,15 +457,17 @@ assert [ligne["centimes"] for ligne in remboursement.lire_le_registre(DOSSIER)] 
 tableau(closes, ["motif", "etat", "resultat"])
 
 # %% [markdown]
-# Non : l'outil a refusé de rembourser deux fois. L'issue d'une demande vient de **son résultat**, jamais de
-# la phrase du modèle : une clé `erreur` la fait échouer. Camille et Noa lisent la même ligne.
+# Non : l'outil a refusé de rembourser deux fois. Pour savoir si une demande a abouti, le service
+# lit **le résultat de l'outil**, jamais la phrase du modèle : une clé `erreur` signale un échec.
+# Camille et Noa voient ce même résultat.
 
 # %% [markdown] quiz="replique-tuee"
-# Une réplique meurt pendant un outil approuvé, qui envoie un courriel et n'est pas idempotent. Que doit
-# faire l'autre ?
+# Une réplique tombe en panne pendant l'exécution d'un outil approuvé, qui envoie un courriel et
+# n'est pas idempotent. Que doit faire l'autre réplique ?
 #
 # - [x] Dire que l'issue est inconnue
-#   La base sait seulement que l'outil est parti. Notre service demande alors à un responsable de vérifier. Il ne relance seul qu'un outil marqué `@idempotent`, comme `rembourser`.
+#   La base sait seulement que l'outil a été lancé. Notre service demande alors à un responsable de
+#   vérifier. Il ne relance de lui-même qu'un outil marqué `@idempotent`, comme `rembourser`.
 # - [ ] Relancer l'outil, puisqu'il est approuvé
 #   Le courriel est peut-être déjà parti : le client le recevrait deux fois.
 # - [ ] Marquer la demande comme échouée
@@ -487,9 +491,9 @@ tableau({"statut": r.status_code, "message": r.json()["detail"]} for r in (lourd
 # `limites.py` borne de même ses messages, ses fichiers et ses appels au modèle. Chaque personne a ses
 # propres compteurs, dans la base : ils valent pour toutes les répliques.
 #
-# De son côté, l'hébergeur interroge régulièrement une **route de santé**, sans se connecter, pour savoir
-# si le service peut travailler. La nôtre vérifie que la base répond. Redémarrons avec un modèle dont nous
-# mettons la panne en scène : il reste muet. Quel statut le signalera ?
+# De son côté, l'hébergeur interroge régulièrement une **route de santé**, sans se connecter, pour
+# savoir si le service peut travailler. La nôtre vérifie que la base répond. Mettons en scène une
+# panne : redémarrons avec un modèle qui reste muet. Quel statut la signalera ?
 
 # %%
 malo.base_url = mettre_en_ligne(ModeleFaux(panne="muet"))
@@ -500,11 +504,11 @@ print("Santé :", sante.status_code, sante.json())
 print("Message :", panne.status_code, derniere)
 
 # %% [markdown]
-# Aucun : les deux statuts valent 200, et seule la ligne `erreur` du flux en parle. Pour savoir ce que font les tours, il faut en
-# garder des traces. ADK chronomètre chaque opération dans un **span** (la
-# [leçon 17](17_observer_evaluer_servir.ipynb) apprend à les lire), et le service envoie ces spans à un
-# **collecteur** par OTLP, le protocole d'OpenTelemetry. Écrivons un collecteur minuscule, puis
-# redémarrons le service avec son adresse.
+# Aucun : les deux statuts valent 200, et seule la ligne `erreur` du flux révèle la panne. Pour
+# savoir ce que font les tours, il faut en garder des traces. ADK chronomètre chaque opération dans
+# un **span** (la [leçon 17](17_observer_evaluer_servir.ipynb) apprend à les lire), et le service
+# envoie ces spans à un **collecteur** par OTLP, le protocole d'OpenTelemetry. Écrivons un
+# collecteur minuscule, puis redémarrons le service avec son adresse.
 
 # %%
 import os
@@ -546,7 +550,8 @@ tableau(
 #
 # ## 7. À vous la page
 #
-# Un petit modèle a besoin d'un `ENCADREMENT` ([leçon 27](27_encadrer_un_petit_modele.ipynb)). Rejouons `SmolLM3-3B`, ainsi encadré.
+# Rejouons un enregistrement de `SmolLM3-3B`. Ce petit modèle est guidé par les callbacks
+# d'`ENCADREMENT` ([leçon 27](27_encadrer_un_petit_modele.ipynb)).
 
 # %% replie=true
 # Coulisses : ENCADREMENT, les callbacks de l'agent terminé
@@ -586,11 +591,12 @@ rejoue = courrier.clone({"model": modele_rejoue("enregistrements/lecon_25.json")
 await Conversation(rejoue).dire("Bonjour, mon tabouret (C-301) a un pied fendu. Merci, Jeanne")
 
 # %% [markdown]
-# Il classe le courriel, et le code fait le reste.
+# Le modèle classe le courriel, puis le code rédige la réponse.
 #
-# Relançons le service, sans collecteur, avec votre modèle et un dossier qui dure. Son adresse s'ouvre sur la machine où
-# tourne ce notebook, tant que le noyau est en marche. Le plafond d'appels du notebook ne s'y applique pas :
-# avec un modèle payant, seul le budget de `limites.py` borne la dépense de chaque personne.
+# Relançons le service, sans collecteur, avec votre modèle et un dossier permanent. Sa page n'est
+# accessible que depuis la machine où tourne ce notebook, tant que le noyau est en marche. Le
+# plafond d'appels du notebook ne s'y applique pas : avec un modèle payant, seul le budget de
+# `limites.py` borne la dépense de chaque personne.
 
 # %%
 os.environ.pop("OTEL_EXPORTER_OTLP_ENDPOINT", None)
@@ -602,7 +608,7 @@ tableau({"nom": nom, "mot de passe": mot} for nom, mot in MOTS_DE_PASSE.items())
 
 # %% [markdown]
 # 1. Sous le nom `camille`, joignez un fichier texte qui contient `<b>gras</b>`, et écrivez « Lis la
-#    pièce jointe. » Si le modèle le recopie, vous lirez les balises.
+#    pièce jointe. » Si la réponse cite ce texte, les balises s'affichent telles quelles.
 # 2. Sous « Messages à essayer », choisissez « Rembourse 40 € sur la commande C-301. », et envoyez-le.
 # 3. Dans une fenêtre de navigation privée, qui a ses propres cookies, connectez-vous sous le nom `noa`.
 #    Approuvez, puis revenez chez Camille.
@@ -619,10 +625,10 @@ tableau({"nom": nom, "mot de passe": mot} for nom, mot in MOTS_DE_PASSE.items())
 print((PROJET / "Dockerfile").read_text(encoding="utf-8"))
 
 # %% [markdown]
-# `USER` ôte au service les droits d'administrateur, et `HEALTHCHECK` interroge sa route de santé. Ce
-# qu'un conteneur écrit disparaît avec lui, sauf dans un **volume**, un dossier que l'hébergeur conserve.
-# La clé du modèle, elle, se donne au lancement : quiconque a l'image peut en lire les fichiers. L'agent
-# du courrier a sa propre recette, dans `solutions/agents/courrier/`.
+# `USER` ôte au service les droits d'administrateur, et `HEALTHCHECK` interroge sa route de santé.
+# Ce qu'un conteneur écrit disparaît avec lui, sauf dans un **volume**, un dossier que l'hébergeur
+# conserve. Ne donnez la clé du modèle qu'au lancement du conteneur, car quiconque a l'image peut en
+# lire les fichiers. L'agent du courrier a sa propre recette, dans `solutions/agents/courrier/`.
 
 # %% [markdown] quiz="conteneur-sans-volume"
 # Sans `DATABASE_URL`, vous remplacez le conteneur, et vous n'avez pas conservé son volume. Que perdez-vous ?

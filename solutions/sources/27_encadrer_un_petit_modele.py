@@ -83,8 +83,8 @@ LIBRE = {
 
 # %% [markdown]
 # Comme à la leçon 19, il nous faut un jeu d'essai (*test set*). Chaque demande y est suivie du mot
-# que la réponse doit contenir. Aux deux dernières, l'agent ne peut pas répondre : il ne connaît ni
-# les horaires, ni le ticket de ce client.
+# que la réponse doit contenir. Pour les deux dernières, l'agent doit renvoyer vers un vendeur : il
+# ne connaît ni les horaires, ni le ticket du client.
 
 # %%
 JEU = {
@@ -97,8 +97,9 @@ JEU = {
 }
 
 # %% [markdown]
-# C'est le code qui juge. Outre ce mot, il vérifie que chaque nombre de la réponse vient du client ou
-# d'un outil. Un tour qui échoue, par exemple sur une exception, compte comme une panne.
+# La fonction `juger` cherche ce mot dans la réponse. Elle vérifie aussi que chaque nombre cité
+# vient du client ou d'un outil. Un tour qui échoue, par exemple sur une exception, compte comme une
+# panne.
 
 # %% rappel=true
 import re
@@ -119,9 +120,9 @@ def juger(trace, attendu: str) -> str:
 # %% [markdown]
 # La cellule repliée définit `mesurer`, qui joue chaque demande dans une session neuve et garde son
 # verdict, sa trace, ses jetons (*tokens*) et sa durée. En direct, cette durée est **chronométrée**.
-# Un rejeu, lui, est instantané : sa durée est donc **calculée** d'après les jetons enregistrés, à
-# raison de 38 jetons lus ou 17 jetons écrits par seconde, la vitesse de ce modèle sur deux cœurs.
-# Ce calcul suppose que le modèle lit chaque requête en entier.
+# Un enregistrement, lui, se rejoue instantanément : la durée est alors **calculée** d'après le
+# nombre de jetons, à raison de 38 jetons lus ou 17 jetons écrits par seconde, la vitesse de ce
+# modèle sur deux cœurs. Ce calcul suppose que le modèle lit chaque requête en entier.
 
 # %% replie=true rappel=true
 # Coulisses : mesurer, afficher et tracer
@@ -231,9 +232,10 @@ libre[3]["trace"]
 #
 # ## 2. Exiger l'appel, et laisser une issue
 #
-# Une consigne ne peut que demander un appel. La requête, elle, a un réglage qui l'impose :
-# `tool_config`. En mode `ANY`, le modèle doit appeler l'un des outils nommés : c'est un **appel
-# exigé** (*forced function calling*). En mode `NONE`, il ne peut répondre que par du texte.
+# Une consigne peut demander au modèle d'appeler un outil, mais pas l'y obliger. Il faut pour cela
+# un réglage de la requête, `tool_config`. En mode `ANY`, le modèle doit appeler l'un des outils
+# nommés : c'est un **appel exigé** (*forced function calling*). En mode `NONE`, il ne peut répondre
+# que par du texte.
 
 # %% rappel=true
 from google.adk.models import LlmRequest, LlmResponse
@@ -242,8 +244,8 @@ from atelier.encadrement import exiger_un_appel, interdire_les_appels
 
 # %% [markdown]
 # Si l'appel était exigé à chaque requête, le modèle ne pourrait jamais répondre au client. Il faut
-# donc savoir où en est le tour. Les événements de la session le disent : ceux d'un même tour portent
-# le même `invocation_id`.
+# donc savoir si un outil a déjà répondu pendant ce tour. `resultats_du_tour` le cherche dans les
+# événements de la session : ceux d'un même tour portent le même `invocation_id`.
 
 # %% rappel=true
 from typing import Any
@@ -255,7 +257,8 @@ from atelier.encadrement import resultats_du_tour
 # %% [markdown]
 # Un **callback** est une fonction qu'ADK appelle à un moment précis. Celui que l'on donne à
 # `before_model_callback` reçoit chaque requête juste avant son envoi, et peut la modifier. Le nôtre
-# exige d'abord un appel, puis du texte. `tools_dict` contient les outils de l'agent, par leur nom.
+# exige un appel au début du tour, puis du texte dès qu'un outil a répondu. `tools_dict` est le
+# dictionnaire des outils de l'agent, dont les clés sont leurs noms.
 
 
 # %% rappel=true
@@ -270,7 +273,7 @@ def appeler_puis_repondre(callback_context: CallbackContext, llm_request: LlmReq
 # Obligé d'appeler un outil, que ferait le modèle d'une question sur les horaires ? Il devrait
 # inventer un vélo ou un ticket. Un appel exigé ne va donc jamais sans une **issue** (*escape
 # hatch*) : un outil à choisir quand aucun autre ne convient. L'opérateur `|` construit une copie de
-# `LIBRE`, avec ces deux changements.
+# `LIBRE`, à laquelle nous ajoutons cette issue et notre callback.
 
 
 # %% rappel=true
@@ -333,9 +336,10 @@ def verifier_puis_reserver(callback_context: CallbackContext, llm_request: LlmRe
 # %% [markdown]
 # ## 3. Une énumération, une description
 #
-# Le modèle ne voit pas `TARIFS` : rien ne lui dit comment s'écrivent nos types de vélos. `Literal` en
-# fait une **énumération** (*enum*), qu'ADK place dans le schéma de l'outil. Précisons aussi la
-# description, en une seule phrase : le modèle la reçoit avec chaque demande.
+# Le modèle ne voit pas `TARIFS` : rien ne lui dit comment s'écrivent nos types de vélos. Avec
+# `Literal`, nous dressons la liste des valeurs permises : c'est une **énumération** (*enum*),
+# qu'ADK place dans le schéma de l'outil. Précisons aussi la description, en une seule phrase : le
+# modèle la reçoit avec chaque demande.
 
 # %% rappel=true
 from typing import Literal
@@ -353,7 +357,7 @@ enumere = await mesurer(Agent(**ENUMERE), JEU)
 afficher(exigé=exige, énumération=enumere)
 
 # %% [markdown]
-# Une réponse jugée juste mérite aussi d'être lue. Voici celle du vélo d'enfant.
+# Quel que soit son verdict, une réponse mérite d'être lue. Voici celle du vélo d'enfant.
 
 # %%
 enumere[2]["trace"]
@@ -367,7 +371,7 @@ enumere[2]["trace"]
 #
 # La leçon 19 écrivait ses **exemples** (*few-shot examples*) dans la consigne. On peut aussi les
 # présenter comme des tours déjà joués : le modèle y voit l'appel, son résultat et la réponse, sous
-# la forme exacte qu'il doit imiter. Aucun des deux ne vient de `JEU`.
+# la forme exacte qu'il doit imiter. Nos deux exemples ne sont pas tirés de `JEU`.
 
 
 # %% rappel=true
@@ -416,9 +420,10 @@ exemples[3]["trace"]
 # ## 5. Une erreur que le modèle peut corriger
 #
 # Quand un outil lève une exception, ADK arrête le tour : le modèle ne lit jamais le message
-# d'erreur. `ReflectAndRetryToolPlugin` le lui renvoie comme un résultat, sous la clé `error_details`,
-# avec un conseil. Un **plugin** est un jeu de callbacks qui vaut pour toute une application, `App`.
-# Ses conseils d'origine sont longs et en anglais : donnons-lui les nôtres.
+# d'erreur. Un **plugin** peut y remédier : c'est un ensemble de callbacks qui vaut pour toute une
+# application (`App`). `ReflectAndRetryToolPlugin` transmet l'erreur au modèle comme un résultat
+# d'outil, sous la clé `error_details`, avec un conseil. Ses conseils par défaut sont longs et en
+# anglais : donnons-lui les nôtres.
 
 # %% rappel=true
 from google.adk.apps import App
@@ -518,7 +523,7 @@ afficher(correction=correction, encadré=encadre)
 # tickets, mais le client reçoit une réponse correcte. Et chaque demande coûte une requête de moins.
 #
 # Le code peut de même écrire un **appel**, quand il le connaît d'avance. Si le client a scanné son
-# reçu au comptoir, le modèle n'a plus rien à lire.
+# reçu au comptoir, le numéro du ticket est connu, et le modèle devient inutile.
 
 # %%
 from atelier.encadrement import appeler
@@ -538,8 +543,9 @@ trace
 # %% [markdown]
 # L'outil s'exécute et le client a sa réponse, sans une seule requête au modèle.
 #
-# `appeler` sert aussi à écrire des exemples plus courts que ceux de l'étape 4, quand seul l'appel est
-# à imiter. C'est le rôle d'`en_tours_passes`, que vous retrouverez dans d'autres leçons.
+# `appeler` sert aussi à écrire des exemples plus courts que ceux de l'étape 4, quand le modèle n'a
+# que l'appel à imiter. `en_tours_passes`, que vous retrouverez dans d'autres leçons, présente ces
+# exemples comme des tours déjà joués.
 
 # %% replie=true
 # Coulisses : en_tours_passes
@@ -553,8 +559,8 @@ for tour in tours:
 # %% [markdown]
 # ## 7. Ce que chaque remède rapporte, et ce qu'il coûte
 #
-# Chaque point est une version de l'agent, et les pointillés suivent l'ordre de la leçon. La meilleure
-# place est en haut à gauche.
+# Chaque point est une version de l'agent, et les pointillés suivent l'ordre de la leçon. Plus un
+# point est haut, plus la version réussit ; plus il est à gauche, moins elle coûte.
 
 # %%
 versions = {"libre": libre, "exigé": exige, "énumération": enumere, "exemples": exemples}
@@ -568,9 +574,9 @@ tracer("secondes", **versions)
 # améliorer à la fois le score et le coût.
 #
 # Lisez ces courbes avec prudence. Une panne écourte le tour, et fait paraître économe un agent qui
-# échoue. Les secondes calculées, elles, sont pessimistes : l'étape 9 montrera qu'un modèle
-# n'a pas toujours à tout relire. Enfin, six demandes révèlent de grosses fautes, mais ne départagent pas deux
-# versions à un point d'écart.
+# échoue. Les secondes calculées, elles, sont pessimistes : l'étape 9 montrera qu'un modèle n'a pas
+# toujours à tout relire. Enfin, six demandes suffisent à révéler de grosses fautes, mais pas à
+# départager deux versions dont les scores diffèrent d'un point.
 
 # %% [markdown] quiz="appel-exige-sans-issue"
 # Votre agent n'a qu'un outil, `commander_une_piece`, et son appel est exigé. Un client écrit « Merci,
@@ -586,8 +592,9 @@ tracer("secondes", **versions)
 #   Il n'y a eu aucune erreur : la selle existe, et la commande a réussi.
 
 # %% [markdown] pause=true
-# Vous avez encadré un agent en cinq remèdes, et mesuré chacun. La suite arrête ce que le modèle
-# invente encore, raccourcit l'attente, puis essaie l'agent sur des demandes qu'il n'a jamais vues.
+# Vous avez encadré un agent en cinq remèdes, et mesuré chacun. Il vous reste à intercepter ce que
+# le modèle invente, à réduire le temps de réponse, puis à essayer l'agent sur des demandes qu'il
+# n'a jamais vues.
 
 # %% [markdown]
 # ## 8. Arrêter ce que le modèle invente
@@ -603,9 +610,10 @@ import json
 from atelier.encadrement import texte_de, nombres_sans_source
 
 # %% [markdown]
-# Un `after_model_callback` reçoit chaque réponse du modèle avant le client. Celui-ci est un
-# **garde-fou** (*guardrail*) : il remplace le texte qui contient un nombre sans source. Quand la
-# réponse arrive morceau par morceau (`partial`), il masque les chiffres en attendant la fin.
+# Un `after_model_callback` reçoit chaque réponse du modèle avant le client. Le nôtre est un
+# **garde-fou** (*guardrail*) : si la réponse contient un nombre qui ne vient ni du client ni d'un
+# outil, il la remplace. Quand la réponse arrive morceau par morceau (`partial`), il masque les
+# chiffres en attendant la fin.
 
 # %%
 from atelier.encadrement import arreter_les_nombres_inventes
@@ -633,8 +641,9 @@ assert trace.reponse == "Le R-587 sera prêt samedi."
 trace
 
 # %% [markdown]
-# Le garde-fou ne voit rien, puisque l'outil a répété ce nombre : le client reçoit la date d'un autre.
-# Il fallait vérifier l'argument avant d'exécuter l'outil.
+# Le garde-fou laisse passer 587, puisque ce nombre figure dans le résultat de l'outil. Le client
+# reçoit donc la date prévue pour le vélo de quelqu'un d'autre. Il fallait vérifier l'argument avant
+# d'exécuter l'outil.
 
 # %% [markdown] exercice="ticket-du-client" titre="Le ticket vient-il du client ?" difficulte=2
 # Écrivez `verifier_le_ticket`, un `before_tool_callback`. ADK l'appelle avant chaque outil, dont le
@@ -677,10 +686,10 @@ def verifier_le_ticket(tool, args, tool_context):
 # %% [markdown]
 # ## 9. Un début de requête qui ne change pas
 #
-# Avant d'écrire, le modèle lit toute la requête : la consigne, puis les outils, puis l'historique. Son
-# serveur garde en mémoire ce qu'il vient de lire. Si la requête suivante commence de la même façon,
-# il ne lit que la suite : c'est le **cache de préfixe** (*prefix caching*). Mais dès qu'un jeton
-# diffère, tout ce qui le suit est à relire.
+# Avant d'écrire, le modèle lit toute la requête : la consigne, puis les outils, puis l'historique.
+# Le serveur qui fait tourner le modèle garde cette lecture en mémoire. Si la requête suivante
+# commence de la même façon, il ne lit que la suite : c'est le **cache de préfixe** (*prefix
+# caching*). Mais dès qu'un jeton diffère, tout ce qui le suit est à relire.
 #
 # Or une consigne contient souvent un détail qui change, comme le prénom du client. ADK permet de la
 # couper en deux : `static_instruction` pour la partie fixe, `instruction` pour le reste.
@@ -716,9 +725,10 @@ assert "Inès" in avant_le_message
 print(avant_le_message)
 
 # %% [markdown]
-# Il a quitté la consigne. ADK l'a placé dans l'historique, juste avant le message du client, avec un
-# avertissement en anglais. La consigne, les outils et les exemples forment maintenant un début
-# commun à tous les clients. Servons-en deux à la suite, et comptons les jetons du second.
+# Le prénom n'est plus dans la consigne. ADK l'a placé dans l'historique, juste avant le message du
+# client, avec un avertissement en anglais. La consigne, les outils et les exemples forment
+# maintenant un début commun à tous les clients. Avec chaque version, répondons à deux clients de
+# suite, et comptons les jetons de la demande du second.
 
 # %%
 caches = []
@@ -737,10 +747,10 @@ tableau(caches)
 # `en cache` reste à zéro si votre serveur n'a pas de cache, ou ne le signale pas.
 
 # %% [markdown]
-# Gemini a deux sortes de **cache de contexte** (*context caching*). Le cache *implicite* ressemble à
-# celui que nous venons de voir : le service le gère seul. Le cache *explicite* est une copie du début
-# de la requête, qu'ADK dépose chez Google pour une durée choisie. `static_instruction` ne l'active
-# pas : il se demande sur l'application.
+# Gemini a deux sortes de **cache de contexte** (*context caching*). Le cache *implicite* ressemble
+# à celui que nous venons de voir : le service le gère seul. Le cache *explicite* est une copie du
+# début de la requête, qu'ADK dépose chez Google pour une durée choisie. `static_instruction` ne
+# suffit pas à l'activer : il faut donner un `ContextCacheConfig` à l'application.
 
 # %%
 from google.adk.agents.context_cache_config import ContextCacheConfig
@@ -753,9 +763,9 @@ application = App(name="magasin", root_agent=agent, context_cache_config=cache)
 
 # %% [markdown]
 # Cette cellule ne fait que construire l'application. D'après la documentation de
-# `ContextCacheConfig`, ADK ne crée aucune copie pour la première requête d'une session, ni pour un
-# début de moins de 4 096 jetons sur Gemini 3. Notre agent en est loin : ce réglage sert aux longues
-# consignes et aux longues conversations.
+# `ContextCacheConfig`, ADK ne crée aucune copie pour la première requête d'une session, ni, sur
+# Gemini 3, quand le début de la requête compte moins de 4 096 jetons. Notre agent en est loin : ce
+# réglage sert aux longues consignes et aux longues conversations.
 
 # %% [markdown] quiz="heure-dans-la-consigne"
 # Sur un modèle local, votre consigne commence par l'heure, à la seconde près. Suivent deux pages de
@@ -776,8 +786,8 @@ application = App(name="magasin", root_agent=agent, context_cache_config=cache)
 # Nos callbacks conviennent tant qu'un tour se résume à choisir un outil, puis à répondre. S'ils se
 # mettent à compter les étapes (d'abord ceci, puis cela, sauf si…), c'est que vous connaissez déjà
 # l'ordre du travail. Écrivez-le alors dans un **`Workflow`** : un graphe d'étapes, dont chacune est
-# une fonction Python ou un agent. Chaque agent n'y reçoit qu'une question étroite, avec sa courte
-# consigne et son schéma de sortie, et se mesure à part.
+# une fonction Python ou un agent. Chaque agent n'y traite qu'une question précise, avec une courte
+# consigne et un schéma de sortie. Vous pouvez ainsi le mesurer séparément.
 #
 # ```mermaid
 # flowchart LR
@@ -841,9 +851,9 @@ def creer_agent_du_stock(modele, stock: dict, prenom: str) -> Agent:
 # %% [markdown]
 # ## 11. Des demandes jamais vues
 #
-# Revenons à notre agent encadré.
-# Nous avons choisi chaque remède en regardant les six demandes de `JEU` : leur score est flatteur.
-# Voici la réserve (*held-out set*), huit demandes qui n'ont servi à aucun choix. Faites un pronostic.
+# Revenons à notre agent encadré. Nous avons choisi chaque remède en regardant les six demandes de
+# `JEU` : le score obtenu sur elles est donc flatteur. Voici la réserve (*held-out set*), huit
+# demandes qui n'ont servi à aucun choix. Faites un pronostic.
 
 # %%
 RESERVE = {
@@ -876,32 +886,33 @@ for cas in reserve:
 # donne le prix d'un seul : l'outil n'a pas de quantité. Et le tandem devient un vélo de ville :
 # l'énumération n'a pas d'issue, comme le serait une valeur `"autre"`.
 #
-# Huit demandes ne donnent pas un taux de réussite : elles servent à découvrir les fautes que
-# `JEU` cachait. Si
-# vous les corrigez, il vous faudra une nouvelle réserve.
+# Huit demandes sont trop peu pour estimer un taux de réussite : elles servent à découvrir des
+# fautes que `JEU` ne montrait pas. Si vous corrigez ces fautes, il vous faudra une nouvelle
+# réserve.
 
 # %% [markdown]
 # ## Ce qui casse en production
 #
-# **Une réponse bien formée peut être fausse.** L'appel exigé et l'énumération garantissent la forme de
-# l'appel, pas que le modèle a compris. Répétez dans la réponse ce qu'il a lu, comme le fait
-# `PHRASES` : le client pourra voir l'erreur.
+# **Une réponse bien formée peut être fausse.** L'appel exigé et l'énumération garantissent la forme
+# de l'appel, pas que le modèle a compris. Rappelez dans la réponse les arguments qu'il a choisis,
+# comme le fait `PHRASES` : le client pourra voir l'erreur.
 #
-# **Le garde-fou ne lit que les chiffres.** Il laisse passer « vingt heures », et retire un total juste
-# que le modèle aurait calculé lui-même. Faites calculer les outils.
+# **Le garde-fou ne lit que les chiffres.** Il laisse passer « vingt heures », et retire un total
+# juste que le modèle aurait calculé lui-même. Confiez donc les calculs aux outils.
 #
 # **Tous les serveurs n'imposent pas le schéma.** Celui du cours le fait ; ADK, lui, ne vérifie pas
 # qu'un argument est dans son énumération. Un outil qui agit doit toujours contrôler ce qu'il reçoit.
 #
-# **Un autre modèle demande d'autres remèdes.** Un grand modèle peut réussir sans exemples, et vous les
-# paieriez pour rien. Quand vous en changez, mesurez de nouveau, en ôtant un remède à la fois.
+# **Un autre modèle demande d'autres remèdes.** Un grand modèle peut réussir sans exemples : vous
+# paieriez alors leurs jetons pour rien. Quand vous changez de modèle, mesurez de nouveau, en ôtant
+# un remède à la fois.
 #
 # ## Je sais faire
 #
 # - Lire la trace d'un échec avant de choisir un remède.
 # - Exiger un appel depuis un `before_model_callback`, en laissant une issue.
 # - Guider les arguments par une énumération, des exemples et une erreur que le modèle peut corriger.
-# - Faire écrire la réponse par le code, ou la lui faire relire.
+# - Faire écrire la réponse par le code, ou lui faire relire celle du modèle.
 # - Garder fixe le début de la requête, avec `static_instruction`.
 # - Comparer réussite, jetons et secondes, puis vérifier sur des demandes jamais vues.
 
