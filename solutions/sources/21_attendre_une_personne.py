@@ -326,7 +326,7 @@ def une_seule_fois(tool, args, tool_context):
     cle = tool_context.function_call_id
     if tool_context.tool_confirmation is None:
         table.execute("INSERT INTO demandes VALUES (?, 'attente')", (cle,))
-    elif not passer(cle, "attente", "lancée"):
+    elif tool_context.tool_confirmation.confirmed and not passer(cle, "attente", "lancée"):
         passer(cle, "lancée", "inconnue")
         return {"erreur": "L'outil est déjà parti : vérifiez auprès de la banque."}
 
