@@ -395,7 +395,7 @@ from solutions.agents.analyste.reparation import DU_CATALOGUE, reparer
 from solutions.agents.analyste.encadrement import ESSAIS_MAX, LIGNES_RAPPELEES, CONSEIL, REFUS
 from solutions.agents.analyste.encadrement import declarer, lire_le_resultat, abreger
 from solutions.agents.analyste.encadrement import abreger_l_historique, oublier_les_refus
-from solutions.agents.analyste.encadrement import conclure, exiger_l_annee, dire_le_refus, encadrer
+from solutions.agents.analyste.encadrement import conclure, filtre_douteux, dire_le_refus, encadrer
 
 TABLES_SQLITE = f"""
 {SCHEMA}

@@ -3,11 +3,13 @@
 import re
 from typing import Any
 
+import sqlglot
 from google.adk.agents import Agent
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.models import LlmRequest, LlmResponse
 from google.adk.tools import BaseTool, ToolContext
 from google.genai import types
+from sqlglot import exp
 
 from atelier.encadrement import (
     arreter_les_nombres_inventes,
@@ -114,14 +116,23 @@ def conclure(callback_context: CallbackContext, argument: str) -> LlmResponse | 
     return None
 
 
-def exiger_l_annee(tool: BaseTool, args: dict, tool_context: ToolContext) -> dict | None:
-    """Une requête qui oublie l'année demandée s'exécuterait sans erreur, et son total serait faux."""
+def filtre_douteux(question: str, requete: str, dialecte: str) -> str:
+    """Ce qu'il faut corriger dans une requête qui s'exécuterait sans erreur, mais compterait faux."""
     annee = r"\b20[12]\d\b"
-    demandee = re.search(annee, texte_de(tool_context.user_content))
-    if demandee and not re.search(annee, str(args)):
-        raison = f"La question porte sur {demandee[0]} : ajoute ce filtre sur la date."
-        return {"status": "ERROR", "error_details": f"Refusé. {raison}"}
-    return None
+    demandee = re.search(annee, question)
+    if demandee and not re.search(annee, requete):
+        return f"La question porte sur {demandee[0]} : ajoute ce filtre sur la date."
+    try:
+        arbre = sqlglot.parse_one(requete, dialect=dialecte)
+    except sqlglot.errors.SqlglotError:
+        return ""  # la base dira pourquoi
+    if any(isinstance(et.parent, exp.Or) for et in arbre.find_all(exp.And)):
+        return "Ce OR annule les autres filtres : garde seulement les conditions de la question."
+    debuts = [borne for borne in arbre.find_all(exp.GT, exp.GTE) if re.search(annee, borne.sql())]
+    sans_fin = debuts and len(re.findall(annee, requete)) == 1
+    if sans_fin and (periode := re.search(rf"\ben (?:\w+ )?({annee})", question)):
+        return f"La période n'a pas de fin : ajoute une borne, pour t'en tenir à « {periode[0]} »."
+    return ""
 
 
 def dire_le_refus(callback_context: CallbackContext, llm_response: LlmResponse) -> None:
@@ -163,13 +174,19 @@ def encadrer(
             if demande.args and isinstance(demande.args.get(argument), str):
                 demande.args[argument] = reparer(demande.args[argument], dialecte)
 
+    def controler(tool: BaseTool, args: dict, tool_context: ToolContext) -> dict | None:
+        question = texte_de(tool_context.user_content)
+        if argument in args and (raison := filtre_douteux(question, str(args[argument]), dialecte)):
+            return {"status": "ERROR", "error_details": f"Refusé. {raison}"}
+        return None
+
     reglages = types.GenerateContentConfig(temperature=0, max_output_tokens=800)
     return agent.clone(
         {
             "instruction": ecrire_la_consigne(tables, exemples, outil, argument),
             "generate_content_config": reglages,
             "before_model_callback": guider,
-            "before_tool_callback": [exiger_l_annee, *agent.canonical_before_tool_callbacks],
+            "before_tool_callback": [controler, *agent.canonical_before_tool_callbacks],
             "after_model_callback": [relire, dire_le_refus, arreter_les_nombres_inventes],
         }
     )

@@ -8,7 +8,12 @@ from atelier import Conversation, ModeleScripte, appel, donnees
 from atelier.socle.emplacements import racine
 from solutions.agents.analyste import consigne
 from solutions.agents.analyste.agent import JEU, TABLES_AUTORISEES, client, root_agent
-from solutions.agents.analyste.encadrement import ESSAIS_MAX, LIGNES_RAPPELEES, REFUS
+from solutions.agents.analyste.encadrement import (
+    ESSAIS_MAX,
+    LIGNES_RAPPELEES,
+    REFUS,
+    filtre_douteux,
+)
 from solutions.agents.analyste.evaluer import executer, lire_le_jeu
 from solutions.agents.analyste.reparation import reparer
 from solutions.agents.analyste.reponse import ecrire_la_valeur, rediger
@@ -210,3 +215,22 @@ def test_la_consigne_decrit_la_base_telle_qu_elle_est():
             assert ligne[colonne] in consigne.VOCABULAIRE
     for centre in executer(qualifier(CENTRES, JEU)):
         assert f"{centre['id']} {centre['name'].rpartition(' ')[0]}" in consigne.VOCABULAIRE
+
+
+@pytest.mark.parametrize(
+    ("question", "filtre", "conseil"),
+    [
+        ("Combien en 2024 ?", "status = 'Complete'", "porte sur 2024"),
+        ("Combien en 2024 ?", "created_at >= '2024-01-01'", "pas de fin"),
+        ("Combien en mars 2024 ?", "created_at > '2024-03-01'", "en mars 2024"),
+        ("Combien ?", "gender = 'F' AND status = 'Complete' OR status = 'Shipped'", "Ce OR"),
+        ("Combien depuis 2024 ?", "created_at >= '2024-01-01'", ""),
+        ("Combien en 2024 ?", "created_at >= '2024-01-01' AND created_at < '2025-01-01'", ""),
+        ("Combien en 2024 ?", "EXTRACT(YEAR FROM created_at) = 2024 AND num_of_item >= 2", ""),
+        ("Combien ?", "gender = 'F' AND (status = 'Complete' OR status = 'Shipped')", ""),
+        ("Combien ?", "(gender = 'F' AND num_of_item = 1) OR status = 'Shipped'", ""),
+    ],
+)
+def test_un_filtre_qui_compterait_faux_est_renvoye_au_modele(question, filtre, conseil):
+    raison = filtre_douteux(question, f"SELECT COUNT(*) FROM orders WHERE {filtre}", "bigquery")
+    assert conseil in raison and bool(raison) == bool(conseil)
