@@ -177,8 +177,7 @@ lundi = [
 tuteur = tuteur_libre.clone({"model": ModeleScripte(lundi)})
 sur_disque = SqliteSessionService(str(BASE))
 trace = await Conversation(tuteur, utilisateur="camille", service=sur_disque).dire("Révisons.")
-lundi_soir = trace.etat
-lundi_soir
+trace.etat
 
 # %% [markdown]
 # Pour que la preuve soit honnête, le mardi doit se jouer dans un autre programme, qui ne partage
@@ -441,6 +440,8 @@ sys.path.insert(0, str(DOSSIER))
 from agents.tuteur.agent import root_agent
 
 enregistre = root_agent.clone({"model": modele_rejoue("enregistrements/lecon_03.json")})
+fiche = {"niveau": 4, "serie": [False], "bonnes": 0, "total": 1, "a_revoir": ["générateurs"]}
+lundi_soir = {"user:progression": {"python": fiche}}
 await Conversation(enregistre, etat=lundi_soir).dire("slt, on reprend python ?")
 
 # %% [markdown]

@@ -388,9 +388,7 @@ await conversation.dire(QUESTION)
 # %%
 modele = modele_rejoue("enregistrements/lecon_10.json")
 rejouee = Conversation(build_agent(donnees("skills"), modele))
-await rejouee.dire("Il me reste combien de jours de vacances ?")
-
-# %%
+display(await rejouee.dire("Il me reste combien de jours de vacances ?"))
 await rejouee.dire(
     "Je suis arrivé le 2 février 2024 et j'ai posé 4 jours. C'est pour le 20 janvier 2027."
 )

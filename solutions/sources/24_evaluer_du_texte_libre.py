@@ -11,7 +11,7 @@
 from atelier import ModeleFaux, ModeleScripte, appel, donnees, tableau
 from atelier import bilan, demarrer, quiz, valider
 
-MODELE = demarrer("24", enregistrement="enregistrements/lecon_24.json")
+MODELE = demarrer("24", enregistrement="enregistrements/lecon_24_smollm3.json")
 
 # %% [markdown]
 # ## Le problème

@@ -10,7 +10,7 @@ from atelier import ModeleEnregistre, donnees
 from solutions.agents.courrier.evaluer import verifier_le_juge
 from tests import cahiers
 
-ENREGISTREMENT = donnees("enregistrements", "lecon_24.json")
+ENREGISTREMENT = donnees("enregistrements", "lecon_24_smollm3.json")
 RELEVER = """
 simulation = await simuler(MODELE, agent.clone({"model": MODELE, **ENCADREMENT}))
 print(json.dumps(dict(examen=examen, simulation=simulation)))
