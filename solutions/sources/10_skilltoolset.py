@@ -387,8 +387,13 @@ await conversation.dire(QUESTION)
 
 # %%
 modele = modele_rejoue("enregistrements/lecon_10.json")
-rejouee = Conversation(build_agent(donnees("skills"), modele))
-display(await rejouee.dire("Il me reste combien de jours de vacances ?"))
+enregistre = build_agent(donnees("skills"), modele)
+vague = "Il me reste combien de jours de vacances ?"
+await Conversation(enregistre).dire(vague)
+
+# %%
+rejouee = Conversation(enregistre)
+await rejouee.dire(vague)
 await rejouee.dire(
     "Je suis arrivé le 2 février 2024 et j'ai posé 4 jours. C'est pour le 20 janvier 2027."
 )
